@@ -1,0 +1,14 @@
+import path from 'node:path';
+
+/** Set by the command line, so that an app started by a shell command still finds the folder of `cdk.json`. */
+export const PROJECT_VARIABLE = 'STAGECRAFT_PROJECT';
+
+/** The folder of `cdk.json`. Source locations, state files and relative paths all start here. */
+export function projectDirectory(): string {
+  return process.env[PROJECT_VARIABLE] ?? process.cwd();
+}
+
+/** A relative path with forward slashes, so that output is the same on every machine. */
+export function portablePath(from: string, to: string): string {
+  return path.relative(from, to).split(path.sep).join('/') || '.';
+}

@@ -1,0 +1,74 @@
+import type { Num } from './number';
+import type { Type } from './type';
+
+/** A value of the engine's language. Collections may hold unknowns at any depth. */
+export type Value = StringValue | NumberValue | BoolValue | NullValue | Sequence | Mapping | Unknown;
+
+export interface StringValue {
+  readonly kind: 'string';
+  /** In NFC, as the engine keeps it. */
+  readonly value: string;
+}
+
+export interface NumberValue {
+  readonly kind: 'number';
+  readonly value: Num;
+}
+
+export interface BoolValue {
+  readonly kind: 'bool';
+  readonly value: boolean;
+}
+
+export interface NullValue {
+  readonly kind: 'null';
+  readonly type: Type;
+}
+
+/** A set's items are in the engine's order. A set whose length is in doubt is an `Unknown` instead. */
+export interface Sequence {
+  readonly kind: 'list' | 'set' | 'tuple';
+  readonly type: Type;
+  readonly items: readonly Value[];
+  /** No unknown at any depth. */
+  readonly known: boolean;
+  /** Values at any depth, counting a shared one each time. */
+  readonly size: number;
+}
+
+export interface Mapping {
+  readonly kind: 'map' | 'object';
+  readonly type: Type;
+  /** In the engine's order: by the keys' UTF-8 bytes. */
+  readonly entries: ReadonlyMap<string, Value>;
+  readonly known: boolean;
+  readonly size: number;
+}
+
+/** What holds for every value that an unknown may turn out to be. Facts only narrow, so dropping one is always safe. */
+export interface Unknown {
+  readonly kind: 'unknown';
+  readonly type: Type;
+  readonly notNull?: boolean;
+  /** What it is, where the exact type is not known. */
+  readonly family?: Family;
+  /** Of a collection or a string. */
+  readonly length?: Bounds;
+  /** Of a number. */
+  readonly range?: Bounds;
+  /** Describes every item of a collection. */
+  readonly element?: Value;
+  /** Texts that a string does not contain; of a collection, that none of its strings does. */
+  readonly excludes?: readonly string[];
+  /** The known and unknown strings that this string is the concatenation of. */
+  readonly parts?: readonly (StringValue | Unknown)[];
+}
+
+/** `sequence` is a list or a tuple; `mapping` a map or an object. */
+export type Family = 'primitive' | 'sequence' | 'set' | 'mapping';
+
+/** Inclusive. An open side is an infinity. */
+export interface Bounds {
+  readonly min: number;
+  readonly max: number;
+}

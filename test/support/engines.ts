@@ -1,0 +1,36 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+
+export interface Engine {
+  name: 'tofu' | 'terraform';
+  path: string;
+}
+
+/** Found or installed once, before any test file runs. */
+export const engines: Engine[] = JSON.parse(process.env.STAGECRAFT_TEST_ENGINES ?? '[]');
+
+/** Declares the tests once for each real engine, and as skipped for an engine that is missing. */
+export function onEachEngine(title: string, declare: (engine: Engine) => void) {
+  for (const name of ['tofu', 'terraform'] as const) {
+    const engine = engines.find((found) => found.name === name);
+    (engine ? describe : describe.skip)(`${title} on ${name}`, () => declare(engine ?? { name, path: name }));
+  }
+}
+
+export function scratchDirectory() {
+  return fs.realpathSync(fs.mkdtempSync(path.join(process.env.STAGECRAFT_TEST_SCRATCH ?? os.tmpdir(), 'case-')));
+}
+
+export function runEngine(engine: Engine, directory: string, args: string[], input?: string) {
+  const env = { ...process.env, CHECKPOINT_DISABLE: '1', TF_IN_AUTOMATION: '1', TF_CLI_ARGS: '-no-color' };
+  return spawnSync(engine.path, args, { cwd: directory, env, input, encoding: 'utf8', maxBuffer: 1 << 28 });
+}
+
+/** The engine's standard output. Throws what it printed if it fails. */
+export function mustRunEngine(engine: Engine, directory: string, args: string[], input?: string) {
+  const { status, stdout, stderr } = runEngine(engine, directory, args, input);
+  if (status !== 0) throw new Error(`${engine.name} ${args.join(' ')} exited ${status}\n${stderr}${stdout.slice(-2000)}`);
+  return stdout;
+}
