@@ -11,14 +11,27 @@ export interface Engine {
 /** Found or installed once, before any test file runs. */
 export const engines: Engine[] = JSON.parse(process.env.STAGECRAFT_TEST_ENGINES ?? '[]');
 
+/** The offline mirror of the random, null, local and tls providers. `init` finds it through `TF_CLI_CONFIG_FILE`. */
+export const providerMirror = process.env.STAGECRAFT_TEST_PROVIDERS || undefined;
+
 /** Declares the tests once for each real engine, and as skipped for an engine that is missing. */
 export function onEachEngine(title: string, declare: (engine: Engine) => void) {
+  declareOn(engines, title, declare);
+}
+
+/** The same, for tests that need the random, null, local or tls provider. */
+export function onEachEngineWithProviders(title: string, declare: (engine: Engine) => void) {
+  declareOn(providerMirror ? engines : [], title, declare);
+}
+
+function declareOn(usable: Engine[], title: string, declare: (engine: Engine) => void) {
   for (const name of ['tofu', 'terraform'] as const) {
-    const engine = engines.find((found) => found.name === name);
+    const engine = usable.find((found) => found.name === name);
     (engine ? describe : describe.skip)(`${title} on ${name}`, () => declare(engine ?? { name, path: name }));
   }
 }
 
+/** Removed when the run ends. */
 export function scratchDirectory() {
   return fs.realpathSync(fs.mkdtempSync(path.join(process.env.STAGECRAFT_TEST_SCRATCH ?? os.tmpdir(), 'case-')));
 }
@@ -31,6 +44,7 @@ export function runEngine(engine: Engine, directory: string, args: string[], inp
 /** The engine's standard output. Throws what it printed if it fails. */
 export function mustRunEngine(engine: Engine, directory: string, args: string[], input?: string) {
   const { status, stdout, stderr } = runEngine(engine, directory, args, input);
-  if (status !== 0) throw new Error(`${engine.name} ${args.join(' ')} exited ${status}\n${stderr}${stdout.slice(-2000)}`);
+  if (status !== 0)
+    throw new Error(`${engine.name} ${args.join(' ')} exited ${status}\n${stderr}${stdout.slice(-2000)}`);
   return stdout;
 }

@@ -1,0 +1,73 @@
+const js = require('@eslint/js');
+const { defineConfig, globalIgnores } = require('eslint/config');
+const typescript = require('typescript-eslint');
+
+/** A folder of lib/ imports only from the rows above its own. */
+const LAYERS = [
+  ['diagnostics'],
+  ['expr'],
+  ['manifest'],
+  ['model'],
+  ['synth'],
+  ['codegen', 'check'],
+  ['testing'],
+  ['engine'],
+  ['deploy'],
+  ['cli'],
+];
+const ALSO_FORBIDDEN = { deploy: ['model'] };
+
+const importOrder = LAYERS.flatMap((row, index) =>
+  row.map((folder) => {
+    const later = LAYERS.slice(index).flat();
+    const forbidden = [...later.filter((other) => other !== folder), ...(ALSO_FORBIDDEN[folder] ?? []), 'index'];
+    const regex = `^((\\.\\./)+(${forbidden.join('|')})(/|$)|stagecraft(/|$))`;
+    const message = `lib/${folder} may import only from the folders above it in LAYERS (eslint.config.js).`;
+    return {
+      files: [`lib/${folder}/**/*.ts`],
+      rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
+    };
+  }),
+);
+
+const unusedVariables = ['error', { argsIgnorePattern: '^_', varsIgnorePattern: '^_', ignoreRestSiblings: true }];
+
+module.exports = defineConfig(
+  globalIgnores(['dist*/', '**/cdk.out/', '**/.gen/', 'coverage/']),
+  js.configs.recommended,
+  {
+    files: ['**/*.js'],
+    languageOptions: { sourceType: 'commonjs', globals: require('globals').node },
+  },
+  {
+    files: ['**/*.mjs'],
+    languageOptions: { globals: require('globals').nodeBuiltin },
+  },
+  {
+    files: ['**/*.{ts,mts,cts}'],
+    ignores: ['lib/**'],
+    extends: [typescript.configs.recommended],
+    rules: {
+      '@typescript-eslint/no-explicit-any': 'off',
+      '@typescript-eslint/no-unused-expressions': 'off',
+      '@typescript-eslint/no-unused-vars': unusedVariables,
+    },
+  },
+  {
+    files: ['lib/**/*.ts'],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: __dirname } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unused-vars': unusedVariables,
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true, allowBoolean: true }],
+    },
+  },
+  {
+    // Loading on demand with import() would start the ES module loader on every run.
+    files: ['lib/cli/**/*.ts'],
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
+  importOrder,
+);

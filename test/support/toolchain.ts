@@ -1,0 +1,66 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import which from 'which';
+import type { Engine } from './engines';
+
+const ENGINE_PACKAGES = { tofu: 'opentofu=1.11', terraform: 'terraform=1.15.5' };
+const PROVIDERS = ['random', 'null', 'local', 'tls'];
+const CACHE = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'stagecraft-tests');
+
+/** From PATH, else from conda-forge. `pinned` reverses that order, so that CI runs known versions. */
+export function findEngines(pinned: boolean): Engine[] {
+  return (['tofu', 'terraform'] as const).flatMap((name) => {
+    const onPath = () => which.sync(name, { nothrow: true });
+    const fromConda = () => {
+      const prefix = install(ENGINE_PACKAGES[name].replace('=', '-'), [ENGINE_PACKAGES[name]]);
+      return prefix && path.join(prefix, 'bin', name);
+    };
+    const found = pinned ? (fromConda() ?? onPath()) : (onPath() ?? fromConda());
+    return found ? [{ name, path: found }] : [];
+  });
+}
+
+/** A folder that both engines accept as a `filesystem_mirror`. */
+export function findProviderMirror() {
+  const packages = PROVIDERS.map((name) => `terraform-provider-${name}`);
+  const prefix = install(`providers-${PROVIDERS.join('-')}`, packages, (draft) => {
+    const plugins = path.join(draft, 'plugins');
+    linkTree(path.join(plugins, 'registry.terraform.io'), path.join(plugins, 'registry.opentofu.org'));
+  });
+  return prefix && path.join(prefix, 'plugins');
+}
+
+/** Installs beside the cached folder and renames it into place, so an interrupted run leaves nothing that looks done. */
+function install(name: string, packages: string[], finish?: (draft: string) => void) {
+  const prefix = path.join(CACHE, name);
+  if (fs.existsSync(prefix)) return prefix;
+  const micromamba = which.sync('micromamba', { nothrow: true });
+  if (!micromamba) return undefined;
+
+  console.error(`\nInstalling ${packages.join(', ')} from conda-forge into ${prefix}`);
+  fs.mkdirSync(CACHE, { recursive: true });
+  const staging = fs.mkdtempSync(path.join(CACHE, 'partial-'));
+  const draft = path.join(staging, name);
+  try {
+    const args = ['create', '--yes', '--quiet', '--prefix', draft, '--override-channels', '-c', 'conda-forge'];
+    if (spawnSync(micromamba, [...args, ...packages], { stdio: ['ignore', 2, 2] }).status !== 0) return undefined;
+    finish?.(draft);
+    fs.renameSync(draft, prefix);
+  } catch (thrown) {
+    const anotherRunFinishedFirst = fs.existsSync(prefix);
+    if (!anotherRunFinishedFirst) throw thrown;
+  } finally {
+    fs.rmSync(staging, { recursive: true, force: true });
+  }
+  return prefix;
+}
+
+/** Hard links, because the engines do not follow a linked folder in a mirror. */
+function linkTree(from: string, to: string) {
+  fs.mkdirSync(to, { recursive: true });
+  for (const entry of fs.readdirSync(from, { withFileTypes: true })) {
+    (entry.isDirectory() ? linkTree : fs.linkSync)(path.join(from, entry.name), path.join(to, entry.name));
+  }
+}
