@@ -11,6 +11,15 @@ const CHARACTERS_PER_NODE = 16;
 /** What reading a loop's or a repeat's item inherits from its collection. */
 const INHERITED = Trait.late | Trait.sensitive | Trait.renamed;
 
+const REFERENT_TRAITS = {
+  resource: Trait.late,
+  data: Trait.late,
+  self: Trait.self,
+  variable: 0,
+  project: 0,
+  address: 0,
+};
+
 type Site = CallSite | undefined;
 type Draft = { -readonly [Field in keyof Summary]: Summary[Field] } & Expr;
 
@@ -82,8 +91,8 @@ export interface ReferenceOptions {
 
 export function reference(target: Referent, attribute: string, options: ReferenceOptions = {}): Reference {
   const { type = DYNAMIC, sensitive, block } = options;
-  const late = target.kind === 'variable' || target.kind === 'project' ? 0 : Trait.late;
-  const traits = Trait.refers | late | (sensitive ? Trait.sensitive : 0) | (block ? Trait.renamed : 0);
+  const traits =
+    Trait.refers | REFERENT_TRAITS[target.kind] | (sensitive ? Trait.sensitive : 0) | (block ? Trait.renamed : 0);
   const free = target.repeat?.chain ?? CLOSED;
   return { kind: 'reference', target, attribute, type, block, free, traits, size: 1, depth: 1, site: undefined };
 }
@@ -105,7 +114,7 @@ export function assume(subject: Expr, claim: Claim, site?: Site): Expr {
 
 export function raw(parts: readonly (string | Expr)[], site?: Site): Expr {
   const size = 1 + Math.floor(parts.filter((part) => typeof part === 'string').join('').length / CHARACTERS_PER_NODE);
-  return summarise({ kind: 'raw', parts, free: CLOSED, traits: Trait.refers, size, depth: 1, site });
+  return summarise({ kind: 'raw', parts, free: CLOSED, traits: Trait.refers | Trait.raw, size, depth: 1, site });
 }
 
 export function invalid(diagnostic: Diagnostic): Expr {

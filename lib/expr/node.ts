@@ -35,6 +35,10 @@ export const Trait = {
   repeat: 32,
   /** Reads an attribute whose fields are camelCase in TypeScript. */
   renamed: 64,
+  /** Reads `self`, which exists only in a provisioner or a postcondition. */
+  self: 128,
+  /** Holds the user's own HCL, which may mean something else if it is moved. */
+  raw: 256,
 } as const;
 
 export interface Summary {
@@ -191,9 +195,12 @@ export interface Repetition {
   readonly source: Expr;
 }
 
-/** What a reference points at. `self` is the block that a provisioner or a postcondition belongs to. */
+/**
+ * What a reference points at. `self` is the block that a provisioner or a postcondition belongs to. `address` is made
+ * by the emitter alone: the reference's `attribute` is then the whole address, such as `local.zones`.
+ */
 export interface Referent {
-  readonly kind: 'resource' | 'data' | 'variable' | 'project' | 'self';
+  readonly kind: 'resource' | 'data' | 'variable' | 'project' | 'self' | 'address';
   readonly repeat: Repetition | undefined;
 }
 

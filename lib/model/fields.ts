@@ -1,0 +1,24 @@
+import type { CallSite } from '../diagnostics/call-site';
+import { call, index, literal } from '../expr/build';
+import type { Expr } from '../expr/node';
+import { originsOf, type Origin } from '../expr/origins';
+import { toProviderName } from './names';
+
+/** `expr[name]`, by the provider's name for the field where the object is a nested block of a resource. */
+export function field(expr: Expr, name: string, site: CallSite | undefined): Expr {
+  const asWritten = index(expr, literal(name), site);
+  if (toProviderName(name) === name) return asWritten;
+  const origins = originsOf(expr).filter((origin) => origin.expr.kind !== 'literal');
+  if (!origins.some(isNestedBlock)) return asWritten;
+  const renamed = index(expr, literal(toProviderName(name)), site);
+  return origins.every(isNestedBlock) ? renamed : call('try', [renamed, asWritten], site);
+}
+
+function isNestedBlock({ expr, path }: Origin): boolean {
+  let layout = expr.kind === 'reference' ? expr.block : undefined;
+  for (const step of path) {
+    // An index steps into a list of blocks; a name steps into one field, which may be a plain map.
+    if (typeof step === 'string' && !/^\d+$/.test(step)) layout = layout?.get(step);
+  }
+  return layout !== undefined;
+}
