@@ -3,12 +3,11 @@ import path from 'node:path';
 import { type Diagnostic, error, StagecraftError } from '../diagnostics/diagnostic';
 import { portablePath, projectDirectory } from '../diagnostics/project';
 import type { Assembly } from './assembly';
-import { CONFIGURATION_FILE, GENERATED_NOTE, MANIFEST_FILE } from './manifest';
+import { CONFIGURATION_FILE, GENERATED_NOTE, MANIFEST_FILE, STACK_DIRECTORY } from './manifest';
 import { removeIfEmpty, replaceFiles } from './replace-files';
 
 const HEAD_BYTES = 256;
 const FIRST_COMMENT = /^\s*\{\s*"\/\/"\s*:\s*"([^"]*)"/;
-const STACK_DIRECTORY = /^stacks\/(?!\.\.?$)[^/\\]+$/;
 
 /** Brings the output folder up to date. It replaces and removes only files that Stagecraft wrote. */
 export function writeAssembly(assembly: Assembly): void {

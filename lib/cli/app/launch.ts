@@ -1,0 +1,65 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { file as findUp } from 'empathic/find';
+import { findNodeAtLocation } from 'jsonc-parser';
+import { error, StagecraftError } from '../../diagnostics/diagnostic';
+import { portablePath, projectDirectory } from '../../diagnostics/project';
+import type { AppSetting } from '../config';
+import { readJsonFile } from '../json-file';
+
+const SOURCE_FILE = /\.[cm]?[jt]s$/;
+
+/** How to start an app. */
+export interface Launch {
+  readonly command: string;
+  readonly args: readonly string[];
+  readonly shell: boolean;
+  readonly env: NodeJS.ProcessEnv;
+  /** The app as the user wrote it. */
+  readonly text: string;
+  /** The place to name for a failure that has no line of its own. */
+  readonly source: string | undefined;
+}
+
+export function resolveLaunch(app: AppSetting): Launch {
+  const text = app.text.trim();
+  if (SOURCE_FILE.test(text)) {
+    const file = path.resolve(projectDirectory(), text);
+    if (fs.existsSync(file)) return launchFile(file, text);
+    // With a space in it, it may be a command such as `node main.js`.
+    if (!/\s/.test(text)) {
+      const fix = `Create it, or correct the path, which starts at ${projectDirectory()}.`;
+      throw new StagecraftError([error(app.source, `The app's file ${text} does not exist.`, fix)]);
+    }
+  }
+  return launchCommand(text, app.source);
+}
+
+function launchFile(file: string, text: string): Launch {
+  // The CommonJS hook alone starts in a third of the time.
+  const loader = isModule(file)
+    ? ['--import', pathToFileURL(require.resolve('tsx')).href]
+    : ['--require', require.resolve('tsx/cjs')];
+  return {
+    command: process.execPath,
+    args: ['--require', require.resolve('./preload'), ...loader, file],
+    shell: false,
+    // The one that an editor applies to the file. Left alone, tsx starts its search in the project's folder.
+    env: { TSX_TSCONFIG_PATH: process.env.TSX_TSCONFIG_PATH ?? findUp('tsconfig.json', { cwd: path.dirname(file) }) },
+    text,
+    source: portablePath(projectDirectory(), file),
+  };
+}
+
+function launchCommand(text: string, source: string | undefined): Launch {
+  const preload = `--require ${JSON.stringify(require.resolve('./preload'))}`;
+  const env = { NODE_OPTIONS: `${preload} ${process.env.NODE_OPTIONS ?? ''}` };
+  return { command: text, args: [], shell: true, env, text, source };
+}
+
+function isModule(file: string): boolean {
+  if (/\.[cm][jt]s$/.test(file)) return /\.m[jt]s$/.test(file);
+  const packageFile = findUp('package.json', { cwd: path.dirname(file) });
+  return packageFile !== undefined && findNodeAtLocation(readJsonFile(packageFile).root, ['type'])?.value === 'module';
+}

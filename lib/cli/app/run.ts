@@ -1,0 +1,54 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { StagecraftError } from '../../diagnostics/diagnostic';
+import { projectDirectory } from '../../diagnostics/project';
+import type { Assembly } from '../../manifest/assembly';
+import { HANDOVER_VARIABLE, receiveAssembly, receiveFailure } from '../../synth/handover';
+import type { Launch } from './launch';
+
+const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+export interface Ending {
+  readonly exitCode?: number;
+  readonly signal?: NodeJS.Signals;
+  readonly startError?: NodeJS.ErrnoException;
+}
+
+/** Runs the app in a process of its own and returns its assembly, not yet written. */
+export async function runApp(launch: Launch, env: NodeJS.ProcessEnv): Promise<Assembly> {
+  const handover = fs.mkdtempSync(path.join(os.tmpdir(), 'stagecraft-'));
+  try {
+    const ending = await runToEnd(launch, { ...env, ...launch.env, [HANDOVER_VARIABLE]: handover });
+    const assembly = ending.exitCode === 0 ? receiveAssembly(handover) : undefined;
+    if (assembly) return assembly;
+
+    const { explainFailure } = require('./explain-failure') as typeof import('./explain-failure');
+    throw new StagecraftError(explainFailure(launch, ending, receiveFailure(handover)));
+  } finally {
+    fs.rmSync(handover, { recursive: true, force: true });
+  }
+}
+
+async function runToEnd({ command, args, shell }: Launch, env: NodeJS.ProcessEnv): Promise<Ending> {
+  let interruption: NodeJS.Signals | undefined;
+  let child: ReturnType<typeof spawn> | undefined;
+  const forward = (signal: NodeJS.Signals): void => {
+    interruption = signal;
+    child?.kill(signal);
+  };
+  for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
+  try {
+    // The app's own output goes to stderr, so that stdout holds results alone.
+    child = spawn(command, args, { cwd: projectDirectory(), env, shell, stdio: ['inherit', 2, 2] });
+    const [exitCode, signal] = (await once(child, 'exit')) as [number, null] | [null, NodeJS.Signals];
+    if (interruption) return { signal: interruption };
+    return signal ? { signal } : { exitCode };
+  } catch (thrown) {
+    return { startError: thrown as NodeJS.ErrnoException };
+  } finally {
+    for (const signal of FORWARDED_SIGNALS) process.off(signal, forward);
+  }
+}

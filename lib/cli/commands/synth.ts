@@ -1,0 +1,18 @@
+import { portablePath, projectDirectory } from '../../diagnostics/project';
+import { synthesize } from '../app/synthesize';
+import type { AppOptions } from '../options';
+import { formatSummary } from '../summary';
+import { colorsOf, printDiagnostics, printJson, printResult } from '../terminal';
+
+export interface SynthOptions extends AppOptions {
+  readonly json?: boolean;
+}
+
+export async function synth(options: SynthOptions): Promise<void> {
+  const assembly = await synthesize(options);
+  const { manifest, warnings } = assembly;
+  const directory = portablePath(projectDirectory(), assembly.directory);
+  printDiagnostics(warnings);
+  if (options.json) printJson({ ...manifest, directory, warnings });
+  else printResult(formatSummary(manifest, directory, colorsOf(process.stdout)));
+}

@@ -1,0 +1,81 @@
+import { Command, CommanderError } from 'commander';
+import { type Diagnostic, error, StagecraftError } from '../diagnostics/diagnostic';
+import { printableLines } from '../diagnostics/printable';
+import { DEBUG_VARIABLE } from '../synth/uncaught';
+import type { SynthOptions } from './commands/synth';
+import { withAppOptions } from './options';
+import { printDiagnostics, printJson } from './terminal';
+
+const EXIT = { success: 0, failure: 1, wrongUsage: 2 } as const;
+
+const HELP_FOOTER = `
+Examples:
+  synth                          run the "app" of cdk.json and write cdk.out
+  synth --app main.ts            the same, with no cdk.json
+  synth -c env=prod -c zones=3   give values to node.tryGetContext()
+  synth --json                   print the manifest, for a script
+
+Environment:
+  CDK_OUTDIR         the output folder, unless the App or --output names one
+  CDK_CONTEXT_JSON   context, as a JSON object
+  ${DEBUG_VARIABLE}   set to 1 to see the stack trace of a failure
+
+Exits 0 on success, 1 on failure and 2 on wrong usage.`;
+
+/** Each command's work is in its own file under commands/, loaded only when it runs. */
+function defineProgram(): Command {
+  const { version } = require('../../package.json') as { version: string };
+  const program = new Command('synth')
+    .description('Runs a Stagecraft app, writes its configuration for OpenTofu or Terraform, and shows the stages.')
+    .version(version, '-V, --version', 'print the version')
+    .helpOption('-h, --help', 'print this help')
+    .addHelpText('after', HELP_FOOTER)
+    .showHelpAfterError('Run synth --help to see the options.')
+    .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
+    .enablePositionalOptions()
+    .exitOverride();
+
+  withAppOptions(program)
+    .option('--json', 'print one JSON document instead of the summary')
+    .usage('[options]')
+    .argument('[unknown...]')
+    .action(async ([unknown]: string[], options: SynthOptions) => {
+      if (unknown !== undefined) program.error(`error: unknown command '${unknown}'`);
+      await (require('./commands/synth') as typeof import('./commands/synth')).synth(options);
+    });
+
+  return program;
+}
+
+/** Resolves to the exit code. */
+export async function runProgram(args: readonly string[]): Promise<number> {
+  try {
+    await defineProgram().parseAsync(args, { from: 'user' });
+    return EXIT.success;
+  } catch (thrown) {
+    const isUsage = thrown instanceof CommanderError;
+    if (isUsage && thrown.exitCode === 0) return EXIT.success;
+
+    const diagnostics = diagnose(thrown);
+    // Commander has printed its own message.
+    if (!isUsage) printDiagnostics(diagnostics);
+    // From the raw arguments, since wrong usage stops the parser before it has read them all.
+    if (args.includes('--json')) {
+      printJson({
+        errors: diagnostics.filter(({ severity }) => severity === 'error'),
+        warnings: diagnostics.filter(({ severity }) => severity === 'warning'),
+      });
+    }
+    return isUsage ? EXIT.wrongUsage : EXIT.failure;
+  }
+}
+
+function diagnose(thrown: unknown): readonly Diagnostic[] {
+  if (StagecraftError.is(thrown)) return thrown.diagnostics;
+  if (thrown instanceof CommanderError) {
+    return [error(undefined, thrown.message.replace(/^error: /, ''), 'Run synth --help to see the options.')];
+  }
+  const stack = process.env[DEBUG_VARIABLE] ? (thrown as Error).stack?.split('\n') : undefined;
+  const fix = `Run it again with ${DEBUG_VARIABLE}=1. If the cause is not on your machine, report it with that output.`;
+  return [error(undefined, `synth failed unexpectedly: ${String(thrown)}`, fix, stack)];
+}

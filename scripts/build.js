@@ -1,0 +1,31 @@
+// Compiles lib/ into dist/ unless that is up to date. Types are checked by `npm run typecheck`.
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+
+process.chdir(path.dirname(__dirname));
+
+const PROGRAM = 'cli/main.js';
+const sources = fs.readdirSync('lib', { recursive: true }).map((name) => path.join('lib', name));
+const inputs = ['lib', ...sources, 'tsconfig.json', 'tsconfig.build.json', 'package-lock.json'];
+const changedAt = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const builtAt = changedAt(path.join('dist', PROGRAM));
+
+if (inputs.some((file) => changedAt(file) > builtAt)) {
+  // Into a new folder, so that dist/ never holds half a build or the output of a deleted file.
+  const draft = `dist-${process.pid}`;
+  const startedAt = new Date();
+  try {
+    const args = [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.build.json', '--noCheck', '--outDir', draft];
+    execFileSync(process.execPath, args, { stdio: ['ignore', 2, 2] });
+    fs.chmodSync(path.join(draft, PROGRAM), 0o755);
+    fs.utimesSync(path.join(draft, PROGRAM), startedAt, startedAt);
+    fs.rmSync('dist', { recursive: true, force: true });
+    fs.renameSync(draft, 'dist');
+  } catch (thrown) {
+    console.error(`The build failed: ${thrown.message}`);
+    process.exitCode = 1;
+  } finally {
+    fs.rmSync(draft, { recursive: true, force: true });
+  }
+}
