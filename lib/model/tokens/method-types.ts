@@ -15,6 +15,10 @@ export type ItemCallback<Item, Result> = (item: Token<Item>, index: Token<number
 /** Runs once, with tokens that stand for every value and its key. */
 export type EntryCallback<Value, Result> = (value: Token<Value>, key: Token<string>) => Result;
 
+/** The items of a `Token<any>`, from which nothing can be inferred. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+type Untyped = any;
+
 export type ItemOf<C> = C extends Collection<infer Item> ? Item : never;
 export type ValueOf<M> = Exclude<M[keyof M], undefined>;
 
@@ -100,38 +104,47 @@ export interface BooleanMethods {
 /** For lists and sets. A set is read in the engine's order. */
 export interface CollectionMethods extends SizedMethods {
   /** A list of what `transform` gives for each item. */
-  map<Item, Result>(this: Late<Collection<Item>>, transform: ItemCallback<Item, Result>): Token<Resolved<Result>[]>;
+  map<Item = Untyped, Result = unknown>(
+    this: Late<Collection<Item>>,
+    transform: ItemCallback<Item, Result>,
+  ): Token<Resolved<Result>[]>;
   /** The items that pass `test`. */
-  filter<Item>(this: Late<readonly Item[]>, test: ItemCallback<Item, Input<boolean>>): Token<Item[]>;
-  filter<Item>(this: Late<Collection<Item>>, test: ItemCallback<Item, Input<boolean>>): Token<Set<Item>>;
+  filter<Item = Untyped>(this: Late<readonly Item[]>, test: ItemCallback<Item, Input<boolean>>): Token<Item[]>;
+  filter<Item = Untyped>(this: Late<Collection<Item>>, test: ItemCallback<Item, Input<boolean>>): Token<Set<Item>>;
   /** The items of every list or set that `transform` gives, in one list. */
-  flatMap<Item, Result extends Input<Set<unknown>>>(
+  flatMap<Item = Untyped, Result extends Input<Set<unknown>> = never>(
     this: Late<Collection<Item>>,
     transform: ItemCallback<Item, Result>,
   ): Token<ItemOf<Resolved<Result>>[]>;
   /** Removes one level of nesting. `Fn.flatten` removes all. */
-  flat<Item>(this: Late<Collection<Collection<Item>>>): Token<Item[]>;
+  flat<Item = Untyped>(this: Late<Collection<Collection<Item>>>): Token<Item[]>;
   /** The first item that passes `test`, if any does. */
-  find<Item>(this: Late<Collection<Item>>, test: ItemCallback<Item, Input<boolean>>): Optional<Item>;
-  some<Item>(this: Late<Collection<Item>>, test: ItemCallback<Item, Input<boolean>>): Token<boolean>;
-  every<Item>(this: Late<Collection<Item>>, test: ItemCallback<Item, Input<boolean>>): Token<boolean>;
-  includes<Item>(this: Late<Collection<Item>>, item: NoInfer<Comparable<Item>>): Token<boolean>;
+  find<Item = Untyped>(this: Late<Collection<Item>>, test: ItemCallback<Item, Input<boolean>>): Optional<Item>;
+  some<Item = Untyped>(this: Late<Collection<Item>>, test: ItemCallback<Item, Input<boolean>>): Token<boolean>;
+  every<Item = Untyped>(this: Late<Collection<Item>>, test: ItemCallback<Item, Input<boolean>>): Token<boolean>;
+  includes<Item = Untyped>(this: Late<Collection<Item>>, item: NoInfer<Comparable<Item>>): Token<boolean>;
   /** A list in the order of the strings' bytes. */
   sort<Item extends string>(this: Late<Collection<Item>>): Token<Item[]>;
   /** @param separator A comma by default. */
   join(this: Late<Collection<string | number | boolean>>, separator?: Input<string>): Token<string>;
-  toList<Item>(this: Late<Collection<Item>>): Token<Item[]>;
-  toSet<Item>(this: Late<Collection<Item>>): Token<Set<Item>>;
+  toList<Item = Untyped>(this: Late<Collection<Item>>): Token<Item[]>;
+  toSet<Item = Untyped>(this: Late<Collection<Item>>): Token<Set<Item>>;
   /** A map of the items by `key`. Two items with one key are an error. */
-  keyBy<Item>(this: Late<Collection<Item>>, key: ItemCallback<Item, Input<string>>): Token<Record<string, Item>>;
+  keyBy<Item = Untyped>(
+    this: Late<Collection<Item>>,
+    key: ItemCallback<Item, Input<string>>,
+  ): Token<Record<string, Item>>;
   /** A map with one entry for each item. Two items with one key are an error. */
-  toMap<Item, Value>(
+  toMap<Item = Untyped, Value = unknown>(
     this: Late<Collection<Item>>,
     key: ItemCallback<Item, Input<string>>,
     value: ItemCallback<Item, Value>,
   ): Token<Record<string, Resolved<Value>>>;
   /** A map from each key to the list of the items that have it. */
-  groupBy<Item>(this: Late<Collection<Item>>, key: ItemCallback<Item, Input<string>>): Token<Record<string, Item[]>>;
+  groupBy<Item = Untyped>(
+    this: Late<Collection<Item>>,
+    key: ItemCallback<Item, Input<string>>,
+  ): Token<Record<string, Item[]>>;
 }
 
 export interface ListMethods extends CollectionMethods {
@@ -140,14 +153,14 @@ export interface ListMethods extends CollectionMethods {
     this: Late<List>,
     index: Index,
   ): Token<Index extends number ? (`${Index}` extends keyof List ? List[Index] : List[number]) : List[number]>;
-  concat<Item>(this: Late<readonly Item[]>, ...lists: NoInfer<Input<Item[]>>[]): Token<Item[]>;
+  concat<Item = Untyped>(this: Late<readonly Item[]>, ...lists: NoInfer<Input<Item[]>>[]): Token<Item[]>;
   /** As an array's `slice`: a negative literal counts from the end, and a bound past the end is the end. */
-  slice<Item>(this: Late<readonly Item[]>, start: Input<number>, end?: Input<number>): Token<Item[]>;
+  slice<Item = Untyped>(this: Late<readonly Item[]>, start: Input<number>, end?: Input<number>): Token<Item[]>;
   /** The first occurrence of each item. */
-  distinct<Item>(this: Late<readonly Item[]>): Token<Item[]>;
-  reverse<Item>(this: Late<readonly Item[]>): Token<Item[]>;
+  distinct<Item = Untyped>(this: Late<readonly Item[]>): Token<Item[]>;
+  reverse<Item = Untyped>(this: Late<readonly Item[]>): Token<Item[]>;
   /** Lists of `size` items; the last may be shorter. */
-  chunk<Item>(this: Late<readonly Item[]>, size: Input<number>): Token<Item[][]>;
+  chunk<Item = Untyped>(this: Late<readonly Item[]>, size: Input<number>): Token<Item[][]>;
 }
 
 /** For maps and objects. Entries are read in the order of their keys. */

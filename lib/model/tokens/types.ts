@@ -39,10 +39,10 @@ export type Resolved<I> = unknown extends I
       ? Writable<T>
       : I extends bigint
         ? number
-        : I extends ReadonlySet<infer Item>
-          ? Set<Resolved<Item>>
-          : I extends ReadonlyMap<unknown, infer Value>
-            ? Record<string, Resolved<Value>>
+        : I extends ReadonlyMap<unknown, infer Value>
+          ? Record<string, Resolved<Value>>
+          : I extends ReadonlySet<infer Item>
+            ? Set<Resolved<Item>>
             : I extends readonly (infer Item)[]
               ? number extends I['length']
                 ? Resolved<Item>[]
