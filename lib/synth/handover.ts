@@ -8,6 +8,8 @@ import type { Assembly } from '../manifest/assembly';
  * A folder, because a pipe would not survive a shell command such as `npx tsx main.ts`.
  */
 export const HANDOVER_VARIABLE = 'STAGECRAFT_HANDOVER';
+/** Set by the app, so that the programs which it starts itself print their errors as usual. */
+export const INSIDE_APP_VARIABLE = 'STAGECRAFT_INSIDE_APP';
 
 const ASSEMBLY_FILE = 'assembly.json';
 const FAILURE_FILE = 'failure.json';
@@ -23,6 +25,7 @@ export interface ThrownError {
   readonly name: string;
   readonly message: string;
   readonly code?: string;
+  readonly source?: string;
   readonly stack: string;
 }
 

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { sourceOfStack } from '../../diagnostics/call-site';
 import { type Diagnostic, error } from '../../diagnostics/diagnostic';
 import { portablePath, projectDirectory } from '../../diagnostics/project';
 import type { ThrownError } from '../../synth/handover';
@@ -20,12 +19,22 @@ const USE_MODULE = 'Rename the app\'s file to .mts (or .mjs), or set "type": "mo
 /** Turns an error that the app threw, or that its loader did, into the user's line, the cause and a fix. */
 export function explainError(thrown: ThrownError, appSource: string | undefined): Diagnostic[] {
   const compilerErrors = [...thrown.message.matchAll(COMPILER_ERROR)].map(([, file = '', line, cause = '']) =>
-    error(place(file, line), `Syntax error: ${cause}`, cause.startsWith('Top-level await') ? USE_MODULE : SYNTAX_FIX),
+    error(
+      place(onDisk(file), line),
+      `Syntax error: ${cause}`,
+      cause.startsWith('Top-level await') ? USE_MODULE : SYNTAX_FIX,
+    ),
   );
   if (compilerErrors.length > 0) return compilerErrors;
 
-  const source = sourceOfStack(thrown.stack) ?? appSource;
+  const source = thrown.source ?? appSource;
   return [explainImport(thrown, source) ?? explainKnown(thrown, source) ?? explainOther(thrown, source)];
+}
+
+/** tsx gives `.mts` and `.cts` files to its compiler under a name that ends in `.ts`. */
+function onDisk(file: string): string {
+  const names = ['.ts', '.mts', '.cts'].map((extension) => file.replace(/\.ts$/, extension));
+  return names.find((name) => fs.existsSync(name)) ?? file;
 }
 
 function explainImport({ message, code }: ThrownError, source: string | undefined): Diagnostic | undefined {

@@ -38,7 +38,7 @@ export function resolveLaunch(app: AppSetting): Launch {
 
 function launchFile(file: string, text: string): Launch {
   // The CommonJS hook alone starts in a third of the time.
-  const loader = isModule(file)
+  const loader = needsModuleLoader(file)
     ? ['--import', pathToFileURL(require.resolve('tsx')).href]
     : ['--require', require.resolve('tsx/cjs')];
   return {
@@ -58,8 +58,8 @@ function launchCommand(text: string, source: string | undefined): Launch {
   return { command: text, args: [], shell: true, env, text, source };
 }
 
-function isModule(file: string): boolean {
-  if (/\.[cm][jt]s$/.test(file)) return /\.m[jt]s$/.test(file);
+function needsModuleLoader(file: string): boolean {
+  if (/\.m[jt]s$/.test(file) || /\bimport\(/.test(fs.readFileSync(file, 'utf8'))) return true;
   const packageFile = findUp('package.json', { cwd: path.dirname(file) });
   return packageFile !== undefined && findNodeAtLocation(readJsonFile(packageFile).root, ['type'])?.value === 'module';
 }
