@@ -52,7 +52,7 @@ test('isToken is true of tokens alone', () => {
 
 test('tokens of a second copy of the package work', () => {
   jest.isolateModules(() => {
-    const other = require('../../lib/model/tokens/token');
+    const other = jest.requireActual('../../lib/model/tokens/token');
     expect(other.token).not.toBe(token);
     expect(hcl([other.token('a').trim(), `-${other.token('b').trim()}`])).toBe(
       '[trimspace("a"), "-${trimspace("b")}"]',

@@ -12,7 +12,6 @@ declare const map: Token<Record<string, number>>;
 declare const nullable: Token<string | null>;
 declare const zones: Input<string[]>;
 declare const tags: Input<Record<string, string>>;
-// eslint-disable-next-line @typescript-eslint/no-explicit-any
 declare const anything: Token<any>;
 
 valueOf(Fn.chunklist(list, 50)).toEqualTypeOf<string[][]>();

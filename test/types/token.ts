@@ -24,7 +24,6 @@ declare const pair: Token<[string, number]>;
 declare const nullable: Token<string | null>;
 declare const optional: Optional<string>;
 declare const opaque: Token<unknown>;
-// eslint-disable-next-line @typescript-eslint/no-explicit-any
 declare const anything: Token<any>;
 
 // Inference

@@ -16,7 +16,7 @@ const UPPER_SIGNATURE = SIGNATURE.toUpperCase();
 const STRIDES = [1, 2, 7];
 /** What people change the case of, replace, or split on. Doing so must break the marker rather than miss it. */
 const TRIPWIRES = 'T-_.,:/ ';
-const PREFIX = OPEN + [...SIGNATURE, ...TRIPWIRES].join(JOINT) + JOINT;
+const PREFIX = OPEN + (SIGNATURE + TRIPWIRES).split('').join(JOINT) + JOINT;
 
 interface Registry {
   readonly markers: Map<Expr, string>;
@@ -24,10 +24,11 @@ interface Registry {
 }
 
 /** Shared by all copies of this package, which would otherwise give one number to two tokens. */
-const registry = ((globalThis as Record<symbol, Registry | undefined>)[Symbol.for('stagecraft.embedded')] ??= {
-  markers: new Map(),
-  exprs: new Map(),
-});
+const registry: Registry = ((globalThis as Record<symbol, Registry | undefined>)[Symbol.for('stagecraft.embedded')] ??=
+  {
+    markers: new Map(),
+    exprs: new Map(),
+  });
 
 /** The text that stands for `expr` in a string. */
 export function markerOf(expr: Expr): string {

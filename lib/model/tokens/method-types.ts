@@ -187,7 +187,7 @@ export interface MapMethods extends SizedMethods {
 }
 
 /** `Base` with each of `Inputs` laid over it. */
-export type Merged<Inputs extends readonly unknown[], Base = Record<never, never>> = Inputs extends readonly []
+export type Merged<Inputs extends readonly unknown[], Base = object> = Inputs extends readonly []
   ? Base
   : Inputs extends readonly [infer First, ...infer Rest]
     ? Merged<Rest, Overlaid<Base, NonNullable<Resolved<First>>>>

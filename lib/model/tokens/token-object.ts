@@ -75,7 +75,7 @@ export class TokenObject {
 // each method records.
 const TRAPS: ProxyHandler<TokenObject> = {
   get(target, key): unknown {
-    const member: unknown = target[key as keyof TokenObject];
+    const member: unknown = (target as unknown as Record<string | symbol, unknown>)[key];
     if (member === undefined) refuseUnlessProbe(key);
     return member;
   },

@@ -22,7 +22,7 @@ export function token<I>(input: I): Token<Resolved<I>> {
 
 /** The item of a list of at most one, or null. */
 export function optionalOf<T>(list: Expr): Optional<T> {
-  return tokenOf(optional(call('one', [list]), list)) as Optional<T>;
+  return tokenOf<T | null>(optional(call('one', [list]), list));
 }
 
 const METHODS: Record<string, Method> = {

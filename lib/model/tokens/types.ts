@@ -9,7 +9,6 @@ import type {
 } from './method-types';
 
 declare const LATE: unique symbol;
-declare const ONLY_ANY: unique symbol;
 
 /** Stands for a `T` that the engine computes. Every token is one: ask for this where no method is needed. */
 export interface Late<out T> {
@@ -54,7 +53,7 @@ export type Collection<Item> = readonly Item[] | ReadonlySet<Item>;
 
 // The method interfaces take no type parameter and read `T` from `this`. So comparing two tokens compares only their
 // brands, which is cheap, and keeps `Token` covariant.
-type MethodsFor<T> = [T] extends [typeof ONLY_ANY]
+type MethodsFor<T> = [T] extends [OnlyAny]
   ? ListMethods & MapMethods & StringMethods & NumberMethods & BooleanMethods
   : [T] extends [string]
     ? StringMethods
@@ -69,6 +68,12 @@ type MethodsFor<T> = [T] extends [typeof ONLY_ANY]
             : [T] extends [object]
               ? MapMethods
               : unknown;
+
+/** No value has this type, so nothing but `any` and `never` is assignable to it. */
+interface OnlyAny {
+  readonly [LATE]: never;
+  readonly onlyAny: true;
+}
 
 type Interchangeable<T> =
   T extends ReadonlySet<infer Item> ? Collection<Item> : T extends readonly unknown[] ? Readonly<T> : never;

@@ -47,6 +47,7 @@ export interface CollectionFunctions {
   /** The numbers from 0 up to, but not including, `limit`. At most 1,024. */
   range(limit: Input<number>): Token<number[]>;
   /** The numbers from `start` up to, but not including, `limit`. At most 1,024. */
+  // eslint-disable-next-line @typescript-eslint/unified-signatures -- the first argument changes its meaning
   range(start: Input<number>, limit: Input<number>, step?: Input<number>): Token<number[]>;
   /** The items in reverse order. */
   reverse<C extends AnyCollection>(list: C): Token<Item<C>[]>;
