@@ -34,6 +34,7 @@ export interface Sequence {
   readonly known: boolean;
   /** Values at any depth, counting a shared one each time. */
   readonly size: number;
+  readonly depth: number;
 }
 
 export interface Mapping {
@@ -43,9 +44,13 @@ export interface Mapping {
   readonly entries: ReadonlyMap<string, Value>;
   readonly known: boolean;
   readonly size: number;
+  readonly depth: number;
 }
 
-/** What holds for every value that an unknown may turn out to be. Facts only narrow, so dropping one is always safe. */
+/**
+ * What holds for every value that an unknown may turn out to be. Facts only narrow, so dropping one is always safe.
+ * All but `type` and `notNull` describe it only if it is not null. A `dynamic` anywhere in `type` stands for any type.
+ */
 export interface Unknown {
   readonly kind: 'unknown';
   readonly type: Type;
@@ -62,7 +67,11 @@ export interface Unknown {
   readonly excludes?: readonly string[];
   /** The known and unknown strings that this string is the concatenation of. */
   readonly parts?: readonly (StringValue | Unknown)[];
+  /** It is this number or bool, or else the string that spells it: a conditional may have converted it. */
+  readonly spelled?: NumberValue | BoolValue;
 }
+
+export type Facts = { readonly [Fact in Exclude<keyof Unknown, 'kind' | 'type'>]?: Unknown[Fact] | undefined };
 
 /** `sequence` is a list or a tuple; `mapping` a map or an object. */
 export type Family = 'primitive' | 'sequence' | 'set' | 'mapping';

@@ -1,0 +1,170 @@
+import { evaluateIndex, evaluateObject } from './access';
+import { applyClaim } from './claims';
+import { evaluateConditional } from './conditional';
+import { asEvaluationError, EvaluationError, Undecidable } from './evaluation-error';
+import { evaluateCall } from './functions/call';
+import { anyItemOf, evaluateFor } from './loops';
+import { childrenOf, type Bound, type Expr, type Literal, type Reference, type Repetition } from './node';
+import { applyOperator } from './operators';
+import { Repeats } from './repeats';
+import { Scope, type Context, type Outcome } from './scope';
+import { concatenate, writtenParts } from './template';
+import type { Bounds, Value } from './value';
+import { boolValue, isKnown, nullValue, numberValue, stringValue, tupleValue, unknown } from './values';
+
+export { Scope };
+
+/** What an expression can read. It must give the same answers for as long as one `Evaluator` uses it. */
+export interface World {
+  /** `scope.find(node.target.repeat)` is the instance meant, or undefined for any instance. */
+  reference(node: Reference, scope: Scope): Value;
+}
+
+/** Past this many nested calls, closed nodes are evaluated from the bottom up. */
+const MAX_RECURSION = 128;
+
+/**
+ * Evaluates expressions as the engine would, as far as their unknowns allow. Whatever a result claims holds for every
+ * filling of the unknowns on which the engine succeeds. An `EvaluationError` means that it succeeds on none.
+ */
+export class Evaluator implements Context {
+  readonly root = new Scope(undefined, nullValue(), nullValue(), undefined);
+  private readonly repeats = new Repeats(this);
+  private recursion = 0;
+  /** Of the operands of the node being computed. */
+  private sawUnknown = false;
+  private sawMayFail = false;
+
+  constructor(private readonly world: World) {}
+
+  evaluate(expr: Expr, scope: Scope = this.root): Value {
+    const { result } = this.attempt(expr, scope);
+    if (result instanceof EvaluationError) throw result;
+    return result;
+  }
+
+  attempt(expr: Expr, scope: Scope = this.root): Outcome {
+    const home = expr.free.length === 0 ? this.root : scope.innermost(expr.free);
+    if (this.recursion > MAX_RECURSION && expr.free.length === 0) this.warm(expr);
+    const outcome = home.outcomes.get(expr) ?? this.remember(expr, home);
+    const { result } = outcome;
+    this.sawMayFail ||= outcome.mayFail;
+    if (!(result instanceof EvaluationError)) this.sawUnknown ||= !isKnown(result);
+    else if (result.limit) throw result;
+    return outcome;
+  }
+
+  /** One frame for each instance, the same ones on every call. Undefined if their number or keys are not known. */
+  instancesOf(repeat: Repetition, scope: Scope = this.root): Scope[] | undefined {
+    return this.repeats.instancesOf(repeat, scope);
+  }
+
+  countBounds(repeat: Repetition, scope: Scope = this.root): Bounds {
+    return this.repeats.countBounds(repeat, scope);
+  }
+
+  private remember(expr: Expr, home: Scope): Outcome {
+    const { sawUnknown, sawMayFail } = this;
+    this.sawUnknown = this.sawMayFail = false;
+    this.recursion++;
+    try {
+      const result = this.computeOrFail(expr, home);
+      const inDoubt = this.sawUnknown || (!(result instanceof EvaluationError) && !isKnown(result));
+      const outcome = { result, mayFail: this.sawMayFail || (inDoubt && !onlyGathers(expr)) };
+      home.outcomes.set(expr, outcome);
+      return outcome;
+    } finally {
+      this.recursion--;
+      this.sawUnknown = sawUnknown;
+      this.sawMayFail = sawMayFail;
+    }
+  }
+
+  private computeOrFail(expr: Expr, scope: Scope): Value | EvaluationError {
+    try {
+      return this.compute(expr, scope);
+    } catch (failure) {
+      if (failure instanceof Undecidable) return unknown();
+      const error = asEvaluationError(failure);
+      if (error.node && (error.node.site || !expr.site)) return error;
+      // A copy, because the failing node may be shared by steps on other lines.
+      return Object.assign(error.within(''), { node: expr });
+    }
+  }
+
+  private compute(expr: Expr, scope: Scope): Value {
+    const evaluate = (inner: Expr): Value => this.evaluate(inner, scope);
+    switch (expr.kind) {
+      case 'literal':
+        return literalValue(expr);
+      case 'template':
+        return concatenate(writtenParts(expr).map(evaluate));
+      case 'tuple':
+        return tupleValue(expr.items.map(evaluate));
+      case 'object':
+        return evaluateObject(
+          expr.keys.map((key) => (typeof key === 'string' ? stringValue(key) : evaluate(key))),
+          expr.values.map(evaluate),
+        );
+      case 'index':
+        return evaluateIndex(evaluate(expr.collection), evaluate(expr.key));
+      case 'operation':
+        return applyOperator(expr.operator, expr.operands.map(evaluate));
+      case 'conditional':
+        return evaluateConditional(this, expr, scope);
+      case 'call':
+        return evaluateCall(this, expr, scope);
+      case 'for':
+        return evaluateFor(this, expr, scope);
+      case 'bound':
+        return this.boundValue(expr, scope);
+      case 'reference':
+        return this.world.reference(expr, scope);
+      case 'instances':
+        return this.repeats.gather(expr, scope);
+      case 'instanceCount':
+        return this.repeats.count(expr.repeat, scope);
+      case 'assume':
+        return applyClaim(evaluate(expr.subject), expr.claim);
+      case 'raw':
+      case 'invalid':
+        return unknown();
+    }
+  }
+
+  private boundValue({ binder, part }: Bound, scope: Scope): Value {
+    const frame = scope.find(binder);
+    if (frame) return frame[part];
+    if (binder.kind !== 'loop') return this.repeats.anyInstance(binder, scope)[part];
+    const { result } = this.attempt(binder.collection, scope);
+    return result instanceof EvaluationError ? unknown() : anyItemOf(result)[part];
+  }
+
+  /** Evaluates the closed nodes under `top`, deepest first, so that no later call recurses past one. */
+  private warm(top: Expr): void {
+    const entered = new Set<Expr>();
+    const pending = [{ expr: top, ready: false }];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const { expr, ready } = next;
+      if (this.root.outcomes.has(expr)) continue;
+      if (ready) this.remember(expr, this.root);
+      if (ready || entered.has(expr)) continue;
+      entered.add(expr);
+      if (expr.free.length === 0) pending.push({ expr, ready: true });
+      for (const inner of childrenOf(expr)) pending.push({ expr: inner, ready: false });
+      if ('repeat' in expr) pending.push({ expr: expr.repeat.source, ready: false });
+    }
+  }
+}
+
+function literalValue({ value }: Literal): Value {
+  if (value === null) return nullValue();
+  if (typeof value === 'string') return stringValue(value);
+  return typeof value === 'boolean' ? boolValue(value) : numberValue(value);
+}
+
+/** The node itself cannot fail, whatever its operands are. */
+function onlyGathers(expr: Expr): boolean {
+  if (expr.kind === 'object') return expr.keys.every((key) => typeof key === 'string');
+  return expr.kind === 'tuple' || expr.kind === 'reference' || expr.kind === 'bound';
+}
