@@ -199,7 +199,9 @@ export class Num {
   toString(): string {
     const sign = this.hasMinusSign() ? '-' : '';
     if (!this.isFinite()) return `${sign || '+'}Inf`;
-    return sign + (typeof this.value === 'number' ? Math.abs(this.value) : fixedText(this.toDecimal('shortest')));
+    return (
+      sign + (typeof this.value === 'number' ? String(Math.abs(this.value)) : fixedText(this.toDecimal('shortest')))
+    );
   }
 
   private float(): BinaryFloat {

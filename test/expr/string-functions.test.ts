@@ -23,6 +23,8 @@ describeCalls('cutting and searching', [
   [fn('substr', 'hello', -2, 0), 'lo'],
   [fn('substr', 'hello', 1.5, 1), fails(/offset must be a whole number, but it is 1.5/, 1)],
   [fn('strrev', 'क्षि🇩🇪🇫🇷'), '🇫🇷🇩🇪षिक्'],
+  [fn('substr', '\ufffd\u0301', 0, 1), '\ufffd'],
+  [fn('strrev', '😀\u0903\u200d😀'), UNDECIDED],
   [fn('indent', 2, 'a\nb\n'), 'a\n  b\n  '],
   [fn('indent', -1, 'a'), fails(/must not be negative/, 0)],
 ]);

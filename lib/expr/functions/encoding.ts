@@ -92,6 +92,7 @@ function nameBasedUuid(args: readonly Value[]): Value {
 }
 
 function digest(algorithm: string, bytes: Buffer): Buffer {
-  const { createHash }: typeof import('node:crypto') = require('node:crypto');
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use, to keep start-up fast
+  const { createHash } = require('node:crypto') as typeof import('node:crypto');
   return createHash(algorithm).update(bytes).digest();
 }

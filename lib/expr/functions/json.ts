@@ -105,7 +105,7 @@ class JsonReader {
     if (!this.token.startsWith('"')) throw this.malformed();
     let text: string;
     try {
-      text = JSON.parse(this.token);
+      text = JSON.parse(this.token) as string;
     } catch {
       throw this.malformed();
     }

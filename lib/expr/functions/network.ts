@@ -20,7 +20,8 @@ const IPV6_PREFIX = /^[\da-f]*:[\da-f:.]*\/\d+$/i;
 const LEADING_ZEROS = /(?<![\da-f])0+(?=[\da-f])/gi;
 const PREFIX = stringParameter('prefix');
 
-const ipaddr = (): typeof import('ipaddr.js') => require('ipaddr.js');
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use, to keep start-up fast
+const ipaddr = (): typeof import('ipaddr.js') => require('ipaddr.js') as typeof import('ipaddr.js');
 
 export const networkFunctions: Record<string, FunctionSpec> = {
   cidrhost: { parameters: [PREFIX, numberParameter('host number')], returns: STRING, evaluate: host },

@@ -134,7 +134,7 @@ function allMatches(pattern: RE2JS, text: string): Match[] {
 function findMatches(pattern: RE2JS, text: string, most: number): Match[] {
   const source = pattern.pattern();
   if (READS_UNICODE_TABLES.test(source) && !LONG_SETTLED.test(source + text)) throw new Undecidable();
-  const found: number[][] = pattern.re2().findAllSubmatchIndex(text, most) ?? [];
+  const found = (pattern.re2().findAllSubmatchIndex(text, most) as number[][] | null) ?? [];
   checkItemCount(found.length * pattern.groupCount());
   return found.map((offsets) => ({
     start: offsets[0]!,
@@ -160,7 +160,8 @@ function compile(source: string, args: readonly Value[], position: number): RE2J
   // The engine allows two groups with one name, and re2js does not.
   const names = source.match(GROUP_NAME) ?? [];
   if (new Set(names).size < names.length || UNCOMMON_CLASS.test(source)) throw new Undecidable();
-  const { RE2JS, RE2JSSyntaxException }: typeof import('re2js') = require('re2js');
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use, to keep start-up fast
+  const { RE2JS, RE2JSSyntaxException } = require('re2js') as typeof import('re2js');
   try {
     const pattern = RE2JS.compile(source);
     if (compiled.size === MAX_REMEMBERED_PATTERNS) compiled.clear();

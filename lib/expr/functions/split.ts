@@ -90,7 +90,7 @@ function gapsOf(parts: readonly (StringValue | Unknown)[]): { leading: string; g
 function mayTouch(separator: string, before: string, { unknowns, following }: Gap, isLast: boolean): boolean {
   const absent = (text: string): boolean => unknowns.every((part) => excludesText(part, text));
   // A text that no part holds may still be spread over several.
-  const mayHold = (text: string): boolean => !(unknowns.length === 1 ? absent(text) : [...text].some(absent));
+  const mayHold = (text: string): boolean => !(unknowns.length === 1 ? absent(text) : Array.from(text).some(absent));
   for (let start = 0; start < separator.length; start++) {
     if (!before.endsWith(separator.slice(0, start))) continue;
     for (let end = Math.max(start, 1); end <= separator.length; end++) {
