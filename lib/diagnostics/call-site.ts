@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { runInThisContext } from 'node:vm';
 import { portablePath, projectDirectory } from './project';
 
 const OWN_FOLDER = path.dirname(__dirname) + path.sep;
@@ -14,6 +15,11 @@ interface Position {
   readonly file: string;
   readonly line: number;
 }
+
+type Hook = (error: Error, frames: NodeJS.CallSite[]) => unknown;
+
+const OuterError = runInThisContext('Error') as ErrorConstructor;
+const hookOf = (realm: { prepareStackTrace?: Hook }): Hook | undefined => realm.prepareStackTrace;
 
 type Callable = ((...args: never[]) => unknown) | (abstract new (...args: never[]) => unknown);
 
@@ -31,9 +37,9 @@ export class CallSite {
 
   /** `main.ts:17`, relative to the project. */
   get source(): string | undefined {
-    // Whoever runs the app (node, tsx, jest) installs the hook that knows its source maps.
-    // eslint-disable-next-line @typescript-eslint/unbound-method
-    const format = Error.prepareStackTrace;
+    const previous = hookOf(Error);
+    // Whoever runs the app (node, tsx, jest) installs the hook that knows its source maps, jest on the outer realm.
+    const format = previous ?? hookOf(OuterError) ?? ((_, [frame]): string => `at ${String(frame)}`);
     Error.prepareStackTrace = (_, frames): string | undefined => {
       const frame = usersFrame(frames, (candidate) => candidate.getFileName() ?? undefined);
       if (!frame) return undefined;
@@ -44,7 +50,7 @@ export class CallSite {
     try {
       return this.stack as string | undefined;
     } finally {
-      Error.prepareStackTrace = format;
+      Object.assign(Error, { prepareStackTrace: previous });
     }
   }
 }

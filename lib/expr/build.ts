@@ -21,7 +21,6 @@ const REFERENT_TRAITS = {
 };
 
 type Site = CallSite | undefined;
-type Draft = { -readonly [Field in keyof Summary]: Summary[Field] } & Expr;
 
 export function literal(value: Literal['value']): Expr {
   const size = typeof value === 'string' ? 1 + Math.floor(value.length / CHARACTERS_PER_NODE) : 1;
@@ -126,10 +125,11 @@ function traitsOf(repeat: Repetition): number {
 }
 
 /** Adds the children's summaries to the node's own. `binds` is the binder that the node closes over. */
-function summarise(node: Draft, binds?: Binder): Expr {
+function summarise(draft: Expr, binds?: Binder): Expr {
+  const node: { -readonly [Field in keyof Summary]: Summary[Field] } = draft;
   let closedDepth = 0;
   let openDepth = 0;
-  for (const child of childrenOf(node)) {
+  for (const child of childrenOf(draft)) {
     node.traits |= child.traits;
     node.size += child.size;
     if (child.free.length === 0) closedDepth = Math.max(closedDepth, child.depth);
@@ -140,7 +140,7 @@ function summarise(node: Draft, binds?: Binder): Expr {
   }
   // A closed chain is cut into pieces by whoever walks it. An open one cannot be, so it alone is limited.
   node.depth = 1 + Math.max(openDepth, node.free.length === 0 ? closedDepth : 0);
-  if (node.free.length === 0 || node.depth <= LIMITS.nesting) return node;
+  if (node.free.length === 0 || node.depth <= LIMITS.nesting) return draft;
   return invalid(
     error(
       node.site,

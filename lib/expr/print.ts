@@ -1,11 +1,13 @@
 import type { Binder, Call, Expr, For, Instances, Literal, ObjectExpr, Raw, Reference, Repetition } from './node';
-import { catchesErrors, findShared, SMALLEST_SHARED } from './sharing';
+import { catchesErrors, findShared, SMALLEST_SHARED, type Sharing } from './sharing';
 import { escapeQuoted, quote } from './quote';
 
 /** How the current item of a loop or a repeat is written. A repeat's value may be left to `Names.valueOf`. */
 export interface Binding {
   readonly key: string;
   readonly value?: string;
+  /** Of the innermost level of nested repeats: the key that joins them all, where that is at hand. */
+  readonly joinedKey?: string;
 }
 
 export type Bindings = ReadonlyMap<Binder, Binding>;
@@ -64,12 +66,7 @@ export class Printer {
   /** The node's own text, even if it has a name. `[for v in [x] : body][0]` is the engine's only let-binding. */
   define(expr: Expr): string {
     if (expr.size <= SMALLEST_SHARED) return this.write(expr);
-    const shared = findShared({
-      roots: [expr],
-      certain: [expr],
-      isNamed: (node) => node !== expr && (this.lets.has(node) || this.names.isShared(node)),
-      canMove: (node) => node !== expr && node.free.every((binder) => this.bindings.has(binder)),
-    });
+    const shared = this.sharedIn(expr);
     if (shared.size === 0) return this.write(expr);
     const lets = new Map(this.lets);
     let level = this.level;
@@ -93,6 +90,24 @@ export class Printer {
     return new Printer(this.names, new Map(this.bindings).set(binder, bind(level)), lets, level);
   }
 
+  isNamed(expr: Expr): boolean {
+    return this.lets.has(expr) || this.names.isShared(expr);
+  }
+
+  /** Whether a large list or object occurs in it more than once. */
+  repeatsData(expr: Expr): boolean {
+    return [...this.sharedIn(expr).keys()].some((node) => node.kind === 'tuple' || node.kind === 'object');
+  }
+
+  private sharedIn(expr: Expr): Map<Expr, Sharing> {
+    return findShared({
+      roots: [expr],
+      certain: [expr],
+      isNamed: (node) => node !== expr && this.isNamed(node),
+      canMove: (node) => node !== expr && node.free.every((binder) => this.bindings.has(binder)),
+    });
+  }
+
   private nameOf(expr: Expr): string | undefined {
     return this.lets.get(expr) ?? (this.names.isShared(expr) ? this.names.shared(expr) : undefined);
   }
@@ -104,7 +119,7 @@ export class Printer {
 
   private operand(expr: Expr): string {
     const text = this.child(expr);
-    return isCompound(expr) && this.nameOf(expr) === undefined ? `(${text})` : text;
+    return isCompound(expr) && !this.isNamed(expr) ? `(${text})` : text;
   }
 
   private write(expr: Expr): string {

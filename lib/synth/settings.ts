@@ -44,7 +44,7 @@ function brokenContext(cause: string): StagecraftError {
   return new StagecraftError([error(undefined, `The environment variable ${CONTEXT_VARIABLE} ${cause}.`, fix)]);
 }
 
-function realPathSoFar(target: string): string {
+export function realPathSoFar(target: string): string {
   if (fs.existsSync(target)) return fs.realpathSync(target);
   const parent = path.dirname(target);
   return parent === target ? target : path.join(realPathSoFar(parent), path.basename(target));

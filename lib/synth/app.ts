@@ -1,0 +1,33 @@
+import { Construct } from 'constructs';
+import type { Assembly } from '../manifest/assembly';
+import { analyse } from './analyse';
+import { deliver } from './deliver';
+import { emit } from './emit/emit';
+import { resolveSettings } from './settings';
+
+export interface AppProps {
+  /** `--output` beats it. @default `CDK_OUTDIR`, else `cdk.out` */
+  readonly outdir?: string;
+  /** Defaults for `node.tryGetContext`. `cdk.json` and `-c` beat them. */
+  readonly context?: Record<string, unknown>;
+}
+
+/** The root of the construct tree. */
+export class App extends Construct {
+  /** Absolute. */
+  readonly outdir: string;
+
+  constructor(props: AppProps = {}) {
+    super(undefined as never, '');
+    const { outdir, context } = resolveSettings(props);
+    this.outdir = outdir;
+    for (const [key, value] of Object.entries(context)) this.node.setContext(key, value);
+  }
+
+  /** Runs the passes and writes the result. If anything is wrong, it throws every error at once and writes nothing. */
+  synth(): Assembly {
+    const assembly = emit(analyse(this), this.outdir);
+    deliver(assembly);
+    return assembly;
+  }
+}

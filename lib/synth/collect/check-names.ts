@@ -1,0 +1,79 @@
+import type { CallSite } from '../../diagnostics/call-site';
+import { error, type Diagnostic } from '../../diagnostics/diagnostic';
+import { formatAddress } from '../../model/addresses';
+import type { BlockRecord } from '../../model/block';
+import { addressingOf } from '../addressing';
+import { pathOf } from '../program';
+import type { Contents } from './collect';
+
+type Declared = Parameters<typeof pathOf>[0] & { readonly site: CallSite };
+
+export function checkStackNames(stacks: readonly Contents[], diagnostics: Diagnostic[]): void {
+  // Some file systems ignore case, and two stacks would then share a state.
+  const clashes = findClashes(
+    stacks.map((stack) => stack.record),
+    (stack) => stack.name.toLowerCase(),
+  );
+  for (const [first, second] of clashes) {
+    diagnostics.push(clash(first, second, `both give the stack name "${second.name}"`, 'Change one of the ids.'));
+  }
+}
+
+export function checkNames({ blocks, variables, outputs, providers }: Contents, diagnostics: Diagnostic[]): void {
+  for (const [first, second] of findClashes([...blocks, ...variables, ...outputs], (named) => named.address)) {
+    const fix = 'Change one of the ids, or give one a logicalId.';
+    diagnostics.push(clash(first, second, `both give the name ${second.address}`, fix));
+  }
+  for (const [first, second] of findClashes(providers, (provider) => provider.address)) {
+    const fix = 'Give one another alias, and pass it to its resources as their provider.';
+    diagnostics.push(clash(first, second, `both configure the provider ${second.address}`, fix));
+  }
+  const withSource = providers.filter((provider) => provider.source !== undefined);
+  for (const [first, second] of findClashes(withSource, (provider) => provider.name)) {
+    if (first.source?.toLowerCase() === second.source?.toLowerCase()) continue;
+    const fix = 'Give both the same source, or one of them another name.';
+    diagnostics.push(clash(first, second, `give the provider ${second.name} different sources`, fix));
+  }
+  checkMoves(blocks, diagnostics);
+}
+
+function checkMoves(blocks: readonly BlockRecord[], diagnostics: Diagnostic[]): void {
+  const moves = blocks.flatMap((block) => block.options.moves.map((move) => ({ ...move, block })));
+  if (moves.length === 0) return;
+  const addresses = new Set(blocks.map((block) => block.address));
+  for (const { from, key, block } of moves) {
+    const report = (message: string, fix: string): number => diagnostics.push(error(block.site, message, fix));
+    const keyType = block.repeat && (addressingOf(block.repeat).kind === 'index' ? 'number' : 'string');
+    if (key === undefined && from.key === undefined && addresses.has(from.resource)) {
+      report(
+        `movedFrom names ${from.resource}, which is still declared.`,
+        'Give the former name, or remove movedFrom.',
+      );
+    } else if (key === undefined ? keyType && from.key !== undefined : typeof key !== keyType) {
+      report(
+        `This move does not fit ${block.address}, ${keyType ? `whose instances have ${keyType} keys` : 'which is not repeated'}.`,
+        `Write movedFrom: ${keyType ? `{ from: '${formatAddress(from)}', key: ${keyType === 'number' ? '0' : "'a'"} }` : `'${formatAddress(from)}'`}.`,
+      );
+    }
+  }
+  for (const [first, second] of findClashes(moves, (move) => formatAddress(move.from))) {
+    const what = `both claim to be moved from ${formatAddress(second.from)}`;
+    diagnostics.push(clash(first.block, second.block, what, 'Keep movedFrom on one of them.'));
+  }
+}
+
+function findClashes<Item>(items: readonly Item[], nameOf: (item: Item) => string): [Item, Item][] {
+  const firsts = new Map<string, Item>();
+  const clashes: [Item, Item][] = [];
+  for (const item of items) {
+    const first = firsts.get(nameOf(item));
+    if (first) clashes.push([first, item]);
+    else firsts.set(nameOf(item), item);
+  }
+  return clashes;
+}
+
+function clash(first: Declared, second: Declared, what: string, fix: string): Diagnostic {
+  const lines = [first, second].map((one) => `${one.site.source ?? '?'}  ${pathOf(one)}`);
+  return error(second.site, `"${pathOf(first)}" and "${pathOf(second)}" ${what}.`, fix, lines);
+}

@@ -1,0 +1,92 @@
+import type { IConstruct } from 'constructs';
+import { error, type Diagnostic } from '../../diagnostics/diagnostic';
+import { blockRecordOf, type BlockRecord } from '../../model/block';
+import { legacyAttributesOf } from '../../model/class-metadata';
+import { findHiddenAttribute } from '../../model/decorators';
+import { outputRecordOf, type OutputRecord } from '../../model/output';
+import { placementBelow } from '../../model/placement';
+import { problemsOf } from '../../model/problems';
+import { providerRecordOf, type ProviderRecord } from '../../model/provider';
+import type { RepeatRecord } from '../../model/repeat';
+import type { StackRecord } from '../../model/stack';
+import { variableRecordOf, type VariableRecord } from '../../model/variable';
+import type { Body, Program, StackProgram } from '../program';
+import { checkExpressions } from './check-expressions';
+import { checkNames, checkStackNames } from './check-names';
+import { readDependencies } from './dependencies';
+import { bodyOf } from './nested-blocks';
+import { runAspects } from './run-aspects';
+import { readTriggers } from './triggers';
+
+/** What a stack holds, before anything is derived from it. */
+export interface Contents {
+  readonly record: StackRecord;
+  readonly blocks: BlockRecord[];
+  readonly repeats: RepeatRecord[];
+  readonly providers: ProviderRecord[];
+  readonly variables: VariableRecord[];
+  readonly outputs: OutputRecord[];
+}
+
+/** Runs aspects and validations, then reads the construct tree. */
+export function collect(root: IConstruct): Program {
+  runAspects(root);
+  const diagnostics: Diagnostic[] = [];
+  const contents = readTree(root, diagnostics);
+  checkStackNames(contents, diagnostics);
+  const broken = checkExpressions(contents, diagnostics);
+  const stacks = contents.map((stack): StackProgram => {
+    checkNames(stack, diagnostics);
+    const bodies = new Map<BlockRecord | ProviderRecord, Body>();
+    for (const owner of [...stack.blocks, ...stack.providers]) {
+      if (owner.naming.blocks.size > 0) bodies.set(owner, bodyOf(owner, diagnostics));
+    }
+    return { ...stack, ...readDependencies(stack, diagnostics), triggers: readTriggers(stack, diagnostics), bodies };
+  });
+  return { stacks, broken, diagnostics };
+}
+
+function readTree(root: IConstruct, diagnostics: Diagnostic[]): Contents[] {
+  const stacks: Contents[] = [];
+  const checkedClasses = new Set<unknown>();
+  for (const construct of root.node.findAll()) {
+    diagnostics.push(...problemsOf(construct));
+    for (const message of construct.node.validate()) {
+      const fix = `Change "${construct.node.path || 'the app'}" so that its validation passes.`;
+      diagnostics.push(error(nearestSite(construct), message, fix));
+    }
+    // The walk is in pre-order, so whatever is in a stack follows it directly.
+    const stack = stacks.at(-1);
+    const block = blockRecordOf(construct);
+    if (block) {
+      stack?.blocks.push(block);
+      if (checkedClasses.has(construct.constructor)) continue;
+      checkedClasses.add(construct.constructor);
+      // A subclass with attributes but no decorator of its own is not checked when it is constructed.
+      const hidden = findHiddenAttribute(construct, legacyAttributesOf(construct));
+      if (hidden) diagnostics.push(error(block.site, hidden.message, hidden.fix));
+      continue;
+    }
+    const below = placementBelow(construct);
+    if (below?.repeat) stack?.repeats.push(below.repeat);
+    else if (below)
+      stacks.push({ record: below.stack, blocks: [], repeats: [], providers: [], variables: [], outputs: [] });
+    addTo(stack?.providers, providerRecordOf(construct));
+    addTo(stack?.variables, variableRecordOf(construct));
+    addTo(stack?.outputs, outputRecordOf(construct));
+  }
+  return stacks;
+}
+
+function addTo<Record>(records: Record[] | undefined, record: Record | undefined): void {
+  if (record) records?.push(record);
+}
+
+/** A plain construct records no line, so it borrows that of the first block in it, or else of what it is in. */
+function nearestSite(construct: IConstruct): BlockRecord['site'] | undefined {
+  const siteOf = (near: IConstruct): BlockRecord['site'] | undefined => {
+    const below = placementBelow(near);
+    return (blockRecordOf(near) ?? below?.repeat ?? below?.stack)?.site;
+  };
+  return [...construct.node.findAll(), ...construct.node.scopes.reverse()].map(siteOf).find(Boolean);
+}

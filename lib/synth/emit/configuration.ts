@@ -1,0 +1,88 @@
+import * as build from '../../expr/build';
+import type { Expr } from '../../expr/node';
+import { Printer } from '../../expr/print';
+import { SMALLEST_SHARED } from '../../expr/sharing';
+import { GENERATED_NOTE } from '../../manifest/manifest';
+import type { BlockRecord } from '../../model/block';
+import type { LinkedStack } from '../link';
+import { afterthoughtsOf, inputsOf } from '../program';
+import { BlockWriter } from './blocks';
+import { writeConditions } from './bodies';
+import { dictionary, toJson, withoutEmpty, type JsonObject } from './json';
+import { StackNames, type StackContext } from './names';
+import { writeOutputs, type OutputContext } from './outputs';
+import { writeProviders, writeRemoteState, writeSettings, writeVariable } from './settings';
+
+/** The `main.tf.json` of one stack. The stacks that read from it must have been written already. */
+export function writeConfiguration(stack: LinkedStack, context: StackContext & OutputContext): JsonObject {
+  const plainNames = new StackNames(context);
+  const { roots, certain } = expressionsOf(stack, context);
+  const names = plainNames.hoisting(roots, certain);
+  const printer = new Printer(names);
+  const writer = new BlockWriter(stack, context, names);
+
+  const blocks = { resource: dictionary(), data: dictionary() };
+  const add = (kind: BlockRecord['kind'], type: string, name: string, json: JsonObject): void => {
+    ((blocks[kind][type] ??= dictionary()) as JsonObject)[name] = json;
+  };
+  for (const block of stack.blocks) add(block.kind, block.type, block.name, writer.block(block));
+  for (const repeat of stack.repeats) {
+    const { guard } = context.tableOf(repeat);
+    if (!guard) continue;
+    add('resource', 'terraform_data', guard.name, {
+      '//': repeat.site.source,
+      // While a check is unknown the guard has a change, so the apply runs it before the instances.
+      input: toJson(build.tuple(guard.checks.map((check) => check.condition)), printer),
+      lifecycle: { precondition: writeConditions(guard.checks, printer) },
+    });
+  }
+
+  const variables = dictionary();
+  for (const variable of stack.variables) variables[variable.name] = writeVariable(variable, new Printer(plainNames));
+  const provider = writeProviders(stack, printer);
+  const imports = stack.blocks.flatMap((block) => writer.import(block));
+  const output = writeOutputs(stack, context, printer);
+  const locals = dictionary();
+  for (const [name, value] of context.locals.write((expr) => toJson(expr, printer))) locals[name] = value;
+  for (const [other, name] of context.imports.states) {
+    add('data', 'terraform_remote_state', name, writeRemoteState(other, new Printer(plainNames)));
+  }
+
+  return withoutEmpty({
+    '//': GENERATED_NOTE,
+    terraform: writeSettings(stack, context.projectPath),
+    provider,
+    variable: variables,
+    locals,
+    data: blocks.data,
+    resource: blocks.resource,
+    import: imports,
+    moved: stack.blocks.flatMap((block) => writer.moves(block)),
+    output,
+  });
+}
+
+/** Every expression of the stack, and among them those that the engine evaluates whatever happens. */
+function expressionsOf(stack: LinkedStack, { locals, tableOf }: StackContext): { roots: Expr[]; certain: Expr[] } {
+  const roots: Expr[] = [];
+  const certain: Expr[] = [];
+  const add = (exprs: Iterable<Expr>, isCertain: boolean): void => {
+    for (const expr of exprs) {
+      if (expr.size < SMALLEST_SHARED) continue;
+      roots.push(expr);
+      if (isCertain) certain.push(expr);
+    }
+  };
+  for (const block of stack.blocks) {
+    const exists = !block.repeat || tableOf(block.repeat).count.total.min > 0;
+    add(inputsOf(block), exists && block.options.preconditions.length === 0);
+    add(afterthoughtsOf(block), false);
+  }
+  for (const provider of stack.providers) add(inputsOf(provider), true);
+  for (const output of stack.outputs) add(inputsOf(output), output.preconditions.length === 0);
+  add(locals.expressions(), true);
+  for (const repeat of stack.repeats) {
+    add(tableOf(repeat).guard?.checks.flatMap(({ condition, message }) => [condition, message]) ?? [], false);
+  }
+  return { roots, certain };
+}

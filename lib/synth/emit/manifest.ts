@@ -1,0 +1,92 @@
+import type { CountManifest, GateManifest, StackManifest } from '../../manifest/manifest';
+import type { BlockRecord } from '../../model/block';
+import type { RepeatRecord } from '../../model/repeat';
+import { providerOf } from '../link';
+import { pathOf } from '../program';
+import type { Cause } from '../resolve/causes';
+import { nearestResources } from '../resolve/delays';
+import { stageOf, type StagedProgram, type StagedStack } from '../stage';
+import type { Table } from './tables';
+
+export const directoryOf = (stack: { readonly name: string }): string => `stacks/${stack.name}`;
+
+export function writeStackManifest(
+  stack: StagedStack,
+  program: StagedProgram,
+  tableOf: (repeat: RepeatRecord) => Table,
+): StackManifest {
+  const stages = Array.from({ length: stack.stageCount }, () => ({ resources: [] as string[] }));
+  const multiplied = new Map<RepeatRecord, string[]>(stack.repeats.map((repeat) => [repeat, []]));
+  for (const block of stack.blocks) {
+    stages[stageOf(block, stack)]?.resources.push(block.address);
+    for (const level of block.repeat?.chain ?? []) multiplied.get(level)?.push(block.address);
+  }
+  for (const repeat of stack.repeats) {
+    const { guard } = tableOf(repeat);
+    if (guard) stages[stageOf(repeat, stack)]?.resources.push(`terraform_data.${guard.name}`);
+  }
+  const gates = gatesOf(stack, program);
+  return {
+    name: stack.record.name,
+    directory: directoryOf(stack.record),
+    dependsOn: [...stack.after.keys()].map((other) => other.name),
+    stages,
+    counts: stack.repeats.map((repeat) => countOf(repeat, tableOf(repeat), multiplied.get(repeat) ?? [])),
+    ...(gates.length > 0 && { gates }),
+  };
+}
+
+function countOf(repeat: RepeatRecord, { count }: Table, resources: readonly string[]): CountManifest {
+  const { known, pass, instances, total, causes } = count;
+  const isBounded = Number.isSafeInteger(total.max);
+  return {
+    path: pathOf(repeat),
+    kind: repeat.kind,
+    known,
+    pass,
+    ...(instances && { value: instances.length }),
+    ...(!instances && (total.min > 0 || isBounded) && { min: total.min }),
+    ...(!instances && isBounded && { max: total.max }),
+    resources,
+    waitsFor: labelsOf(causes, known),
+    source: repeat.site.source ?? '',
+  };
+}
+
+function gatesOf(stack: StagedStack, { importCauses }: StagedProgram): GateManifest[] {
+  const gate = (
+    kind: GateManifest['kind'],
+    owner: BlockRecord | StagedStack['providers'][number],
+    blocks: readonly BlockRecord[],
+    waitsFor: string[],
+  ): GateManifest[] => {
+    if (waitsFor.length === 0) return [];
+    return [
+      {
+        path: pathOf(owner),
+        kind,
+        resources: blocks.map((block) => block.address),
+        waitsFor,
+        source: owner.site.source ?? '',
+      },
+    ];
+  };
+  const ofProviders = stack.providers.flatMap((provider) => {
+    const awaited = nearestResources(stack.dependencies.get(provider) ?? [], stack).map((block) => block.address);
+    return gate(
+      'provider',
+      provider,
+      awaited.length > 0 ? stack.blocks.filter((block) => providerOf(block, stack) === provider) : [],
+      awaited,
+    );
+  });
+  const importers = stack.blocks.filter((block) => importCauses.has(block));
+  return [
+    ...ofProviders,
+    ...importers.flatMap((block) => gate('import', block, [block], labelsOf(importCauses.get(block) ?? [], 'apply'))),
+  ];
+}
+
+function labelsOf(causes: readonly Cause[], kind: string): string[] {
+  return causes.filter((cause) => cause.kind === kind).map((cause) => cause.label);
+}

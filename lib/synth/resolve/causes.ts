@@ -1,0 +1,144 @@
+import type { CallSite } from '../../diagnostics/call-site';
+import { demandKey, isMetByPrimitiveType, ANY, within, type Demand } from '../../expr/demand';
+import { needsOf, type Need } from '../../expr/flow';
+import { NEVER_KNOWN } from '../../expr/functions/opaque';
+import { has, Trait, type Expr, type Reference } from '../../expr/node';
+import { familyOfType } from '../../expr/values';
+import type { BlockRecord } from '../../model/block';
+import type { RepeatRecord } from '../../model/repeat';
+import type { StackRecord } from '../../model/stack';
+import { declarationOf, pathOf, repeatReadBy } from '../program';
+
+/** Something that a value is made from, by when the engine learns it. A `secret` is also one of the other kinds. */
+export type Cause =
+  | { readonly kind: 'plan' | 'upstream' | 'secret'; readonly label: string }
+  | { readonly kind: 'apply'; readonly label: string; readonly block: BlockRecord }
+  | { readonly kind: 'never'; readonly label: string; readonly site: CallSite | undefined };
+
+/** What has been worked out already, for the things that an expression may read. */
+export interface Settled {
+  /** What decides the number or the keys of a repeat. */
+  keysOf(repeat: RepeatRecord): readonly Cause[];
+  /** The map from which the engine takes the values of a `forEach`. */
+  entriesOf(repeat: RepeatRecord): Expr;
+  /** What puts off the reading of a data source. */
+  delaysOf(block: BlockRecord): readonly Cause[];
+}
+
+/** The causes below one part of one node. Kept as a graph, since sets would be copied at every step of a long chain. */
+interface Finding {
+  readonly own: readonly Cause[];
+  readonly below: readonly Finding[];
+  readonly hidesSecrets: boolean;
+}
+
+interface Visit {
+  readonly expr: Expr;
+  readonly key: string;
+  readonly own: readonly Cause[];
+  readonly needs: readonly Pick<Need, 'expr' | 'demand'>[];
+  readonly below: Finding[];
+  at: number;
+}
+
+const NOTHING: Finding = { own: [], below: [], hidesSecrets: false };
+
+/** Finds what the engine must know, while it plans one stack, in order to know a part of an expression. */
+export class Tracer {
+  private readonly findings = new Map<Expr, Map<string, Finding>>();
+
+  constructor(
+    private readonly stack: StackRecord,
+    private readonly settled: Settled,
+  ) {}
+
+  causesOf(expr: Expr, demand: Demand): Cause[] {
+    const causes: Cause[] = [];
+    const seen = [new Set<Finding>(), new Set<Finding>()] as const;
+    const pending = [{ finding: this.find(expr, demand), hidden: false }];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const { finding } = next;
+      const hidden = next.hidden || finding.hidesSecrets;
+      if (seen[hidden ? 1 : 0].has(finding)) continue;
+      seen[hidden ? 1 : 0].add(finding);
+      for (const cause of finding.own) if (!hidden || cause.kind !== 'secret') causes.push(cause);
+      for (const below of finding.below.toReversed()) pending.push({ finding: below, hidden });
+    }
+    return distinctCauses(causes);
+  }
+
+  private find(expr: Expr, demand: Demand): Finding {
+    const visits: Visit[] = [];
+    let found = this.recall(expr, demand);
+    if (!found) visits.push(this.begin(expr, demand));
+    for (let visit = visits.at(-1); visit; visit = visits.at(-1)) {
+      const need = visit.needs[visit.at];
+      if (!need) {
+        found = this.finish(visit);
+        visits.pop();
+        continue;
+      }
+      const below = this.recall(need.expr, need.demand);
+      if (!below) {
+        visits.push(this.begin(need.expr, need.demand));
+        continue;
+      }
+      if (below !== NOTHING) visit.below.push(below);
+      visit.at++;
+    }
+    return found ?? NOTHING;
+  }
+
+  private recall(expr: Expr, demand: Demand): Finding | undefined {
+    return expr.kind === 'literal' ? NOTHING : this.findings.get(expr)?.get(demandKey(demand));
+  }
+
+  private finish({ expr, key, own, below }: Visit): Finding {
+    const hidesSecrets = expr.kind === 'call' && (expr.name === 'nonsensitive' || expr.name === 'issensitive');
+    const addsNothing = own.length === 0 && (below.length === 0 || (below.length === 1 && !hidesSecrets));
+    const finding = addsNothing ? (below[0] ?? NOTHING) : { own, below, hidesSecrets };
+    this.findings.set(expr, (this.findings.get(expr) ?? new Map<string, Finding>()).set(key, finding));
+    return finding;
+  }
+
+  private begin(expr: Expr, demand: Demand): Visit {
+    const repeat = repeatReadBy(expr);
+    const isForeign = repeat !== undefined && repeat.stack !== this.stack;
+    const readsValue = repeat?.kind === 'forEach' && expr.kind === 'bound' && expr.part === 'value';
+    const needs = readsValue
+      ? [{ expr: this.settled.entriesOf(repeat), demand: within(ANY, demand) }]
+      : needsOf(expr, demand);
+    const own: readonly Cause[] = isForeign
+      ? [{ kind: 'upstream', label: `${repeat.stack.name}:${pathOf(repeat)}` }]
+      : repeat
+        ? this.settled.keysOf(repeat)
+        : this.ownCauses(expr, demand);
+    return { expr, key: demandKey(demand), own, needs, below: [], at: 0 };
+  }
+
+  private ownCauses(expr: Expr, demand: Demand): readonly Cause[] {
+    if (expr.kind === 'reference') return this.causesOfReference(expr, demand);
+    if (expr.kind === 'raw') return [{ kind: 'plan', label: 'a raw expression' }];
+    if (expr.kind !== 'call') return [];
+    if (expr.name === 'sensitive') return [{ kind: 'secret', label: 'Fn.sensitive()' }];
+    return NEVER_KNOWN.has(expr.name) ? [{ kind: 'never', label: `Fn.${expr.name}()`, site: expr.site }] : [];
+  }
+
+  causesOfReference(node: Reference, demand: Demand): Cause[] {
+    const target = declarationOf(node.target);
+    if (!target || (isMetByPrimitiveType(demand) && familyOfType(node.type) === 'primitive')) return [];
+    const label = target.kind === 'variable' ? target.address : `${target.address}.${node.attribute}`;
+    const secrets: Cause[] = has(node, Trait.sensitive) ? [{ kind: 'secret', label }] : [];
+    if (target.stack !== this.stack) return [{ kind: 'upstream', label: `${target.stack.name}:${label}` }, ...secrets];
+    if (target.kind === 'resource') return [{ kind: 'apply', label, block: target }, ...secrets];
+    return [{ kind: 'plan', label }, ...(target.kind === 'data' ? this.settled.delaysOf(target) : []), ...secrets];
+  }
+}
+
+export function distinctCauses(causes: readonly Cause[]): Cause[] {
+  return [...new Map(causes.map((cause) => [`${cause.kind} ${cause.label}`, cause])).values()];
+}
+
+export function blocksAwaited(causes: readonly Cause[]): BlockRecord[] {
+  return [...new Set(causes.flatMap((cause) => (cause.kind === 'apply' ? [cause.block] : [])))];
+}

@@ -1,0 +1,39 @@
+import { WHOLE } from '../../expr/demand';
+import { has, Trait } from '../../expr/node';
+import { postOrder } from '../../expr/walk';
+import type { BlockRecord } from '../../model/block';
+import { isBlock, providerOf, type LinkedStack, type Vertex } from '../link';
+import { inputsOf } from '../program';
+import { distinctCauses, type Cause, type Tracer } from './causes';
+
+/**
+ * What puts off the reading of a data source. The engine waits not only for unknown arguments, but for any pending
+ * resource that the block names directly, and with `depends_on` or a condition for any that it needs at all.
+ */
+export function delaysOf(block: BlockRecord, stack: LinkedStack, tracer: Tracer, ofRepeat: readonly Cause[]): Cause[] {
+  const provider = providerOf(block, stack);
+  const overridden = block.overrides.flatMap(({ value }) => value ?? []);
+  const inputs = [...inputsOf(block), ...overridden, ...(provider ? inputsOf(provider) : [])];
+  const named = postOrder(inputs, (node) => has(node, Trait.late)).flatMap((node) =>
+    node.kind === 'reference' ? tracer.causesOfReference(node, WHOLE) : [],
+  );
+  const causes = [...ofRepeat, ...inputs.flatMap((input) => tracer.causesOf(input, WHOLE)), ...named];
+
+  const { preconditions, postconditions } = block.options;
+  const hasConditions = preconditions.length + postconditions.length > 0;
+  const explicit = [block, provider].flatMap((owner) => (owner && stack.dependencies.get(owner)) ?? []);
+  const awaited = new Set(causes.map((cause) => cause.kind === 'apply' && cause.block));
+  for (const resource of nearestResources(hasConditions ? [block] : explicit, stack)) {
+    if (!awaited.has(resource)) causes.push({ kind: 'apply', label: resource.address, block: resource });
+  }
+  return distinctCauses(causes.filter((cause) => cause.kind !== 'secret' && cause.kind !== 'plan'));
+}
+
+/** The resources among the vertices, and those that the others need before any other resource. */
+export function nearestResources(vertices: readonly Vertex[], { edges }: LinkedStack): BlockRecord[] {
+  const reached = new Set(vertices);
+  for (const vertex of reached) {
+    if (vertex.kind !== 'resource') for (const next of edges.get(vertex) ?? []) reached.add(next);
+  }
+  return [...reached].filter((vertex): vertex is BlockRecord => isBlock(vertex) && vertex.kind === 'resource');
+}
