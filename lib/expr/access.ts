@@ -1,5 +1,6 @@
 import { convert } from './convert';
 import { EvaluationError } from './evaluation-error';
+import type { Expr } from './node';
 import { DYNAMIC, NUMBER, STRING } from './type';
 import type { Value } from './value';
 import { anyElementOf, describe, entriesOf, failureAbout, familyOf, itemsOf, joinAll, lengthBounds } from './values';
@@ -30,6 +31,11 @@ export function evaluateObject(keys: readonly Value[], values: readonly Value[])
   if (entries.length === names.length) return known;
   const length = { min: Math.max(1, known.entries.size), max: known.entries.size + names.length - entries.length };
   return unknown(DYNAMIC, { notNull: true, family: 'mapping', length, element: joinAll(values) });
+}
+
+/** A tuple, or an object with literal keys. It has its outline even where a member fails. */
+export function isLiteralCollection(expr: Expr): boolean {
+  return expr.kind === 'tuple' || (expr.kind === 'object' && expr.keys.every((key) => typeof key === 'string'));
 }
 
 /** A string, or an unknown one. */

@@ -5,6 +5,9 @@ import type { Value } from './value';
 import { describe, factsOf, familyOf, isMapping, isSequence, lengthBounds, membersOf } from './values';
 import { normalise, show, typeOf, unknown } from './values';
 
+/** A text that ends otherwise may be in a part but not in the whole, if the next part starts with a combining mark. */
+const ENDS_IN_SYMBOL = /[^A-Za-z<=>\P{ASCII}]$/u;
+
 /** Narrows a value by what the user says of it. Throws if what is known of it says otherwise. */
 export function applyClaim(subject: Value, { length, excludes, notNull }: Claim): Value {
   let value = subject;
@@ -38,16 +41,17 @@ function excluding(value: Value, text: string): Value {
 }
 
 function excludingInOne(value: Value, text: string): Value {
-  const known = value.kind === 'unknown' ? (value.parts ?? []) : [value];
+  const divisible = value.kind === 'unknown' && ENDS_IN_SYMBOL.test(text) ? value.parts : undefined;
+  const known = divisible ?? [value];
   const culprit = known.find((part) => part.kind === 'string' && part.value.includes(text));
   const quoted = JSON.stringify(text);
   if (culprit) throw contradiction(`${show(culprit)} contains ${quoted}`, `the value contains ${quoted}`);
   if (value.kind !== 'unknown') return value;
   const excludes = [...new Set([...(value.excludes ?? []), text])];
-  const parts = value.parts?.map((part) =>
+  const parts = divisible?.map((part) =>
     part.kind === 'unknown' ? (excludingInOne(part, text) as typeof part) : part,
   );
-  return unknown(value.type, { ...factsOf(value), excludes, parts });
+  return unknown(value.type, { ...factsOf(value), excludes, parts: parts ?? value.parts });
 }
 
 function contradiction(cause: string, redactedCause = cause): EvaluationError {

@@ -1,12 +1,13 @@
+import { isLiteralCollection } from './access';
 import { collectLoosely, convert, loosen, unify } from './convert';
-import { EvaluationError, recover } from './evaluation-error';
+import { EvaluationError, recover, Undecidable } from './evaluation-error';
 import type { Conditional, Expr } from './node';
 import { requireOperand, resultTypeOf } from './operators';
 import type { Context, Scope } from './scope';
 import { SMALLEST_SHARED } from './sharing';
 import { writtenParts } from './template';
 import { BOOL, DYNAMIC, hasDynamic, isPrimitiveType, listOf, mapOf, objectOf, sameType, STRING, tupleOf } from './type';
-import type { Type } from './type';
+import { innerTypes, isCollectionType, type Type } from './type';
 import type { Value } from './value';
 import { describe, describeType, factsOf, familyOf, hasExactType, join, lengthBounds, objectValue } from './values';
 import { tupleValue, typeOf, unknown } from './values';
@@ -23,11 +24,19 @@ export function evaluateConditional(context: Context, expr: Conditional, scope: 
   };
   if (condition.kind === 'bool') return take(condition.value);
   const [whenTrue, whenFalse] = [possibly(() => take(true)), possibly(() => take(false))];
-  if (!(whenTrue instanceof EvaluationError))
-    return whenFalse instanceof EvaluationError ? whenTrue : join(whenTrue, whenFalse);
-  if (whenFalse instanceof EvaluationError) throw whenTrue;
-  return whenFalse;
+  if (whenFalse instanceof EvaluationError) {
+    if (whenTrue instanceof EvaluationError) throw whenTrue;
+    return whenTrue;
+  }
+  if (whenTrue instanceof EvaluationError) return whenFalse;
+  const either = join(whenTrue, whenFalse);
+  // A null whose type is in doubt has become an unknown, but it takes nothing from the facts of the other branch.
+  const nullAt = [expr.whenTrue, expr.whenFalse].findIndex((branch) => isNull(context.attempt(branch, scope).result));
+  if (nullAt < 0 || either.kind !== 'unknown') return either;
+  return unknown(either.type, { ...factsOf(nullAt === 0 ? whenFalse : whenTrue), notNull: false });
 }
+
+const isNull = (result: Value | EvaluationError): boolean => 'kind' in result && result.kind === 'null';
 
 /** For a step that may never run: a false claim in it is no error yet, but nothing can be said of its value. */
 export function possibly(step: () => Value): Value | EvaluationError {
@@ -58,18 +67,21 @@ function besideBranch(context: Context, taken: Value, branch: Expr, scope: Scope
 
   function convertedOrNot(otherType: Type): Value {
     const converted = recover(() => besideType(taken, otherType, takenFirst));
-    return converted instanceof EvaluationError ? taken : join(converted, taken);
+    if (!(converted instanceof EvaluationError)) return join(converted, taken);
+    if (mayFail) return taken;
+    throw new Undecidable();
   }
 
   /** A branch that fails with no type leaves the other as it is. */
   function orUnconverted(value: Value): Value {
-    return mayFail && branch.kind !== 'tuple' && branch.kind !== 'object' ? join(value, taken) : value;
+    return mayFail && !isLiteralCollection(branch) ? join(value, taken) : value;
   }
 }
 
 function besideType(taken: Value, other: Type, takenFirst: boolean): Value {
   const own = typeOf(taken);
   const common = own.kind === 'dynamic' ? other : unify(takenFirst ? [own, other] : [other, own]);
+  if (common && convertsTwice(own, other, common)) throw new Undecidable();
   if (common) return convert(taken, common);
   throw new EvaluationError(
     `The two branches give ${describe(taken)} and ${describeType(other)}, which have no type in common.`,
@@ -77,6 +89,18 @@ function besideType(taken: Value, other: Type, takenFirst: boolean): Value {
       fix: 'Give both branches the same type, or make one of them null.',
     },
   );
+}
+
+/**
+ * A tuple beside a list, or an object beside a map, is converted in two steps, and the engine gives the second step
+ * the original value. That often fails where the members are collections of different types.
+ */
+function convertsTwice(own: Type, other: Type, common: Type): boolean {
+  if (isCollectionType(own) || !isCollectionType(other) || !isCollectionType(common)) return false;
+  const members = innerTypes(own);
+  const pooled = unify(members);
+  if (!pooled || isPrimitiveType(pooled) || sameType(pooled, common.element)) return false;
+  return members.some((member) => !sameType(member, pooled));
 }
 
 /** What holds for `taken` where its type or the other branch's is not wholly known. */
@@ -150,7 +174,7 @@ function typeLeftBy(context: Context, expr: Expr, scope: Scope, budget = { nodes
       return types && tupleOf(types);
     }
     case 'object': {
-      const types = expr.keys.every((key) => typeof key === 'string') ? all(expr.values) : undefined;
+      const types = isLiteralCollection(expr) ? all(expr.values) : undefined;
       return types && objectOf(new Map(types.map((type, at) => [(expr.keys[at] as string).normalize(), type])));
     }
     case 'conditional': {

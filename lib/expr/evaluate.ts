@@ -1,4 +1,4 @@
-import { evaluateIndex, evaluateObject } from './access';
+import { evaluateIndex, evaluateObject, isLiteralCollection } from './access';
 import { applyClaim } from './claims';
 import { evaluateConditional } from './conditional';
 import { asEvaluationError, EvaluationError, Undecidable } from './evaluation-error';
@@ -142,6 +142,7 @@ export class Evaluator implements Context {
 
   /** Evaluates the closed nodes under `top`, deepest first, so that no later call recurses past one. */
   private warm(top: Expr): void {
+    if (this.root.outcomes.has(top)) return;
     const entered = new Set<Expr>();
     const pending = [{ expr: top, ready: false }];
     for (let next = pending.pop(); next; next = pending.pop()) {
@@ -165,6 +166,5 @@ function literalValue({ value }: Literal): Value {
 
 /** The node itself cannot fail, whatever its operands are. */
 function onlyGathers(expr: Expr): boolean {
-  if (expr.kind === 'object') return expr.keys.every((key) => typeof key === 'string');
-  return expr.kind === 'tuple' || expr.kind === 'reference' || expr.kind === 'bound';
+  return isLiteralCollection(expr) || expr.kind === 'reference' || expr.kind === 'bound';
 }

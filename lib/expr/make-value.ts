@@ -77,6 +77,7 @@ export function unknown(declared: Type = DYNAMIC, facts: Facts = {}): Unknown {
   const type = withoutOptional(declared);
   const result: Record<string, unknown> = { kind: 'unknown', type };
   for (const [name, fact] of Object.entries(facts)) if (fact !== undefined && fact !== false) result[name] = fact;
+  if (type.kind !== 'dynamic') delete result.family;
   if (tooLarge(summariseType(type))) Object.assign(result, { type: DYNAMIC, family: familyOfType(type) });
   if (facts.element && tooLarge({ size: sizeOf(facts.element), depth: depthOf(facts.element) })) delete result.element;
   if (facts.length?.min === ANY_LENGTH.min && facts.length.max === ANY_LENGTH.max) delete result.length;

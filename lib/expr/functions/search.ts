@@ -8,6 +8,7 @@ import { BOOL, DYNAMIC, listOf, NUMBER, STRING } from '../type';
 import type { Value } from '../value';
 import { anyElementOf, describe, entriesOf, failureAbout, hasExactType, integerValue } from '../values';
 import { itemsOf, join, joinAll, lengthBounds, mayBeNull, nullValue, typeOf, unknown } from '../values';
+import { familyOf, isKnown } from '../values';
 import { elementTypeOf, notNull, partial, partialOrNull, requireFamily, wholeNumberAt } from './collection-arguments';
 import type { FunctionSpec } from './spec';
 
@@ -28,7 +29,7 @@ export const searchFunctions: Record<string, FunctionSpec> = {
     evaluate: element,
   },
   index: { parameters: [partial('list'), partial('value')], returns: NUMBER, evaluate: indexOf },
-  contains: { parameters: [partial('list'), partialOrNull('value')], returns: BOOL, evaluate: contains },
+  contains: { parameters: [partial('list'), partial('value')], returns: BOOL, evaluate: contains },
   one: { parameters: [partial('list')], returns: DYNAMIC, nullable: true, evaluate: one },
   coalesce: { parameters: [], variadic: partialOrNull('value'), returns: DYNAMIC, evaluate: coalesce },
   coalescelist: { parameters: [], variadic: partialOrNull('list'), returns: DYNAMIC, evaluate: coalesceList },
@@ -110,11 +111,14 @@ function one(args: readonly Value[]): Value {
 
 function coalesce(args: readonly Value[]): Value {
   const candidates: Value[] = [];
-  for (const value of toOneType(args)) {
+  const exact = args.every(hasExactType);
+  for (const [at, value] of toOneType(args).entries()) {
     if (value.kind === 'null' || (value.kind === 'string' && value.value === '')) continue;
     candidates.push(notNull(value));
     const mayBeText = value.kind === 'unknown' && ['string', 'dynamic'].includes(value.type.kind) && !value.spelled;
-    if (!mayBeNull(value) && !(mayBeText && lengthBounds(value).min === 0)) break;
+    // The engine passes over a collection that it fails to convert.
+    const converts = familyOf(value) === 'primitive' || (exact && (isKnown(value) || value === args[at]));
+    if (converts && !mayBeNull(value) && !(mayBeText && lengthBounds(value).min === 0)) break;
   }
   if (candidates.length > 0) return joinAll(candidates);
   throw new EvaluationError('Every argument is null or an empty string.', {
@@ -123,18 +127,18 @@ function coalesce(args: readonly Value[]): Value {
 }
 
 function toOneType(args: readonly Value[]): readonly Value[] {
-  const exact = args.every(hasExactType);
-  const hasText = args.some((arg) => typeOf(arg).kind === 'string');
-  // Beside a bare null, a string and a collection have no type in common and are left as they are.
-  if (!exact)
-    return args.map((arg) =>
-      hasText && args.length === 2 ? convert(arg, STRING) : arg.kind === 'null' ? arg : loosen(arg),
-    );
+  const strings = args.filter((arg) => typeOf(arg).kind === 'string').length;
+  if (!args.every(hasExactType)) {
+    if (strings > 0 && args.length - strings < 2) return args.map((arg) => convert(arg, STRING));
+    // With a collection and a bare null among the others, the engine does not skip an empty string.
+    const isEmpty = (arg: Value): boolean => arg.kind === 'string' && arg.value === '';
+    return args.map((arg) => (arg.kind === 'null' ? arg : isEmpty(arg) ? unknown(STRING) : loosen(arg)));
+  }
   const type = args.length === 0 ? DYNAMIC : unify(args.map(typeOf));
   if (!type)
     throw new EvaluationError('The arguments have no type in common.', { fix: 'Give them all the same type.' });
   const converted = recover(() => args.map((arg) => convert(arg, type)));
-  if (converted instanceof EvaluationError || (type.kind === 'dynamic' && hasText)) throw new Undecidable();
+  if (converted instanceof EvaluationError || (type.kind === 'dynamic' && strings > 0)) throw new Undecidable();
   return converted;
 }
 

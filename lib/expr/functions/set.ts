@@ -1,8 +1,8 @@
 import { deduplicated, lengthOfProduct, totalLength, upTo } from '../bounds';
 import { convert, unify } from '../convert';
-import { EvaluationError, recover } from '../evaluation-error';
+import { EvaluationError, recover, Undecidable } from '../evaluation-error';
 import { equalityKey } from '../order';
-import { DYNAMIC, listOf, setOf, tupleOf, type Type } from '../type';
+import { DYNAMIC, listOf, sameType, setOf, tupleOf, type Type } from '../type';
 import type { Bounds, Sequence, Value } from '../value';
 import { anyElementOf, checkItemCount, familyOf, hasExactType, isKnown, itemsOf, lengthBounds } from '../values';
 import { listValue, setValue, tupleValue, typeOf, unknown } from '../values';
@@ -53,7 +53,8 @@ function setOperation(
     evaluate(args) {
       const element = commonElementType(args);
       const sets = args.map((set) => convert(set, setOf(element)));
-      if (!sets.every(isKnown)) return unknown(ANY_SET, { notNull: true });
+      // A set of bare nulls can leave the others unconverted.
+      if (!sets.every((set) => isKnown(set) && sameType(typeOf(set), typeOf(sets[0]!)))) throw new Undecidable();
       const members = combine(sets.map((set) => (set as Sequence).items));
       return members.length === 0 ? setValue([], elementTypeOf(sets[0]!)) : setValue(members);
     },
@@ -84,12 +85,14 @@ function filterBy(items: readonly Value[], others: readonly Value[], present: bo
 function product(args: readonly Value[]): Value {
   args.forEach((_, argument) => requireFamily(args, argument, 'sequence', 'set'));
   const families = args.map(familyOf);
-  const lists = args.map(toFactor);
-  const length = lengthOfProduct(lists.map(lengthBounds));
+  const length = lengthOfProduct(args.map(lengthBounds));
+  const lists = args.map((arg, argument) => toFactor(arg, argument, length.min === 0));
   const isList = families.every((family) => family === 'sequence');
-  const element = tupleOf(lists.map(elementTypeOf));
+  const element = tupleOf(
+    lists.map((list, at) => (length.min > 0 || hasExactType(args[at]!) ? elementTypeOf(list) : DYNAMIC)),
+  );
   const factors = lists.map(itemsOf);
-  const exact = lists.every(hasExactType);
+  const exact = args.every(hasExactType);
   if (factors.every((factor) => factor !== undefined) && (exact || (isList && length.min > 0))) {
     checkItemCount(length.min * (args.length + 1));
     const rows =
@@ -110,9 +113,10 @@ function product(args: readonly Value[]): Value {
   return unknown(type, { notNull: true, length: keepsAll ? length : deduplicated(length), element: row });
 }
 
-function toFactor(collection: Value, argument: number): Value {
+/** The engine converts a tuple's items only as it uses them, so an empty product may hide a failure. */
+function toFactor(collection: Value, argument: number, mayBeUnused: boolean): Value {
   if (typeOf(collection).kind === 'set') return collection;
   const list = recover(() => convert(collection, listOf(DYNAMIC)));
-  if (list instanceof EvaluationError) throw list.within('', { argument });
-  return list;
+  if (!(list instanceof EvaluationError)) return list;
+  throw mayBeUnused ? new Undecidable() : list.within('', { argument });
 }
