@@ -20,6 +20,7 @@ type Hook = (error: Error, frames: NodeJS.CallSite[]) => unknown;
 
 const OuterError = runInThisContext('Error') as ErrorConstructor;
 const hookOf = (realm: { prepareStackTrace?: Hook }): Hook | undefined => realm.prepareStackTrace;
+const unmapped: Hook = (_, [frame]) => `at ${frame?.getFileName() ?? ''}:${frame?.getLineNumber() ?? 0}:0`;
 
 type Callable = ((...args: never[]) => unknown) | (abstract new (...args: never[]) => unknown);
 
@@ -39,7 +40,7 @@ export class CallSite {
   get source(): string | undefined {
     const previous = hookOf(Error);
     // Whoever runs the app (node, tsx, jest) installs the hook that knows its source maps, jest on the outer realm.
-    const format = previous ?? hookOf(OuterError) ?? ((_, [frame]): string => `at ${String(frame)}`);
+    const format = previous ?? hookOf(OuterError) ?? unmapped;
     Error.prepareStackTrace = (_, frames): string | undefined => {
       const frame = usersFrame(frames, (candidate) => candidate.getFileName() ?? undefined);
       if (!frame) return undefined;

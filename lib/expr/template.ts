@@ -7,7 +7,7 @@ import { checkTextLength, excludesText, stringValue, unknown } from './values';
 
 type Part = StringValue | Unknown;
 
-const MAX_PARTS = 64;
+const MAX_PARTS = 2048;
 /** Only these are safe: a longer text can form across two parts, and any other character by normalisation. */
 const ONE_ASCII_CHARACTER = /^[^\u0080-\uffff]$/;
 const FIRST_COMBINING_CHARACTER = 0x300;
@@ -22,13 +22,13 @@ export function concatenate(values: readonly Value[]): Value {
   if (values.length === 1) return convert(values[0]!, STRING);
   const given = values.map(toPart);
   checkTextLength(given.reduce((total, part) => total + (part.kind === 'string' ? part.value.length : 0), 0));
+  if (given.every((part) => part.kind === 'string')) return given.reduce(append, stringValue(''));
   const parts: Part[] = [];
   for (const part of given.flatMap((part) => (part.kind === 'unknown' && part.parts) || part)) {
     const last = parts.at(-1);
     if (last?.kind === 'string' && part.kind === 'string') parts[parts.length - 1] = append(last, part);
     else if (part.kind === 'unknown' || part.value !== '') parts.push(part);
   }
-  if (parts.every((part) => part.kind === 'string')) return parts[0] ?? stringValue('');
 
   const excludes = [...new Set(given.flatMap((part) => (part.kind === 'unknown' && part.excludes) || []))].filter(
     (text) => ONE_ASCII_CHARACTER.test(text) && given.every((part) => excludesText(part, text)),
@@ -38,7 +38,7 @@ export function concatenate(values: readonly Value[]): Value {
   return unknown(STRING, {
     notNull: true,
     length: { min: occupied ? 1 : 0, max: Infinity },
-    excludes: excludes.length > 0 ? excludes : undefined,
+    excludes,
     parts: parts.length <= MAX_PARTS ? parts : undefined,
   });
 }
@@ -51,6 +51,7 @@ function toPart(value: Value): Part {
 
 /** Both are normalised already. Reading the left one again would make a long chain of appends quadratic. */
 function append(left: StringValue, right: StringValue): StringValue {
+  if (left.value === '') return right;
   const value = left.value + right.value;
   checkTextLength(value.length);
   return right.value.charCodeAt(0) >= FIRST_COMBINING_CHARACTER ? stringValue(value) : { kind: 'string', value };

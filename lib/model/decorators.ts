@@ -39,7 +39,6 @@ export function dataSource(type: string, options: ClassOptions = {}): BlockDecor
 
 /** Makes a field a token for the provider's attribute of the same name. */
 export function attribute(options: AttributeOptions & { readonly name?: string } = {}): AttributeDecorator {
-  // eslint-disable-next-line prefer-rest-params
   if (arguments.length > 1) refuse('@attribute needs its parentheses.', 'Write @attribute().');
   const decorate = (target: object | undefined, context: string | ClassFieldDecoratorContext): unknown => {
     const field = typeof context === 'string' ? context : String(context.name);

@@ -80,9 +80,9 @@ export function placeOnce(construct: IConstruct, what: string, fix: string, repo
 export function nameIn(stack: StackRecord, construct: IConstruct, logicalId: unknown, report: Report): string {
   const chosen = fixedText(logicalId, 'logicalId', report);
   if (isIdentifier(chosen)) return chosen;
-  if (chosen !== undefined) {
+  if (typeof logicalId === 'string' && !embedsToken(logicalId)) {
     report(
-      `The logicalId ${JSON.stringify(chosen)} is not a name that the engine accepts.`,
+      `The logicalId ${JSON.stringify(logicalId)} is not a name that the engine accepts.`,
       'Use letters, digits, "_" and "-", and start with a letter or "_".',
     );
   }

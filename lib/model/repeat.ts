@@ -166,7 +166,7 @@ class Handle {
     if (Object.prototype.toString.call(this.#built) === '[object Promise]') {
       refuse(`The callback of ${repeat.kind} is async.`, 'Await what it needs before the repeat, and remove "async".');
     }
-    Dependable.implement(this, { dependencyRoots: [repeat.construct] });
+    Dependable.implement(this, Dependable.of(repeat.construct));
   }
 
   get length(): Token<number> {

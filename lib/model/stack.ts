@@ -3,7 +3,7 @@ import { CallSite } from '../diagnostics/call-site';
 import { refuse } from '../diagnostics/diagnostic';
 import { readBackend, type Backend, type BackendRecord } from './backend';
 import { checkedScope, enclosingStack, isInCallback, registerStack } from './placement';
-import { reporterFor } from './problems';
+import { checkOptions, reporterFor } from './problems';
 
 export interface StackProps {
   /** @default `terraform.<stack>.tfstate` beside `cdk.json` */
@@ -47,6 +47,8 @@ export class Stack extends Construct {
     if (!STACK_NAME.test(name)) {
       report(`"${name}" cannot name a stack's folder and state.`, 'Use up to 200 letters, digits, "_", "-" and ".".');
     }
+    // A subclass usually passes on its own props as well.
+    if (new.target === Stack) checkOptions(props, ['backend'], 'the props of a Stack', report);
     const given = props.backend;
     const stateFile = { path: `terraform.${name}.tfstate`, workspace_dir: `terraform.${name}.tfstate.d` };
     // The engine's own default would put the state inside cdk.out, which must stay safe to delete.

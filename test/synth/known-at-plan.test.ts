@@ -1,0 +1,58 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { App, Stack, TerraformData } from 'stagecraft';
+import * as build from '../../lib/expr/build';
+import { SHAPE } from '../../lib/expr/demand';
+import { Evaluator } from '../../lib/expr/evaluate';
+import { has, Trait, type Reference } from '../../lib/expr/node';
+import { printExpr } from '../../lib/expr/print';
+import { unknown } from '../../lib/expr/values';
+import { enclosingStack } from '../../lib/model/placement';
+import { exprOf } from '../../lib/model/tokens/token';
+import { Tracer } from '../../lib/synth/resolve/causes';
+import { residualOf } from '../../lib/synth/resolve/residual';
+import { mustRunEngine, onEachEngine, scratchDirectory } from '../support/engines';
+import { RandomExpressions } from '../support/random-expressions';
+
+const seed = Number(process.env.SEED ?? 1);
+const runs = Number(process.env.RUNS ?? 8000);
+
+const stack = new Stack(new App(), 'main');
+const pending = new TerraformData(stack, 'pending');
+const [id, output] = [exprOf(pending.id), exprOf(pending.output)];
+const tracer = new Tracer(enclosingStack(stack), {
+  keysOf: () => [],
+  delaysOf: () => [],
+  entriesOf: (one) => one.source,
+});
+const evaluator = new Evaluator({ reference: ({ type }) => unknown(type) });
+const reference = (node: Reference) => `terraform_data.pending.${node.attribute}`;
+
+/** Lengths over late values that are said to need no stage, as written or as their residual. */
+const claimed = RandomExpressions.streams(seed, runs).flatMap((stream, at) => {
+  const random = new RandomExpressions(stream, (sort) => (sort === 'string' && at % 2 === 0 ? id : output));
+  const length = build.call('length', [
+    random.expression(random.pick(['list', 'strings', 'lists', 'map']), 1 + (at % 3)),
+  ]);
+  const isKnown = (expr: typeof length) => has(expr, Trait.late) && tracer.causesOf(expr, SHAPE).length === 0;
+  const known = isKnown(length) ? length : [residualOf(length, evaluator, tracer)].find(isKnown);
+  return known ? printExpr(known, { reference }) : [];
+});
+
+onEachEngine('a count that is said to need no stage', (engine) => {
+  test('is known to the engine while it plans', () => {
+    const texts = [...new Set(claimed)];
+    const directory = scratchDirectory();
+    const outputs = texts.map((text, at) => `output "o${at}" {\n  sensitive = true\n  value = try(${text}, -1)\n}\n`);
+    fs.writeFileSync(
+      path.join(directory, 'main.tf'),
+      `resource "terraform_data" "pending" { input = "x" }\n${outputs.join('')}`,
+    );
+    mustRunEngine(engine, directory, ['plan', '-out=plan']);
+    const planned = JSON.parse(mustRunEngine(engine, directory, ['show', '-json', 'plan'])).planned_values.outputs;
+
+    const unknowns = texts.filter((_, at) => planned[`o${at}`].value === undefined);
+    expect(unknowns.sort((x, y) => x.length - y.length).slice(0, 15)).toEqual([]);
+    expect(texts.filter((_, at) => planned[`o${at}`].value >= 0).length).toBeGreaterThan(runs / 50);
+  });
+});
