@@ -31,9 +31,8 @@ export class Evaluator implements Context {
   readonly root = new Scope(undefined, nullValue(), nullValue(), undefined);
   private readonly repeats = new Repeats(this);
   private recursion = 0;
-  /** Of the operands of the node being computed. */
-  private sawUnknown = false;
-  private sawMayFail = false;
+  /** Whether any operand of the node being computed is partly unknown, or may fail. */
+  private operands = { unknown: false, mayFail: false };
 
   constructor(private readonly world: World) {}
 
@@ -48,8 +47,8 @@ export class Evaluator implements Context {
     if (this.recursion > MAX_RECURSION && expr.free.length === 0) this.warm(expr);
     const outcome = home.outcomes.get(expr) ?? this.remember(expr, home);
     const { result } = outcome;
-    this.sawMayFail ||= outcome.mayFail;
-    if (!(result instanceof EvaluationError)) this.sawUnknown ||= !isKnown(result);
+    this.operands.mayFail ||= outcome.mayFail;
+    if (!(result instanceof EvaluationError)) this.operands.unknown ||= !isKnown(result);
     else if (result.limit) throw result;
     return outcome;
   }
@@ -64,19 +63,19 @@ export class Evaluator implements Context {
   }
 
   private remember(expr: Expr, home: Scope): Outcome {
-    const { sawUnknown, sawMayFail } = this;
-    this.sawUnknown = this.sawMayFail = false;
+    const outer = this.operands;
+    const operands = { unknown: false, mayFail: false };
+    this.operands = operands;
     this.recursion++;
     try {
       const result = this.computeOrFail(expr, home);
-      const inDoubt = this.sawUnknown || (!(result instanceof EvaluationError) && !isKnown(result));
-      const outcome = { result, mayFail: this.sawMayFail || (inDoubt && !onlyGathers(expr)) };
+      const inDoubt = operands.unknown || (!(result instanceof EvaluationError) && !isKnown(result));
+      const outcome = { result, mayFail: operands.mayFail || (inDoubt && !onlyGathers(expr)) };
       home.outcomes.set(expr, outcome);
       return outcome;
     } finally {
       this.recursion--;
-      this.sawUnknown = sawUnknown;
-      this.sawMayFail = sawMayFail;
+      this.operands = outer;
     }
   }
 

@@ -76,7 +76,7 @@ function memberOfType({ element, excludes }: Unknown, type: Type): Value {
   // The claim is about strings: a number in the collection may still be spelled with the text.
   const inherited = type.kind === 'string' || type.kind === 'dynamic' ? (excludes ?? []) : [];
   const texts = [...new Set([...inherited, ...(element?.excludes ?? [])])];
-  return unknown(known ?? type, { ...(element && factsOf(element)), excludes: texts.length > 0 ? texts : undefined });
+  return unknown(known ?? type, { ...(element && factsOf(element)), excludes: texts });
 }
 
 function joinTypes(left: Type, right: Type): Type {
@@ -116,7 +116,7 @@ function commonFacts(left: Value, right: Value): Facts {
     length: hull(lengthBounds(left), lengthBounds(right)),
     range: numbers ? hull(numberBounds(left), numberBounds(right)) : undefined,
     element: isCollection(left) && isCollection(right) ? anyElementOfAll([left, right]) : undefined,
-    excludes: excludes.length > 0 ? excludes : undefined,
+    excludes,
   };
 }
 

@@ -1,4 +1,4 @@
-import { ANY_LENGTH, deduplicated, exactly } from './bounds';
+import { deduplicated, exactly } from './bounds';
 import { EvaluationError } from './evaluation-error';
 import { depthOf, familyOfType, isKnown, sizeOf, typeOf } from './inspect';
 import { joinAll } from './join';
@@ -73,15 +73,21 @@ export function mapValue(source: Iterable<readonly [string, Value]>, element?: T
   return { kind: 'map', entries, ...measure(entries.values()), type };
 }
 
+/** Leaves out the facts that say nothing. */
 export function unknown(declared: Type = DYNAMIC, facts: Facts = {}): Unknown {
-  const type = withoutOptional(declared);
-  const result: Record<string, unknown> = { kind: 'unknown', type };
-  for (const [name, fact] of Object.entries(facts)) if (fact !== undefined && fact !== false) result[name] = fact;
-  if (type.kind !== 'dynamic') delete result.family;
-  if (tooLarge(summariseType(type))) Object.assign(result, { type: DYNAMIC, family: familyOfType(type) });
-  if (facts.element && tooLarge({ size: sizeOf(facts.element), depth: depthOf(facts.element) })) delete result.element;
-  if (facts.length?.min === ANY_LENGTH.min && facts.length.max === ANY_LENGTH.max) delete result.length;
-  return result as unknown as Unknown;
+  const { notNull, length, range, element, excludes, parts, spelled } = facts;
+  const type = tooLarge(summariseType(declared)) ? DYNAMIC : withoutOptional(declared);
+  const family = familyOfType(declared) ?? facts.family;
+  const result: { -readonly [Field in keyof Unknown]: Unknown[Field] } = { kind: 'unknown', type };
+  if (notNull) result.notNull = true;
+  if (family && type.kind === 'dynamic') result.family = family;
+  if (length && (length.min > 0 || length.max < Infinity)) result.length = length;
+  if (range) result.range = range;
+  if (element && !tooLarge({ size: sizeOf(element), depth: depthOf(element) })) result.element = element;
+  if (excludes?.length) result.excludes = excludes;
+  if (parts) result.parts = parts;
+  if (spelled) result.spelled = spelled;
+  return result;
 }
 
 /** Call before building a value of `count` items. */

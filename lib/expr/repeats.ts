@@ -78,7 +78,7 @@ export class Repeats {
   private remembered(repeat: Repetition, scope: Scope): Remembered {
     const parent = parentFrame(repeat, scope);
     let byParent = this.expansions.get(repeat);
-    if (!byParent) this.expansions.set(repeat, (byParent = new Map()));
+    if (!byParent) this.expansions.set(repeat, (byParent = new Map<Scope, Remembered>()));
     let expansion = byParent.get(parent);
     if (!expansion) byParent.set(parent, (expansion = this.expandOnce(repeat, parent)));
     return expansion;

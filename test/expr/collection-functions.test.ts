@@ -34,6 +34,7 @@ describeResults('searching a collection', [
 describeResults('making a list', [
   [fn('concat', list(1), list('a')), 'list<string>["1", "a"]'],
   [fn('concat', list(1), ['a']), '[1, "a"]'],
+  [fn('concat', list(), list(set(true)), list(set())), 'unknown<dynamic>(not null)'],
   [call('concat', [tuple([list(1), list(2)])], undefined, true), 'list<number>[1, 2]'],
   [fn('flatten', [[1, [set(3, 2)]], null, { a: [4] }]), '[1, 2, 3, null, {a: [4]}]'],
   [fn('slice', list(1, 2), 1, 1), 'list<number>[]'],

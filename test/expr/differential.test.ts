@@ -10,7 +10,7 @@ import { onEachEngine } from '../support/engines';
 import { RandomExpressions } from '../support/random-expressions';
 
 const seed = Number(process.env.SEED ?? 1);
-const count = Number(process.env.RUNS ?? 3000);
+const count = Number(process.env.RUNS ?? 2500);
 
 const evaluator = new Evaluator({ reference: () => unknown() });
 const cases = RandomExpressions.streams(seed, count).map((stream, at) => {

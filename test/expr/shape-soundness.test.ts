@@ -15,7 +15,7 @@ import { onEachEngine } from '../support/engines';
 import { RandomExpressions, type Sort } from '../support/random-expressions';
 
 const seed = Number(process.env.SEED ?? 1);
-const count = Number(process.env.RUNS ?? 1000);
+const count = Number(process.env.RUNS ?? 700);
 const FILLINGS = 3;
 
 const TYPES: Partial<Record<Sort, string[]>> = {

@@ -137,6 +137,11 @@ const ANY_FORMS = [
   'sensitive,nonsensitive,ephemeralasnull any',
 ];
 
+const EVERY_FORM = [...Object.values(FORMS).flat(), ...ANY_FORMS].flatMap((form) => {
+  const [names, ...parameters] = form.split(' ');
+  return names.split(',').map((name) => [name, ...parameters].join(' '));
+});
+
 /** Makes one random expression. `late` may put an unknown in place of a leaf. */
 export class RandomExpressions {
   private readonly variables: { node: Expr; sort: Sort }[] = [];
@@ -240,7 +245,10 @@ export class RandomExpressions {
 
   /** The expression for the test case with this number. */
   numbered(number: number, deepest: number): Expr {
-    return number % 5 === 0 ? this.unification() : this.expression('any', 1 + (number % deepest));
+    if (number % 5 === 0) return this.unification();
+    // Each form takes its turn at the top, so that no seed misses a function.
+    if (number % 5 === 1) return this.form(EVERY_FORM[Math.floor(number / 5) % EVERY_FORM.length], 1);
+    return this.expression('any', 1 + (number % deepest));
   }
 
   private nothing() {

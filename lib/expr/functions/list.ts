@@ -1,9 +1,10 @@
 import chunk from 'lodash/chunk';
+import flattenOnce from 'lodash/flatten';
 import { ANY_LENGTH, deduplicated, lengthOfProduct, totalLength, upTo } from '../bounds';
 import { convert, loosen, unify } from '../convert';
-import { EvaluationError } from '../evaluation-error';
+import { EvaluationError, Undecidable } from '../evaluation-error';
 import { equalityKey } from '../order';
-import { DYNAMIC, innerTypes, listOf, NUMBER, STRING, type Type } from '../type';
+import { DYNAMIC, hasDynamic, innerTypes, listOf, NUMBER, sameType, STRING, type Type } from '../type';
 import type { Bounds, Sequence, StringValue, Value } from '../value';
 import { anyElementOf, anyElementOfAll, checkItemCount, compareKeys, factsOf, familyOf, hasExactType } from '../values';
 import { isKnown, isSequence, itemsOf, joinAll, lengthBounds, listValue, mayBeNull, numberBounds } from '../values';
@@ -51,25 +52,30 @@ function concat(args: readonly Value[]): Value {
   if (args.length === 1 && args[0]!.kind !== 'unknown') return args[0]!;
   if (!anyTuple && !args.every(hasExactType)) {
     const element = anyElementOfAll(args);
-    // A list of strings keeps its items: it unifies with no list but one of primitives.
     return unknownSequence(length, element && loosen(element));
   }
   const type = anyTuple ? undefined : unify(types);
   const lists = type ? args.map((list) => convert(list, type)) : args;
+  const listType = type && commonType(lists, type);
   const items = lists.map(itemsOf);
-  if (items.every((some) => some !== undefined))
-    return type ? listOfItems(items.flat(), type) : tupleValue(items.flat());
+  if (items.every((some) => some !== undefined)) {
+    return listType ? listValue(flattenOnce(items), innerTypes(listType)[0]) : tupleValue(flattenOnce(items));
+  }
   const element = anyElementOfAll(lists);
-  return type ? unknownList(innerTypes(type)[0]!, length, element) : unknownSequence(length, element);
+  return listType ? unknownList(innerTypes(listType)[0]!, length, element) : unknownSequence(length, element);
 }
 
-function listOfItems(items: readonly Value[], type: Type): Value {
-  return items.length === 0 ? listValue([], innerTypes(type)[0]) : convert(tupleValue(items), type);
+/** Where the unified type leaves a part open, each list has kept its own type for that part. */
+function commonType(lists: readonly Value[], unified: Type): Type {
+  if (!hasDynamic(unified)) return unified;
+  const [first = unified, ...others] = lists.filter((list) => lengthBounds(list).max > 0).map(typeOf);
+  if (!lists.every(isKnown) || !others.every((type) => sameType(type, first))) throw new Undecidable();
+  return first;
 }
 
 function flatten(args: readonly Value[]): Value {
   const pieces: Piece[] = [];
-  gatherLeaves(requireFamily(args, 0, 'sequence', 'set'), pieces, true);
+  gatherItems(requireFamily(args, 0, 'sequence', 'set'), pieces);
   if (pieces.every(({ length }) => !length)) return tupleValue(pieces.map(({ leaf }) => leaf));
   const length = totalLength(pieces.map((piece) => piece.length ?? { min: 1, max: 1 }));
   return unknownSequence(length, joinAll(pieces.map(({ leaf }) => leaf)));
@@ -81,20 +87,23 @@ interface Piece {
   readonly length?: Bounds;
 }
 
-function gatherLeaves(value: Value, pieces: Piece[], isList = false): void {
+function gatherLeaves(value: Value, pieces: Piece[]): void {
   const family = familyOf(value);
-  if (value.kind === 'null' || family === 'primitive' || family === 'mapping') return void pieces.push({ leaf: value });
+  if (value.kind === 'null' || family === 'primitive' || family === 'mapping') pieces.push({ leaf: value });
   // An unknown of no known family may be a list of any length, and a null list stays as a leaf.
-  if (!isList && (!family || mayBeNull(value))) return void pieces.push({ leaf: unknown(), length: ANY_LENGTH });
-  const items = itemsOf(value);
-  if (items) {
-    for (const item of items) gatherLeaves(item, pieces);
-    return checkItemCount(pieces.length);
-  }
+  else if (!family || mayBeNull(value)) pieces.push({ leaf: unknown(), length: ANY_LENGTH });
+  else gatherItems(value, pieces);
+}
+
+function gatherItems(list: Value, pieces: Piece[]): void {
+  const items = itemsOf(list);
+  for (const item of items ?? []) gatherLeaves(item, pieces);
+  checkItemCount(pieces.length);
+  if (items) return;
   const inner: Piece[] = [];
-  gatherLeaves(anyElementOf(value), inner);
+  gatherLeaves(anyElementOf(list), inner);
   const each = totalLength(inner.map((piece) => piece.length ?? { min: 1, max: 1 }));
-  pieces.push({ leaf: joinAll(inner.map(({ leaf }) => leaf)), length: lengthOfProduct([lengthBounds(value), each]) });
+  pieces.push({ leaf: joinAll(inner.map(({ leaf }) => leaf)), length: lengthOfProduct([lengthBounds(list), each]) });
 }
 
 function slice(args: readonly Value[]): Value {
