@@ -15,7 +15,9 @@ const count = Number(process.env.RUNS ?? 2500);
 const evaluator = new Evaluator({ reference: () => unknown() });
 const cases = RandomExpressions.streams(seed, count).map((stream, at) => {
   const expr = new RandomExpressions(stream).numbered(at, 4);
-  return { expr, text: printExpr(expr), here: evaluator.attempt(expr).result };
+  const { result, mayFail } = evaluator.attempt(expr);
+  // With no unknown in the input, only a step that was left undecided may fail later.
+  return { expr, text: printExpr(expr), here: result, undecided: mayFail };
 });
 const values = cases.flatMap(({ here }) => (here instanceof EvaluationError ? [] : [here]));
 
@@ -36,7 +38,7 @@ test('the random expressions succeed in every evaluated function and every opera
 test('most of them succeed, many fail, and hardly any is left undecided', () => {
   expect(values.length / count).toBeGreaterThan(0.55);
   expect(values.length / count).toBeLessThan(0.9);
-  expect(values.filter((value) => !isKnown(value)).length / count).toBeLessThan(0.02);
+  expect(cases.filter(({ undecided }) => undecided).length / count).toBeLessThan(0.02);
 });
 
 onEachEngine('random expressions', (engine) => {
@@ -45,12 +47,12 @@ onEachEngine('random expressions', (engine) => {
       engine,
       cases.map(({ text }) => text),
     );
-    const wrong = cases.flatMap(({ text, here }, at) => {
+    const wrong = cases.flatMap(({ text, here, undecided }, at) => {
       const there = results[at];
       let agrees;
       if (here instanceof EvaluationError) agrees = there === 'fails';
-      else if (there === 'infinite') agrees = !isKnown(here) || render(here).includes('Inf');
-      else agrees = typeof there === 'string' ? !isKnown(here) : holds(here, there);
+      else if (there === 'infinite') agrees = undecided || render(here).includes('Inf');
+      else agrees = typeof there === 'string' ? undecided : holds(here, there);
       return agrees ? [] : [`${text}\n  here:  ${render(here)}\n  there: ${render(there)}`];
     });
     expect(
