@@ -69,5 +69,10 @@ module.exports = defineConfig(
     files: ['lib/cli/**/*.ts'],
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
+  {
+    // A call checks the number of arguments before a function's rule indexes them.
+    files: ['lib/expr/**/*.ts'],
+    rules: { '@typescript-eslint/no-non-null-assertion': 'off' },
+  },
   importOrder,
 );

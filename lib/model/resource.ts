@@ -25,7 +25,8 @@ export abstract class BlockConstruct extends Construct {
 }
 
 /** The arguments may be left out only if none is required. */
-type Rest<Args, Options> = object extends Args ? [args?: Args, options?: Options] : [args: Args, options?: Options];
+type Rest<Args, Options> =
+  Partial<Args> extends Args ? [args?: Args, options?: Options] : [args: Args, options?: Options];
 
 /** Extend it, and decorate the class with `@resource(type)`. */
 export abstract class Resource<Args extends object = Record<string, unknown>> extends BlockConstruct {

@@ -24,6 +24,10 @@ new Zone(stack, 'zone', { name: 'a', count: 2 });
 // @ts-expect-error the engine needs this before any token has a value
 new Zone(stack, 'zone', { name: 'a' }, { lifecycle: { preventDestroy: zone.id.equals('a') } });
 
+class Untyped extends Resource {}
+new Untyped(stack, 'bare');
+new Untyped(stack, 'any', { anything: 1 });
+
 export class Wrong extends Resource {
   // @ts-expect-error an attribute is a token
   @attribute() readonly id!: string;
