@@ -199,10 +199,11 @@ export class Printer {
 
   private loop({ loop, key, value, condition, grouped }: For): string {
     const inner = this.inside(loop, (level) => ({ key: `k${level}`, value: `v${level}` }));
-    const head = `for k${inner.level}, v${inner.level} in ${this.operand(loop.collection)} :`;
-    const filter = condition ? ` if ${inner.print(condition)}` : '';
-    if (!key) return `[${head} ${inner.print(value)}${filter}]`;
-    return `{${head} ${inner.print(key)} => ${inner.print(value)}${grouped ? ' ...' : ''}${filter}}`;
+    const result = key ? `${inner.print(key)} => ${inner.print(value)}${grouped ? ' ...' : ''}` : inner.print(value);
+    const body = condition ? `${result} if ${inner.print(condition)}` : result;
+    const keyName = body.includes(`k${inner.level}`) ? `k${inner.level}, ` : '';
+    const text = `for ${keyName}v${inner.level} in ${this.operand(loop.collection)} : ${body}`;
+    return key ? `{${text}}` : `[${text}]`;
   }
 
   private instances({ repeat, body }: Instances): string {

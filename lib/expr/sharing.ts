@@ -6,6 +6,8 @@ import { postOrder } from './walk';
 export const SMALLEST_SHARED = 4;
 /** A list or an object may stand for nested blocks, which must be written out, so small ones are left alone. */
 const STRUCTURE_SAVING = 200;
+/** One that holds only constants and references stays written out up to this size, however often it is used. */
+const LARGEST_PLAIN_DATA = 32;
 /** Deferring hides a value's shape from the plan, so it is kept for what would otherwise explode. */
 const DEFERRED_SAVING = 1000;
 const DEEPEST_INLINE = 100;
@@ -20,6 +22,8 @@ export interface SharingScope {
   readonly roots: readonly Expr[];
   /** The roots that are evaluated whatever happens. */
   readonly certain: readonly Expr[];
+  /** The roots that the engine must know while planning, whose shapes must therefore stay visible. */
+  readonly planned?: readonly Expr[];
   /** Already has a name further out. */
   isNamed(expr: Expr): boolean;
   /** Would mean the same at the place where the names are made. */
@@ -35,6 +39,7 @@ export function findShared(scope: SharingScope): Map<Expr, Sharing> {
     for (const used of users) if (enter(used)) uses.set(used, (uses.get(used) ?? 0) + 1);
   }
   const certain = new Set(postOrder(scope.certain, enter, alwaysEvaluated));
+  const planned = new Set(postOrder(scope.planned ?? [], enter));
 
   const shared = new Map<Expr, Sharing>();
   const written = new Map<Expr, Written>();
@@ -53,9 +58,11 @@ export function findShared(scope: SharingScope): Map<Expr, Sharing> {
     const eager = safe || certain.has(node);
     const saving = ((uses.get(node) ?? 1) - 1) * size;
     const isStructure = node.kind === 'tuple' || node.kind === 'object';
-    const worthIt = saving > (eager ? (isStructure ? STRUCTURE_SAVING : 0) : DEFERRED_SAVING);
-    const share =
-      (worthIt || depth > (isStructure ? LIMITS.nesting + DEEPEST_INLINE : DEEPEST_INLINE)) && scope.canMove(node);
+    const isSmallData = safe && isStructure && size <= LARGEST_PLAIN_DATA;
+    const worthIt = !isSmallData && saving > (eager ? (isStructure ? STRUCTURE_SAVING : 0) : DEFERRED_SAVING);
+    const isTooDeep = depth > (isStructure ? LIMITS.nesting + DEEPEST_INLINE : DEEPEST_INLINE);
+    const hidesShape = !eager && planned.has(node) && node.size <= DEFERRED_SAVING;
+    const share = (worthIt || isTooDeep) && !hidesShape && scope.canMove(node);
     if (share) shared.set(node, eager ? 'eager' : 'deferred');
     written.set(node, share ? { size: 1, depth: 1, safe } : { size, depth, safe });
   }

@@ -2,7 +2,7 @@ import * as build from '../../expr/build';
 import { has, Trait } from '../../expr/node';
 import { Printer } from '../../expr/print';
 import { formatAddress } from '../../model/addresses';
-import type { BlockRecord, Override } from '../../model/block';
+import type { BlockRecord } from '../../model/block';
 import type { ConditionRecord, ProvisionerRecord } from '../../model/read-options';
 import { NO_OPTIONS } from '../../model/read-options';
 import type { RepeatRecord } from '../../model/repeat';
@@ -12,8 +12,9 @@ import type { Trigger } from '../program';
 import { writeBody, writeConditions } from './bodies';
 import { checkOf, claimsIn } from './claims';
 import { flattened } from './forms';
-import { dictionary, toJson, withoutEmpty, type Json, type JsonObject } from './json';
+import { toJson, withoutEmpty, type JsonObject } from './json';
 import { bindingsIn, StackNames, type StackContext } from './names';
+import { overrideArguments, overrideJson } from './overrides';
 import { stillWanted } from './tables';
 
 /** Writes the resources and data sources of one stack. */
@@ -35,7 +36,8 @@ export class BlockWriter {
       json[addressingOf(repeat).kind === 'index' ? 'count' : 'for_each'] = instances;
     }
     if (options.provider) json.provider = options.provider.address;
-    writeBody(this.stack.bodies.get(block) ?? block.args, printer, json);
+    const { body, rest } = overrideArguments(this.stack.bodies.get(block) ?? block.args, block.overrides);
+    writeBody(body, printer, json);
 
     const provider = providerOf(block, this.stack);
     const [own, awaited] = [this.stack.dependencies.get(block), provider && this.stack.dependencies.get(provider)];
@@ -45,7 +47,7 @@ export class BlockWriter {
     if (options.provisioners.length > 0) {
       json.provisioner = options.provisioners.map((provisioner) => this.provisioner(provisioner, printer));
     }
-    for (const override of block.overrides) applyOverride(json, override, printer);
+    for (const override of rest) overrideJson(json, override, printer);
     return json;
   }
 
@@ -126,17 +128,4 @@ function formatTrigger({ block, path, matching }: Trigger): string {
   const [attribute, ...steps] = path;
   const start = `${block.address}${instance}${attribute === undefined ? '' : `.${attribute}`}`;
   return steps.reduce<string>((resource, key) => formatAddress({ resource, key }), start);
-}
-
-function applyOverride(json: JsonObject, { path, value }: Override, printer: Printer): void {
-  let holder: Record<string | number, Json | undefined> = json;
-  for (const [at, step] of path.slice(0, -1).entries()) {
-    const existing = Object.hasOwn(holder, step) ? holder[step] : undefined;
-    if (!value && existing === undefined) return;
-    const fresh = typeof path[at + 1] === 'number' ? [] : dictionary();
-    holder = (holder[step] = typeof existing === 'object' && existing !== null ? existing : fresh) as typeof holder;
-  }
-  const last = path.at(-1) ?? '';
-  if (!value && Array.isArray(holder)) holder.splice(Number(last), 1);
-  else holder[last] = value && toJson(value, printer);
 }

@@ -9,15 +9,14 @@ import { afterthoughtsOf, inputsOf } from '../program';
 import { BlockWriter } from './blocks';
 import { writeConditions } from './bodies';
 import { dictionary, toJson, withoutEmpty, type JsonObject } from './json';
-import { StackNames, type StackContext } from './names';
+import { StackNames, type Expressions, type StackContext } from './names';
 import { writeOutputs, type OutputContext } from './outputs';
 import { writeProviders, writeRemoteState, writeSettings, writeVariable } from './settings';
 
 /** The `main.tf.json` of one stack. The stacks that read from it must have been written already. */
 export function writeConfiguration(stack: LinkedStack, context: StackContext & OutputContext): JsonObject {
   const plainNames = new StackNames(context);
-  const { roots, certain } = expressionsOf(stack, context);
-  const names = plainNames.hoisting(roots, certain);
+  const names = plainNames.hoisting(expressionsOf(stack, context));
   const printer = new Printer(names);
   const writer = new BlockWriter(stack, context, names);
 
@@ -62,10 +61,11 @@ export function writeConfiguration(stack: LinkedStack, context: StackContext & O
   });
 }
 
-/** Every expression of the stack, and among them those that the engine evaluates whatever happens. */
-function expressionsOf(stack: LinkedStack, { locals, tableOf }: StackContext): { roots: Expr[]; certain: Expr[] } {
+/** Every expression of the stack, and what is known of when the engine evaluates each. */
+function expressionsOf(stack: LinkedStack, { locals, tableOf }: StackContext): Expressions {
   const roots: Expr[] = [];
   const certain: Expr[] = [];
+  const planned = locals.expressions();
   const add = (exprs: Iterable<Expr>, isCertain: boolean): void => {
     for (const expr of exprs) {
       if (expr.size < SMALLEST_SHARED) continue;
@@ -77,6 +77,8 @@ function expressionsOf(stack: LinkedStack, { locals, tableOf }: StackContext): {
     const exists = !block.repeat || tableOf(block.repeat).count.total.min > 0;
     add(inputsOf(block), exists && block.options.preconditions.length === 0);
     add(afterthoughtsOf(block), false);
+    if (block.kind === 'data') planned.push(...block.args.values());
+    if (block.options.importId) planned.push(block.options.importId);
   }
   for (const provider of stack.providers) add(inputsOf(provider), true);
   for (const output of stack.outputs) add(inputsOf(output), output.preconditions.length === 0);
@@ -84,5 +86,5 @@ function expressionsOf(stack: LinkedStack, { locals, tableOf }: StackContext): {
   for (const repeat of stack.repeats) {
     add(tableOf(repeat).guard?.checks.flatMap(({ condition, message }) => [condition, message]) ?? [], false);
   }
-  return { roots, certain };
+  return { roots, certain, planned };
 }

@@ -17,6 +17,10 @@ const LARGE = 1000;
 const JOINS_WHAT_FOLLOWS =
   /[\u0600-\u0605\u06DD\u070F\u0890\u0891\u08E2\u0D4E\u{110BD}\u{110CD}\u{111C2}\u{111C3}\u{113D1}\u{1193F}\u{11941}\u{11A3A}\u{11A84}-\u{11A89}\u{11D46}\u{11F02}]/gu;
 
+/** Marks a string of digits that `stringify` writes as a number. No input can hold a lone surrogate. */
+const DIGITS_MARK = '\uD800';
+const MARKED_DIGITS = /"\\ud800(-?[\d.e+]+)"/g;
+
 /** An object for keys that users chose, among which `__proto__` is a key like any other. */
 export const dictionary = (): JsonObject => Object.create(null) as JsonObject;
 
@@ -60,15 +64,15 @@ export function literalJson(value: Value): Json {
   }
   if (value.kind === 'string' || value.kind === 'bool') return value.value;
   if (value.kind !== 'number') return null;
-  // As text where a JavaScript number would lose digits. The engine converts it back.
   const [exact, nearest] = [value.value.toString(), value.value.toNumber()];
-  return value.value.isInteger() && !Number.isSafeInteger(nearest) ? exact : nearest;
+  return value.value.isInteger() && !Number.isSafeInteger(nearest) ? DIGITS_MARK + exact : nearest;
 }
 
 /** An object with no empty members, which the engine would reject. */
 export function withoutEmpty(json: JsonObject): JsonObject {
   const isEmpty = (value: Json | undefined): boolean => {
     if (typeof value !== 'object' || value === null) return value === undefined;
+    if (Array.isArray(value)) return value.length === 0;
     for (const _ in value) return false;
     return true;
   };
@@ -81,5 +85,6 @@ export function stringify(document: JsonObject): string {
       .split('')
       .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
       .join('');
-  return `${JSON.stringify(document, undefined, 2).replace(JOINS_WHAT_FOLLOWS, escapeUnits)}\n`;
+  const text = JSON.stringify(document, undefined, 2).replace(JOINS_WHAT_FOLLOWS, escapeUnits);
+  return `${text.includes('"\\ud800') ? text.replace(MARKED_DIGITS, '$1') : text}\n`;
 }

@@ -2,7 +2,7 @@ import * as build from '../../expr/build';
 import { has, Trait, type Expr, type Reference, type Repetition } from '../../expr/node';
 import { defer, Printer, type Binding, type Bindings, type Names } from '../../expr/print';
 import { quote } from '../../expr/quote';
-import { findShared, type Sharing } from '../../expr/sharing';
+import { findShared, type Sharing, type SharingScope } from '../../expr/sharing';
 import type { RepeatRecord } from '../../model/repeat';
 import { addressingOf } from '../addressing';
 import { declarationOf, recordOf } from '../program';
@@ -23,6 +23,8 @@ export interface StackContext {
   readonly projectPath: string;
 }
 
+export type Expressions = Pick<SharingScope, 'roots' | 'certain' | 'planned'>;
+
 /** How one stack's configuration writes what its expressions read. */
 export class StackNames implements Names {
   private readonly sharedLocals = new Map<Expr, string>();
@@ -33,9 +35,9 @@ export class StackNames implements Names {
   ) {}
 
   /** Names that put in a local whatever the expressions have in common. */
-  hoisting(roots: readonly Expr[], certain: readonly Expr[]): StackNames {
+  hoisting(expressions: Expressions): StackNames {
     const canMove = (node: Expr): boolean => node.free.length === 0 && !has(node, Trait.self | Trait.raw);
-    return new StackNames(this.context, findShared({ roots, certain, isNamed: () => false, canMove }));
+    return new StackNames(this.context, findShared({ ...expressions, isNamed: () => false, canMove }));
   }
 
   isShared(expr: Expr): boolean {

@@ -29,7 +29,7 @@ export function writeOutputs(
     const claims = claimsIn([output.value]).map((claim) => checkOf(claim, [output.value]));
     const checks = [...claims, ...output.preconditions].map(({ condition, message }) => ({
       condition: indirect(`${output.name}_check`, condition),
-      message,
+      message: indirect(`${output.name}_message`, message),
     }));
     json[output.name] = {
       '//': output.site.source,
