@@ -57,7 +57,8 @@ export const or = (left: Expr, right: Expr, site?: Site): Expr => conditional(le
 
 export function call(name: string, args: readonly Expr[], site?: Site, spread = false): Expr {
   const traits = name === 'sensitive' ? Trait.sensitive : 0;
-  return summarise({ kind: 'call', name, args, spread, free: CLOSED, traits, size: 1, depth: 1, site });
+  const node = summarise({ kind: 'call', name, args, spread, free: CLOSED, traits, size: 1, depth: 1, site });
+  return name === 'nonsensitive' ? { ...node, traits: node.traits & ~Trait.sensitive } : node;
 }
 
 export function loopOver(collection: Expr): Loop {

@@ -58,6 +58,10 @@ export class Evaluator implements Context {
     return this.repeats.instancesOf(repeat, scope);
   }
 
+  hasKnownInstances(repeat: Repetition, scope: Scope = this.root): boolean {
+    return this.repeats.hasKnownInstances(repeat, scope);
+  }
+
   countBounds(repeat: Repetition, scope: Scope = this.root): Bounds {
     return this.repeats.countBounds(repeat, scope);
   }

@@ -15,12 +15,12 @@ import { tupleValue, unknown } from './values';
 /** A repeat's instances within one instance of its parent. */
 interface Expansion {
   readonly bounds: Bounds;
-  /** Where their number and keys are known. */
-  readonly items: readonly Item[] | undefined;
+  /** Where their number and keys are known. Made on demand, since a count alone is often enough. */
+  readonly items: (() => readonly Item[]) | undefined;
   readonly any: Item;
 }
 
-type Remembered = (Expansion & { readonly frames: Scope[] | undefined }) | EvaluationError;
+type Remembered = (Expansion & { readonly parent: Scope; frames?: Scope[] | undefined }) | EvaluationError;
 
 /** Works out the instances of repeats, once for each instance of the parent. */
 export class Repeats {
@@ -30,7 +30,14 @@ export class Repeats {
   constructor(private readonly context: Context) {}
 
   instancesOf(repeat: Repetition, scope: Scope): Scope[] | undefined {
-    return this.expand(repeat, scope).frames;
+    const expansion = this.expand(repeat, scope);
+    return (expansion.frames ??= expansion
+      .items?.()
+      .map(({ key, value }) => new Scope(repeat, key, value, expansion.parent)));
+  }
+
+  hasKnownInstances(repeat: Repetition, scope: Scope): boolean {
+    return this.expand(repeat, scope).items !== undefined;
   }
 
   countBounds(repeat: Repetition, scope: Scope): Bounds {
@@ -49,7 +56,7 @@ export class Repeats {
   }
 
   gather({ repeat, body }: Instances, scope: Scope): Value {
-    const { frames, bounds } = this.expand(repeat, scope);
+    const [frames, bounds] = [this.instancesOf(repeat, scope), this.countBounds(repeat, scope)];
     const outside = body.free.filter((binder) => binder.kind === 'loop' || !repeat.chain.includes(binder));
     const evaluateIn = (frame: Scope): Value => this.context.evaluate(body, frame.borrowing(scope, outside));
     if (!frames) {
@@ -92,7 +99,7 @@ export class Repeats {
       const total = expansion.bounds.min + (isOneParent ? (this.totals.get(repeat) ?? 0) : 0);
       checkInstanceCount(total);
       if (isOneParent) this.totals.set(repeat, total);
-      return { ...expansion, frames: expansion.items?.map(({ key, value }) => new Scope(repeat, key, value, parent)) };
+      return { ...expansion, parent };
     } catch (failure) {
       if (!(failure instanceof EvaluationError)) throw failure;
       // The block itself cannot be planned, so a `try` around something that reads it does not help.
@@ -127,7 +134,8 @@ function expandCount(source: Value): Expansion {
   const index = anyIndexBelow(bounds);
   const any = { key: index, value: index };
   if (min !== max || mayBeNull(count)) return { bounds, items: undefined, any };
-  const items = Array.from({ length: max }, (_, at) => integerValue(at)).map((key) => ({ key, value: key }));
+  const items = (): Item[] =>
+    Array.from({ length: max }, (_, at) => integerValue(at)).map((key) => ({ key, value: key }));
   return { bounds, items, any };
 }
 
@@ -145,7 +153,9 @@ function expandForEach(source: Value): Expansion {
     ? [...entries].map(([key, value]) => ({ key: stringValue(key), value }))
     : keyedByThemselves(source);
   if (mayBeNull(source)) return { bounds, items: undefined, any };
-  return bounds.max === 0 ? { bounds: exactly(0), items: [], any } : { bounds, items, any };
+  return bounds.max === 0
+    ? { bounds: exactly(0), items: () => [], any }
+    : { bounds, items: items && ((): Item[] => items), any };
 }
 
 function anyKeyOf(source: Value): Value {

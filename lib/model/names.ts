@@ -14,9 +14,15 @@ export function toProviderName(name: string): string {
 }
 
 const PLAIN_IDENTIFIER = /^[A-Za-z_][\w-]*$/;
-/** Letters of the scripts that both engines have always accepted in a name. */
-const NOT_IN_IDENTIFIER = /[^\p{ID_Continue}-]|[^\0-\uFFFF]|\p{Cf}/gu;
-const IDENTIFIER_START = /^[\p{ID_Start}_]/u;
+/** Fixed ranges, since Node and each engine follow different versions of Unicode. */
+const LETTERS = [
+  'A-Za-z\\u00C0-\\u00D6\\u00D8-\\u00F6\\u00F8-\\u024F\\u1E00-\\u1EFF', // Latin
+  '\\u0388-\\u038A\\u038E-\\u03A1\\u03A3-\\u03CE\\u0400-\\u0481\\u048A-\\u04FF', // Greek, Cyrillic
+  '\\u05D0-\\u05EA\\u0621-\\u064A\\u0905-\\u0939\\u0E01-\\u0E30', // Hebrew, Arabic, Devanagari, Thai
+  '\\u3041-\\u3096\\u30A1-\\u30FA\\u30FC\\u4E00-\\u9FA5\\uAC00-\\uD7A3', // Kana, Han, Hangul
+].join('');
+const NOT_IN_IDENTIFIER = new RegExp(`[^${LETTERS}0-9_-]`, 'gu');
+const IDENTIFIER_START = /^[^\d-]/;
 
 /** A construct path as a name in the configuration. These names are in users' state: never change this mapping. */
 export function toIdentifier(path: string): string {

@@ -1,8 +1,13 @@
 import type { Construct } from 'constructs';
+import { call } from '../expr/build';
+import { has, Trait } from '../expr/node';
 import { namingOf } from './arguments';
+import { blockRecordOf } from './block';
 import { defineSpec } from './class-metadata';
 import type { ResourceOptions } from './options';
+import { reporterFor } from './problems';
 import { Resource } from './resource';
+import { exprOf, tokenOf } from './tokens/token';
 import type { Input, Resolved, Token } from './tokens/types';
 
 export interface TerraformDataArgs<Value> {
@@ -15,9 +20,13 @@ const ID = { type: 'string' };
 
 /** The engine's built-in resource. It needs no provider, so examples and tests run anywhere. */
 export class TerraformData<Value = unknown> extends Resource<object> {
-  // eslint-disable-next-line @typescript-eslint/no-useless-constructor -- it infers `Value`
   constructor(scope: Construct, id: string, args?: TerraformDataArgs<Value>, options?: ResourceOptions) {
     super(scope, id, args, options);
+    const block = blockRecordOf(this);
+    for (const name of block?.args.keys() ?? []) {
+      if (!block || name === 'input' || name === 'triggers_replace') continue;
+      reporterFor(this, block.site)(`TerraformData has no argument "${name}".`, 'Use input or triggersReplace.');
+    }
   }
 
   get id(): Token<string> {
@@ -26,7 +35,10 @@ export class TerraformData<Value = unknown> extends Resource<object> {
 
   /** The `input`, once the resource exists. Until then it is as late as any attribute. */
   get output(): Token<Resolved<Value>> {
-    return this.attr('output');
+    const output = this.attr<Resolved<Value>>('output');
+    const input = blockRecordOf(this)?.args.get('input');
+    // The engine drops the mark on the way from `input` to `output`.
+    return input && has(input, Trait.sensitive) ? tokenOf(call('sensitive', [exprOf(output)])) : output;
   }
 }
 

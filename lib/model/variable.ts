@@ -105,7 +105,11 @@ export class Variable<Given = never, const Text extends string = string> extends
     };
     variables.set(this, record);
     this.value = tokenOf(reference(record, '', { type, sensitive }));
-    validations.push(...readConditions(props.validations?.(this.value), 'validations', site, report));
+    if (typeof props.validations === 'function') {
+      validations.push(...readConditions(props.validations(this.value), 'validations', site, report));
+    } else if ('validations' in props && (props.validations as unknown) !== undefined) {
+      report('validations must be a function of the value.', 'Write it as (value) => [{ condition, message }].');
+    }
   }
 }
 

@@ -38,6 +38,8 @@ test.each([
   ['example.com/a b', 'example_com_a_b'],
   ['1st', '_1st'],
   ['-x', '_-x'],
+  ['сеть/東京', 'сеть_東京'],
+  ['a\u1AC7😀', 'a__'],
   ['cafe\u0301', 'café'],
 ])('the path %s is named %s', (path, expected) => expect(toIdentifier(path)).toBe(expected));
 

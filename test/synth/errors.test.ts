@@ -71,6 +71,12 @@ const cases: [title: string, build: Build, line: string, message: RegExp, fix?: 
   ['a token in dependsOn', (s) => new TerraformData(s, 'x', {}, { dependsOn: [data(s, 'a').id as never] }), 'new TerraformData', /dependsOn/],
   ['a handle as a value', (s) => count(s, 'd', count(s, 'c', 2, nothing) as never, nothing), 'count(', /not a value/, /\.length/],
   ['a cut token', (s) => new TerraformData(s, 'x', { input: `${data(s, 'a').id}`.slice(0, 5) }), 'new TerraformData', /cut|altered/],
+  ...['', 'a', 'ab'].map((before): (typeof cases)[number] => [`a token in base64, after "${before}"`, (s) => new TerraformData(s, 'x', { input: Buffer.from(`${before}${data(s, 'a').id}`).toString('base64') }), 'new TerraformData', /base64/, /Fn\.base64encode/]),
+  ['an index past the end in one instance', (s) => count(s, 'c', 3, (c, i) => data(c, 'x', token(['a', 'b']).at(i))), '.at(i)', /"input" of "main\/c\/x", in the instance 2/],
+  ['an output that must fail', (s) => new Output(s, 'o', { value: Fn.cidrsubnet('10.0.0.0/30', 8, 1) }), 'cidrsubnet', /output "o".*cidrsubnet/],
+  ['a misspelt argument of TerraformData', (s) => new TerraformData(s, 'x', { inputt: 1 } as never), 'new TerraformData', /inputt/],
+  ['a secret that went through TerraformData as a key', (s) => forEach(s, 'f', [data(s, 'a', secret(s)).output], nothing), 'forEach(', /sensitive/],
+  ['validations as a list', (s) => new Variable(s, 'v', { type: 'string', validations: [] as never }), 'new Variable', /function/],
   ['self in an argument', (s) => new TerraformData(s, 'x', { input: self('id') }), 'new TerraformData', /self\(\)/],
   ['a reference at destroy', (s) => new TerraformData(s, 'x', {}, { provisioners: [{ type: 'local-exec', when: 'destroy', command: data(s, 'a').id }] }), 'new TerraformData', /destroy/, /self/],
   ['a move from what is still there', (s) => new TerraformData(s, 'x', {}, { movedFrom: data(s, 'a').node.id }), 'new TerraformData', /still declared/],
@@ -180,8 +186,10 @@ test('a secret is never shown in an error', () => {
     count(stack, 'c', Fn.sensitive('hunter2').toNumber(), nothing);
     forEach(stack, 'f', { a: Fn.sensitive('hunter2') }, (scope, value) => count(scope, 'c', value.toNumber(), nothing));
     new Variable(stack, 'v', { type: 'number', sensitive: true, default: 'hunter2' as never });
+    count(stack, 'many', Fn.sensitive(7731), nothing, { max: 2 });
   });
-  expect(errors).toHaveLength(3);
+  expect(errors).toHaveLength(4);
+  expect(JSON.stringify(errors)).not.toContain('7731');
   expect(JSON.stringify(errors)).not.toContain('hunter2');
 });
 
@@ -206,4 +214,14 @@ describe('keys made from late ids', () => {
     });
     expect(warnings).toEqual([]);
   });
+});
+
+test('a count that fails only if the when around it holds is a warning', () => {
+  const { warnings } = synthesize((stack) => {
+    const enabled = new Variable(stack, 'enabled', { type: 'bool' }).value;
+    when(stack, 'w', enabled, (scope) =>
+      count(scope, 'c', token<number[]>([]).at(0), (inner) => when(inner, 'w', true, nothing)),
+    );
+  });
+  expect(warnings).toMatchObject([{ severity: 'warning', message: expect.stringContaining('"main/w/c"') }]);
 });

@@ -22,7 +22,7 @@ const pending = new TerraformData(stack, 'pending');
 const [id, output] = [exprOf(pending.id), exprOf(pending.output)];
 const tracer = new Tracer(enclosingStack(stack), {
   keysOf: () => [],
-  delaysOf: () => [],
+  delaysOf: () => undefined,
   entriesOf: (one) => one.source,
 });
 const evaluator = new Evaluator({ reference: ({ type }) => unknown(type) });

@@ -15,6 +15,20 @@ const SOURCES = {
 };
 
 onEachEngine('repeats', (engine) => {
+  test('with no instance never fail on what an instance would compute', () => {
+    const { inputs } = deployByManifest(engine, (stack) => {
+      const none = token<string[]>([]);
+      const off = new Variable(stack, 'off', { type: 'bool', default: false }).value;
+      when(stack, 'proved', none.length.greaterThan(0), (scope) => data(scope, { first: `a-${none.at(0)}` }));
+      when(stack, 'planned', off, (scope) => {
+        new TerraformData(scope, 'x', {}, { provisioners: [{ type: 'local-exec', command: none.at(0) }] });
+        count(scope, 'c', none.at(0).length, (scope) => data(scope, 1));
+      });
+      forEach(stack, 'keyed', none, (scope) => data(scope, Fn.cidrsubnet('bad', 1, 1)));
+    });
+    expect(inputs).toEqual({});
+  });
+
   test.each(['synth', 'plan', 'apply'] as const)(
     'nest in any order with the same addresses when known at %s',
     (known) => {

@@ -18,6 +18,13 @@ const STRIDES = [1, 2, 7];
 const TRIPWIRES = 'T-_.,:/ ';
 const PREFIX = OPEN + (SIGNATURE + TRIPWIRES).split('').join(JOINT) + JOINT;
 
+/** The start of a marker after `Buffer.from(text).toString('base64')`, at each of the three alignments. */
+const BASE64_REMAINS = [0, 1, 2].map((skipped) =>
+  Buffer.from(PREFIX)
+    .subarray(skipped, skipped + 24)
+    .toString('base64'),
+);
+
 interface Registry {
   readonly markers: Map<Expr, string>;
   readonly exprs: Map<string, Expr>;
@@ -70,7 +77,14 @@ export function splitEmbedded(text: string): (string | Expr)[] {
 }
 
 function hasSignature(text: string): boolean {
-  return text.length >= SIGNATURE.length && (spells(text, SIGNATURE) || spells(text, UPPER_SIGNATURE));
+  return (
+    text.length >= SIGNATURE.length && (spells(text, SIGNATURE) || spells(text, UPPER_SIGNATURE) || isEncoded(text))
+  );
+}
+
+/** Whether the text is the base64 of a string that held a token. */
+export function isEncoded(text: string): boolean {
+  return text.length > PREFIX.length && BASE64_REMAINS.some((remains) => text.includes(remains));
 }
 
 function spells(text: string, word: string): boolean {

@@ -1,7 +1,7 @@
 import { types } from 'node:util';
 import { Construct } from 'constructs';
 import { LIMITS } from '../../expr/limits';
-import { embedsToken } from './embedded';
+import { embedsToken, isEncoded } from './embedded';
 
 /** Names the method by which an object says why it cannot be an input. It returns a `Problem`. */
 export const NOT_A_VALUE = Symbol.for('stagecraft.notAValue');
@@ -41,6 +41,9 @@ export function badText(text: string): Complaint {
       'is not valid Unicode: it holds half of a surrogate pair',
       'Cut strings between characters, as in [...text].slice(0, n).join(""), and encode binary data in base64.',
     );
+  }
+  if (isEncoded(text)) {
+    return complaint('holds a token that was encoded in base64 before it had a value', 'Use Fn.base64encode(text).');
   }
   if (/\\udf8[0-9a-c]/.test(text)) {
     return complaint(

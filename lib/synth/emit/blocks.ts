@@ -1,5 +1,5 @@
 import * as build from '../../expr/build';
-import { has, Trait } from '../../expr/node';
+import { has, Trait, type Expr } from '../../expr/node';
 import { Printer } from '../../expr/print';
 import { formatAddress } from '../../model/addresses';
 import type { BlockRecord } from '../../model/block';
@@ -29,7 +29,8 @@ export class BlockWriter {
 
   block(block: BlockRecord): JsonObject {
     const { repeat, options } = block;
-    const printer = this.printerIn(repeat);
+    const printer =
+      repeat && this.context.doomed.has(block) ? new InstancePrinter(this.names, repeat) : this.printerIn(repeat);
     const json: JsonObject = { '//': block.site.source };
     if (repeat) {
       const instances = toJson(this.context.tableOf(repeat).instances, this.printerIn(undefined));
@@ -118,6 +119,20 @@ export class BlockWriter {
       connection: connection && writeBody(connection, printer),
     };
     return { [type]: writeBody(args, printer, settings) };
+  }
+}
+
+/** The engine evaluates constants even in a block with no instances, unless they depend on the instance's key. */
+class InstancePrinter extends Printer {
+  private readonly key: string;
+
+  constructor(names: StackNames, repeat: RepeatRecord) {
+    super(names, bindingsIn(repeat));
+    this.key = addressingOf(repeat).kind === 'index' ? 'count.index' : 'each.key';
+  }
+
+  override print(expr: Expr): string {
+    return `${this.key} == ${this.key} ? (${super.print(expr)}) : null`;
   }
 }
 

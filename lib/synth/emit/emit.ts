@@ -35,6 +35,7 @@ export function emit(program: StagedProgram, directory: string): Assembly {
       imports: new Imports(record, locals, (other) => found(namespaces.get(other)).exports),
       tableOf,
       projectPath: portablePath(path.join(directory, directoryOf(record)), project),
+      doomed: program.doomed,
       secretOutputs: program.secretOutputs,
     });
     return [record.name, stringify(configuration)];

@@ -44,7 +44,7 @@ function countOf(repeat: RepeatRecord, { count }: Table, resources: readonly str
     kind: repeat.kind,
     known,
     pass,
-    ...(instances && { value: instances.length }),
+    ...(instances && { value: total.min }),
     ...(!instances && (total.min > 0 || isBounded) && { min: total.min }),
     ...(!instances && isBounded && { max: total.max }),
     resources,

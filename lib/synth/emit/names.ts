@@ -1,5 +1,5 @@
 import * as build from '../../expr/build';
-import { has, Trait, type Expr, type Reference, type Repetition } from '../../expr/node';
+import { has, Trait, type Expr, type Reference, type Referent, type Repetition } from '../../expr/node';
 import { defer, Printer, type Binding, type Bindings, type Names } from '../../expr/print';
 import { quote } from '../../expr/quote';
 import { findShared, type Sharing, type SharingScope } from '../../expr/sharing';
@@ -21,6 +21,7 @@ export interface StackContext {
   readonly tableOf: (repeat: RepeatRecord) => Table;
   /** From the stack's folder to that of `cdk.json`. */
   readonly projectPath: string;
+  readonly doomed: ReadonlySet<Referent>;
 }
 
 export type Expressions = Pick<SharingScope, 'roots' | 'certain' | 'planned'>;

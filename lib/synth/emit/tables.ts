@@ -120,10 +120,9 @@ function provedTable(
   locals: Locals,
 ): Expr {
   const outer = repeat.chain.slice(0, -1);
-  const framesIn = (scope: Scope): Scope[] => evaluator.instancesOf(repeat, scope) ?? [];
-  const writeOut = (leaf: (frames: Scope[]) => Expr, levels = outer, scope = evaluator.root): Expr => {
+  const writeOut = (leaf: (parent: Scope) => Expr, levels = outer, scope = evaluator.root): Expr => {
     const [level, ...inner] = levels;
-    if (!level) return leaf(framesIn(scope));
+    if (!level) return leaf(scope);
     const frames = evaluator.instancesOf(level, scope) ?? [];
     const parts = frames.map((frame) => writeOut(leaf, inner, frame));
     return level.kind === 'forEach'
@@ -136,7 +135,7 @@ function provedTable(
   const edges = isConstant ? [] : [nested(outer, original)];
   if (repeat.kind !== 'forEach')
     return keeping(
-      writeOut((frames) => build.literal(frames.length)),
+      writeOut((parent) => build.literal(evaluator.countBounds(repeat, parent).min)),
       edges,
     );
   if (original.kind === 'object' && original.keys.every((key) => typeof key === 'string'))
@@ -146,7 +145,9 @@ function provedTable(
   const values = known && isKnown(known) ? valueToExpr(known) : undefined;
   if (values) return keeping(values, edges);
 
-  const keys = writeOut((frames) => build.tuple(frames.map((frame) => build.literal(textOf(frame.key)))));
+  const keys = writeOut((parent) =>
+    build.tuple((evaluator.instancesOf(repeat, parent) ?? []).map((frame) => build.literal(textOf(frame.key)))),
+  );
   const loop = build.loopOver(outer.length === 0 ? keys : lookedUp(locals.define(`${repeat.name}_keys`, keys), outer));
   const key = build.bound(loop, 'value');
   return nested(
@@ -173,10 +174,10 @@ function instancesOf(
       build.tuple(levels.map((level) => valueToExpr(scope.find(level)?.key ?? scope.key) ?? build.literal(null)));
     const written =
       kind === 'index'
-        ? build.literal(count.instances.length)
+        ? build.literal(count.total.min)
         : build.object(
-            count.instances.map((scope) => String(keyOf(repeat, scope, evaluator))),
-            count.instances.map(pathIn),
+            count.instances().map((scope) => String(keyOf(repeat, scope, evaluator))),
+            count.instances().map(pathIn),
           );
     return define(keeping(written, isConstant ? [] : [table]));
   }

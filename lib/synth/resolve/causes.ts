@@ -22,15 +22,18 @@ export interface Settled {
   /** The map from which the engine takes the values of a `forEach`. */
   entriesOf(repeat: RepeatRecord): Expr;
   /** What puts off the reading of a data source. */
-  delaysOf(block: BlockRecord): readonly Cause[];
+  delaysOf(block: BlockRecord): Finding | undefined;
 }
 
 /** The causes below one part of one node. Kept as a graph, since sets would be copied at every step of a long chain. */
-interface Finding {
+export interface Finding {
   readonly own: readonly Cause[];
   readonly below: readonly Finding[];
-  readonly hidesSecrets: boolean;
+  /** The kinds of cause that do not show through it, as `HIDES` bits. */
+  readonly hides: number;
 }
+
+export const HIDES = { secret: 1, plan: 2, upstream: 0, apply: 0, never: 0 } as const;
 
 interface Visit {
   readonly expr: Expr;
@@ -41,7 +44,7 @@ interface Visit {
   at: number;
 }
 
-const NOTHING: Finding = { own: [], below: [], hidesSecrets: false };
+const NOTHING: Finding = { own: [], below: [], hides: 0 };
 
 /** Finds what the engine must know, while it plans one stack, in order to know a part of an expression. */
 export class Tracer {
@@ -54,20 +57,21 @@ export class Tracer {
 
   causesOf(expr: Expr, demand: Demand): Cause[] {
     const causes: Cause[] = [];
-    const seen = [new Set<Finding>(), new Set<Finding>()] as const;
-    const pending = [{ finding: this.find(expr, demand), hidden: false }];
+    const seen = new Map<Finding, number[]>();
+    const pending = [{ finding: this.find(expr, demand), hidden: 0 }];
     for (let next = pending.pop(); next; next = pending.pop()) {
       const { finding } = next;
-      const hidden = next.hidden || finding.hidesSecrets;
-      if (seen[hidden ? 1 : 0].has(finding)) continue;
-      seen[hidden ? 1 : 0].add(finding);
-      for (const cause of finding.own) if (!hidden || cause.kind !== 'secret') causes.push(cause);
+      const hidden = next.hidden | finding.hides;
+      const seenWith = seen.get(finding) ?? [];
+      if (seenWith.includes(hidden)) continue;
+      seen.set(finding, [...seenWith, hidden]);
+      for (const cause of finding.own) if (!(hidden & HIDES[cause.kind])) causes.push(cause);
       for (const below of finding.below.toReversed()) pending.push({ finding: below, hidden });
     }
     return distinctCauses(causes);
   }
 
-  private find(expr: Expr, demand: Demand): Finding {
+  find(expr: Expr, demand: Demand): Finding {
     const visits: Visit[] = [];
     let found = this.recall(expr, demand);
     if (!found) visits.push(this.begin(expr, demand));
@@ -96,7 +100,7 @@ export class Tracer {
   private finish({ expr, key, own, below }: Visit): Finding {
     const hidesSecrets = expr.kind === 'call' && (expr.name === 'nonsensitive' || expr.name === 'issensitive');
     const addsNothing = own.length === 0 && (below.length === 0 || (below.length === 1 && !hidesSecrets));
-    const finding = addsNothing ? (below[0] ?? NOTHING) : { own, below, hidesSecrets };
+    const finding = addsNothing ? (below[0] ?? NOTHING) : { own, below, hides: hidesSecrets ? HIDES.secret : 0 };
     this.findings.set(expr, (this.findings.get(expr) ?? new Map<string, Finding>()).set(key, finding));
     return finding;
   }
@@ -113,7 +117,9 @@ export class Tracer {
       : repeat
         ? this.settled.keysOf(repeat)
         : this.ownCauses(expr, demand);
-    return { expr, key: demandKey(demand), own, needs, below: [], at: 0 };
+    const target = expr.kind === 'reference' && own.length > 0 ? declarationOf(expr.target) : undefined;
+    const delays = target?.kind === 'data' && target.stack === this.stack ? this.settled.delaysOf(target) : undefined;
+    return { expr, key: demandKey(demand), own, needs, below: delays ? [delays] : [], at: 0 };
   }
 
   private ownCauses(expr: Expr, demand: Demand): readonly Cause[] {
@@ -124,19 +130,23 @@ export class Tracer {
     return NEVER_KNOWN.has(expr.name) ? [{ kind: 'never', label: `Fn.${expr.name}()`, site: expr.site }] : [];
   }
 
-  causesOfReference(node: Reference, demand: Demand): Cause[] {
+  private causesOfReference(node: Reference, demand: Demand): Cause[] {
     const target = declarationOf(node.target);
     if (!target || (isMetByPrimitiveType(demand) && familyOfType(node.type) === 'primitive')) return [];
     const label = target.kind === 'variable' ? target.address : `${target.address}.${node.attribute}`;
     const secrets: Cause[] = has(node, Trait.sensitive) ? [{ kind: 'secret', label }] : [];
     if (target.stack !== this.stack) return [{ kind: 'upstream', label: `${target.stack.name}:${label}` }, ...secrets];
     if (target.kind === 'resource') return [{ kind: 'apply', label, block: target }, ...secrets];
-    return [{ kind: 'plan', label }, ...(target.kind === 'data' ? this.settled.delaysOf(target) : []), ...secrets];
+    return [{ kind: 'plan', label }, ...secrets];
   }
 }
 
+/** Each once. A resource is not named as a whole if one of its attributes is. */
 export function distinctCauses(causes: readonly Cause[]): Cause[] {
-  return [...new Map(causes.map((cause) => [`${cause.kind} ${cause.label}`, cause])).values()];
+  const isWhole = (cause: Cause): boolean => cause.kind === 'apply' && cause.label === cause.block.address;
+  const byAttribute = new Set(blocksAwaited(causes.filter((cause) => !isWhole(cause))));
+  const telling = causes.filter((cause) => !(cause.kind === 'apply' && isWhole(cause) && byAttribute.has(cause.block)));
+  return [...new Map(telling.map((cause) => [`${cause.kind} ${cause.label}`, cause])).values()];
 }
 
 export function blocksAwaited(causes: readonly Cause[]): BlockRecord[] {

@@ -2,7 +2,6 @@ import { error, type Diagnostic } from '../../diagnostics/diagnostic';
 import { addBounds, exactly, multiplyBounds } from '../../expr/bounds';
 import type { Evaluator, Scope } from '../../expr/evaluate';
 import { EvaluationError } from '../../expr/evaluation-error';
-import { LIMITS } from '../../expr/limits';
 import { has, Trait } from '../../expr/node';
 import type { Bounds } from '../../expr/value';
 import { postOrder } from '../../expr/walk';
@@ -14,7 +13,7 @@ export interface Proof {
   /** The pass that settled it, from 1. */
   readonly pass: number;
   /** Every instance, if their number and keys are known now. */
-  readonly instances: readonly Scope[] | undefined;
+  readonly instances: (() => readonly Scope[]) | undefined;
   /** How many there are in any one instance of the enclosing repeat. */
   readonly each: Bounds;
   readonly total: Bounds;
@@ -43,7 +42,10 @@ export function proveCounts(
     const revealed: RepeatRecord[] = [];
     for (const repeat of ready) {
       try {
-        proofs.set(repeat, { pass, ...prove(repeat, repeat.parent && proofs.get(repeat.parent), evaluator) });
+        proofs.set(repeat, {
+          pass,
+          ...prove(repeat, repeat.parent && proofs.get(repeat.parent), evaluator, diagnostics),
+        });
       } catch (failure) {
         if (!(failure instanceof EvaluationError)) throw failure;
         diagnostics.push(explainFailure(repeat, failure));
@@ -65,37 +67,47 @@ function repeatsReadBy({ source, parent }: RepeatRecord): Set<RepeatRecord> {
   return new Set(nodes.flatMap((node) => repeatReadBy(node) ?? []).concat(parent ?? []));
 }
 
-function prove(repeat: RepeatRecord, parent: Proof | undefined, evaluator: Evaluator): Omit<Proof, 'pass'> {
-  const outer = parent ? parent.instances : [evaluator.root];
-  if (!outer) {
-    // In the root scope, the enclosing repeats stand for any of their instances.
-    const each = boundsIn(repeat, evaluator.root, evaluator);
-    return { instances: undefined, each, total: countable(multiplyBounds(parent?.total ?? exactly(1), each)) };
-  }
-  let instances: Scope[] | undefined = [];
+function prove(
+  repeat: RepeatRecord,
+  parent: Proof | undefined,
+  evaluator: Evaluator,
+  diagnostics: Diagnostic[],
+): Omit<Proof, 'pass'> {
+  const outer = parent ? parent.instances?.() : [evaluator.root];
+  if (!outer) return proveForAnyParent(repeat, parent?.total ?? exactly(1), evaluator, diagnostics);
   let total = exactly(0);
   let each = { min: outer.length > 0 ? Infinity : 0, max: 0 };
   for (const scope of outer) {
     const bounds = boundsIn(repeat, scope, evaluator);
     total = addBounds(total, bounds);
     each = { min: Math.min(each.min, bounds.min), max: Math.max(each.max, bounds.max) };
-    if (total.min > LIMITS.instances) {
-      const fix = 'Check the counts, or split the work among several repeats.';
-      throw new EvaluationError(`It has more than ${LIMITS.instances} instances in all, which is the limit.`, { fix });
-    }
-    const found = evaluator.instancesOf(repeat, scope);
-    if (!found) instances = undefined;
-    else for (const instance of found) instances?.push(instance);
   }
-  return { instances, each, total: countable(total) };
+  const isProved = outer.every((scope) => evaluator.hasKnownInstances(repeat, scope));
+  const instances = (): Scope[] => outer.flatMap((scope) => evaluator.instancesOf(repeat, scope) ?? []);
+  return { instances: isProved ? instances : undefined, each, total: countable(total) };
+}
+
+/** In the root scope, the enclosing repeats stand for any of their instances. */
+function proveForAnyParent(
+  repeat: RepeatRecord,
+  parents: Bounds,
+  evaluator: Evaluator,
+  diagnostics: Diagnostic[],
+): Omit<Proof, 'pass'> {
+  const { result } = evaluator.attempt(repeat.source);
+  // A `when` around it may be there precisely to keep it from being evaluated.
+  const needsNoParent = parents.min === 0 && result instanceof EvaluationError && !result.fatal;
+  if (needsNoParent && parents.max > 0) diagnostics.push({ ...explainFailure(repeat, result), severity: 'warning' });
+  const each = needsNoParent || parents.max === 0 ? exactly(0) : boundsIn(repeat, evaluator.root, evaluator);
+  return { instances: undefined, each, total: countable(multiplyBounds(parents, each)) };
 }
 
 function boundsIn(repeat: RepeatRecord, scope: Scope, evaluator: Evaluator): Bounds {
   const { min, max } = countable(evaluator.countBounds(repeat, scope));
   if (repeat.max !== undefined && min > repeat.max) {
-    const fix = 'Raise max, or give it fewer.';
     throw new EvaluationError(`It has ${min < max ? 'at least ' : ''}${min} instances, and its max is ${repeat.max}.`, {
-      fix,
+      redacted: `It has more instances than its max of ${repeat.max}.`,
+      fix: 'Raise max, or give it fewer.',
     });
   }
   return { min, max: Math.min(max, repeat.max ?? Infinity) };

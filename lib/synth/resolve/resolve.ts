@@ -9,7 +9,8 @@ import type { OutputRecord } from '../../model/output';
 import type { RepeatRecord } from '../../model/repeat';
 import { isBlock, isRepeat, type LinkedProgram, type LinkedStack } from '../link';
 import { pathOf } from '../program';
-import { distinctCauses, Tracer, type Cause, type Settled } from './causes';
+import { checkArguments } from './arguments';
+import { distinctCauses, Tracer, type Cause, type Finding, type Settled } from './causes';
 import { delaysOf } from './delays';
 import { entriesOf, generalFamily } from './entries';
 import { proveCounts, type Proof } from './prove';
@@ -32,6 +33,8 @@ export interface ResolvedProgram extends LinkedProgram {
   /** The engine must know an `importId` while planning, as it must a count. */
   readonly importCauses: ReadonlyMap<BlockRecord, readonly Cause[]>;
   readonly secretOutputs: ReadonlySet<OutputRecord>;
+  /** The blocks that fail in any instance, but may have none. */
+  readonly doomed: ReadonlySet<BlockRecord>;
   /** Holds the scopes of the proved instances. */
   readonly evaluator: Evaluator;
 }
@@ -46,13 +49,13 @@ export function resolve(program: LinkedProgram): ResolvedProgram {
   const proofs = proveCounts(repeats, evaluator, diagnostics);
 
   const counts = new Map<RepeatRecord, Count>();
-  const delays = new Map<BlockRecord, readonly Cause[]>();
+  const delays = new Map<BlockRecord, Finding>();
   const importCauses = new Map<BlockRecord, readonly Cause[]>();
   const secretOutputs = new Set<OutputRecord>();
   const settled: Settled = {
     keysOf: (repeat) => counts.get(repeat)?.causes ?? [],
     entriesOf: (repeat) => counts.get(repeat)?.planned ?? repeat.source,
-    delaysOf: (block) => delays.get(block) ?? [],
+    delaysOf: (block) => delays.get(block),
   };
 
   function resolveStack(stack: LinkedStack): void {
@@ -80,7 +83,8 @@ export function resolve(program: LinkedProgram): ResolvedProgram {
   }
 
   program.stacks.forEach(resolveStack);
-  return { ...program, diagnostics, counts, importCauses, secretOutputs, evaluator };
+  const doomed = checkArguments(program.stacks, counts, evaluator, diagnostics);
+  return { ...program, diagnostics, doomed, counts, importCauses, secretOutputs, evaluator };
 }
 
 interface Tools {
