@@ -18,6 +18,8 @@ export { Scope };
 export interface World {
   /** `scope.find(node.target.repeat)` is the instance meant, or undefined for any instance. */
   reference(node: Reference, scope: Scope): Value;
+  /** Sees each node's value once, with all the values that went into it, and may put another in its place. */
+  review?(node: Expr, scope: Scope, value: Value, operands: readonly Value[]): Value;
 }
 
 /** Past this many nested calls, closed nodes are evaluated from the bottom up. */

@@ -1,0 +1,122 @@
+import { Construct, Dependable, type IConstruct } from 'constructs';
+import { CallSite } from '../diagnostics/call-site';
+import { error, refuse, StagecraftError } from '../diagnostics/diagnostic';
+import { EvaluationError } from '../expr/evaluation-error';
+import { has, Trait } from '../expr/node';
+import type { BlockRecord } from '../model/block';
+import { toExpr } from '../model/tokens/input';
+import type { Resolved } from '../model/tokens/types';
+import { analyse } from '../synth/analyse';
+import type { StagedProgram, StagedStack } from '../synth/stage';
+import { GivenValues } from './given';
+import { explainMissing } from './missing';
+import { Run, type StackResult } from './run';
+import type { ArgsOf, Instance, Selector, SimulateOptions, Simulation } from './types';
+
+const OPTIONS = ['given', 'variables', 'functions', 'echo'];
+
+/** Evaluates a stack, or every stack of an app, in memory: no engine, no cloud and no disk. */
+export function simulate<const Values extends readonly unknown[]>(
+  scope: IConstruct,
+  options: SimulateOptions<Values> = {},
+): Simulation {
+  const { program, stacks, given } = prepare(scope, options as SimulateOptions);
+  return conclude(scope, new Run(program, stacks, given, options as SimulateOptions));
+}
+
+export function prepare(
+  scope: IConstruct,
+  options: SimulateOptions,
+): { program: StagedProgram; stacks: StagedStack[]; given: GivenValues } {
+  if (!Construct.isConstruct(scope)) refuse('There is nothing to simulate here.', 'Pass a Stack or an App.');
+  const stray = Object.keys(options).find((name) => !OPTIONS.includes(name));
+  if (stray !== undefined) refuse(`"${stray}" is not an option of a simulation.`, `Use one of: ${OPTIONS.join(', ')}.`);
+  const program = analyse(scope.node.root);
+  const stacks = program.stacks.filter(({ record }) => record.construct.node.scopes.includes(scope));
+  if (stacks.length === 0)
+    refuse(`"${scope.node.path}" is not a stack, and holds none.`, 'Pass Stack.of(construct), or the App.');
+  return { program, stacks, given: new GivenValues(program.stacks, options) };
+}
+
+/** Throws every problem of the run together. */
+export function conclude(scope: IConstruct, run: Run): Simulation {
+  const diagnostics = [...run.unresolved.map(explainMissing), ...run.diagnostics];
+  if (diagnostics.length > 0) throw new StagecraftError(diagnostics);
+  return new Simulated(scope, run, run.results);
+}
+
+class Simulated implements Simulation {
+  readonly outputs: Record<string, unknown>;
+  readonly #scope: IConstruct;
+  readonly #run: Run;
+  readonly #results: readonly StackResult[];
+
+  constructor(scope: IConstruct, run: Run, results: readonly StackResult[]) {
+    this.#scope = scope;
+    this.#run = run;
+    this.#results = results;
+    const own = results.find(({ stack }) => stack.record.construct === scope);
+    this.outputs =
+      own?.outputs ?? Object.fromEntries(results.map(({ stack, outputs }) => [stack.record.name, outputs]));
+  }
+
+  get scope(): IConstruct {
+    return this.#scope;
+  }
+
+  instances<Chosen extends Selector = string>(selector?: Chosen): Instance<ArgsOf<Chosen>>[] {
+    const isChosen = matcherOf(selector);
+    const all = this.#results.flatMap(({ instances }) =>
+      [...instances].flatMap(([block, found]) => (isChosen(block) ? found : [])),
+    );
+    return all as Instance<ArgsOf<Chosen>>[];
+  }
+
+  valueOf<Given>(input?: Given): Resolved<Given> {
+    // JavaScript itself calls this, with no argument, when it compares or prints an object.
+    if (arguments.length === 0) return this as Resolved<Given>;
+    const site = new CallSite();
+    const expr = toExpr(input, site);
+    if (expr.kind === 'invalid') throw new StagecraftError([expr.diagnostic]);
+    if (expr.free.length > 0 || has(expr, Trait.invalid)) {
+      refuse(
+        'This has no one value: it is from inside a repeat, or is not data.',
+        'Read it through map() of the repeat, or from instances().',
+      );
+    }
+    try {
+      return this.#run.valueOf(expr) as Resolved<Given>;
+    } catch (failure) {
+      throw failure instanceof EvaluationError
+        ? new StagecraftError([error(site, failure.message, failure.fix)])
+        : failure;
+    }
+  }
+
+  stack(stack: string | IConstruct): Simulation {
+    const result = this.#results.find(({ stack: { record } }) => record.name === stack || record.construct === stack);
+    const names = this.#results.map((one) => one.stack.record.name).join(', ');
+    if (!result)
+      refuse(
+        `The stack "${typeof stack === 'string' ? stack : stack.node.path}" was not simulated.`,
+        `Use one of: ${names}.`,
+      );
+    return new Simulated(result.stack.record.construct, this.#run, [result]);
+  }
+
+  /** What a snapshot holds. */
+  toJSON(): object {
+    return { instances: this.instances(), outputs: this.outputs };
+  }
+}
+
+function matcherOf(selector: Selector | undefined): (block: BlockRecord) => boolean {
+  if (selector === undefined) return () => true;
+  if (typeof selector === 'function') return (block) => block.construct instanceof selector;
+  if (typeof selector === 'string') {
+    return ({ kind, type, address }) =>
+      selector === address || selector === type || (kind === 'data' && selector === `data.${type}`);
+  }
+  const inside = new Set(Dependable.of(selector).dependencyRoots.flatMap((root) => root.node.findAll()));
+  return (block) => inside.has(block.construct);
+}
