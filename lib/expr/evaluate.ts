@@ -22,6 +22,13 @@ export interface World {
   review?(node: Expr, scope: Scope, value: Value, operands: readonly Value[]): Value;
 }
 
+/** Of the node being computed: whether any is partly unknown, whether any may fail, and for a review all of them. */
+interface Operands {
+  unknown: boolean;
+  mayFail: boolean;
+  readonly values: Value[] | undefined;
+}
+
 /** Past this many nested calls, closed nodes are evaluated from the bottom up. */
 const MAX_RECURSION = 128;
 
@@ -33,8 +40,7 @@ export class Evaluator implements Context {
   readonly root = new Scope(undefined, nullValue(), nullValue(), undefined);
   private readonly repeats = new Repeats(this);
   private recursion = 0;
-  /** Whether any operand of the node being computed is partly unknown, or may fail. */
-  private operands = { unknown: false, mayFail: false };
+  private operands: Operands = { unknown: false, mayFail: false, values: undefined };
 
   constructor(private readonly world: World) {}
 
@@ -50,8 +56,12 @@ export class Evaluator implements Context {
     const outcome = home.outcomes.get(expr) ?? this.remember(expr, home);
     const { result } = outcome;
     this.operands.mayFail ||= outcome.mayFail;
-    if (!(result instanceof EvaluationError)) this.operands.unknown ||= !isKnown(result);
-    else if (result.limit) throw result;
+    if (result instanceof EvaluationError) {
+      if (result.limit) throw result;
+    } else {
+      this.operands.unknown ||= !isKnown(result);
+      this.operands.values?.push(result);
+    }
     return outcome;
   }
 
@@ -70,7 +80,7 @@ export class Evaluator implements Context {
 
   private remember(expr: Expr, home: Scope): Outcome {
     const outer = this.operands;
-    const operands = { unknown: false, mayFail: false };
+    const operands: Operands = { unknown: false, mayFail: false, values: this.world.review && [] };
     this.operands = operands;
     this.recursion++;
     try {
@@ -87,7 +97,8 @@ export class Evaluator implements Context {
 
   private computeOrFail(expr: Expr, scope: Scope): Value | EvaluationError {
     try {
-      return this.compute(expr, scope);
+      const value = this.compute(expr, scope);
+      return this.world.review?.(expr, scope, value, this.operands.values ?? []) ?? value;
     } catch (failure) {
       if (failure instanceof Undecidable) return unknown();
       const error = asEvaluationError(failure);

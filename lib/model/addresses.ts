@@ -51,7 +51,7 @@ export function parseAttributePath(text: string, naming: Naming): string | undef
   return path;
 }
 
-function parseKey(bracketed: string): string | number | null {
+export function parseKey(bracketed: string): string | number | null {
   try {
     return JSON.parse(bracketed.slice(1, -1)) as string | number;
   } catch {

@@ -13,6 +13,12 @@ export function toProviderName(name: string): string {
   return mapped;
 }
 
+/** The reverse of `toProviderName`. An underscore that no letter follows stays, so that nothing is lost. */
+export function toMemberName(name: string): string {
+  const member = name.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+  return CLASHING.test(`${member}Attribute`) ? `${member}Attribute` : member;
+}
+
 const PLAIN_IDENTIFIER = /^[A-Za-z_][\w-]*$/;
 /** Fixed ranges, since Node and each engine follow different versions of Unicode. */
 const LETTERS = [

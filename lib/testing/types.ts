@@ -27,7 +27,7 @@ export type GivenValue<T> = unknown extends T
         : T;
 
 export interface SimulateOptions<Values extends readonly unknown[] = readonly unknown[]> {
-  /** Attributes, variables, data sources and remote state. A later entry beats an earlier one. */
+  /** Attributes, variables, data sources and remote state. One instance's value beats that for all. */
   readonly given?: { readonly [At in keyof Values]: Given<Values[At]> };
   /** By name, for every stack that declares one. A variable that is not given has its default. */
   readonly variables?: Readonly<Record<string, unknown>>;
