@@ -37,7 +37,9 @@ export function findMissing(source: Value, placeholders: Placeholders, causes: r
     }
     const placeholder = placeholders.of(value);
     if (!placeholder || value.kind !== 'unknown') continue;
-    if (placeholder.source ?? placeholder.operands.every(isKnown)) found.push({ value, placeholder, user, isMember });
+    const isOpaque =
+      (placeholder.node.kind === 'call' || placeholder.node.kind === 'raw') && placeholder.operands.every(isKnown);
+    if (placeholder.source ?? isOpaque) found.push({ value, placeholder, user, isMember });
     for (const operand of placeholder.operands) pending.push({ value: operand, user: placeholder, isMember: false });
   }
   // The values of a map go into it as well as its keys, but synthesis knows which of them decide the count.

@@ -20,8 +20,8 @@ export function simulate<const Values extends readonly unknown[]>(
   scope: IConstruct,
   options: SimulateOptions<Values> = {},
 ): Simulation {
-  const { program, stacks, given } = prepare(scope, options as SimulateOptions);
-  return conclude(scope, new Run(program, stacks, given, options as SimulateOptions));
+  const { program, stacks, given } = prepare(scope, options);
+  return conclude(scope, new Run(program, stacks, given, options));
 }
 
 export function prepare(
