@@ -114,9 +114,11 @@ export class StackNames implements Names {
 /** How the blocks of a repeat read the index, key and value of each level. */
 export function bindingsIn(repeat: RepeatRecord): Bindings {
   const { kind, levels } = addressingOf(repeat);
+  // The engine validates even a block with no instances, where a literal 0 would index an empty table.
+  const unknownZero = kind === 'index' ? '0 * count.index' : '0 * length(each.key)';
   return new Map(
     repeat.chain.map((level): [RepeatRecord, Binding] => {
-      if (level.kind === 'when') return [level, { key: '0' }];
+      if (level.kind === 'when') return [level, { key: level.parent ? '0' : unknownZero }];
       if (kind === 'index') return [level, { key: 'count.index' }];
       if (!repeat.parent) return [level, { key: 'each.key', value: 'each.value' }];
       if (kind === 'key') return [level, { key: level.kind === 'count' ? 'tonumber(each.key)' : 'each.key' }];
