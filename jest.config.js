@@ -6,7 +6,12 @@ module.exports = {
   globalTeardown: '<rootDir>/test/support/global-teardown.ts',
   // Many tests start an engine or npm. This only ends one that hangs.
   testTimeout: 300_000,
-  moduleNameMapper: { '^stagecraft$': '<rootDir>/lib/index.ts' },
+  maxWorkers: '100%',
+  moduleNameMapper: {
+    '^stagecraft$': '<rootDir>/lib/index.ts',
+    '^stagecraft/testing$': '<rootDir>/lib/testing/index.ts',
+    '^stagecraft/testing/jest$': '<rootDir>/lib/testing/jest.ts',
+  },
   transform: {
     '\\.ts$': [
       '@swc/jest',

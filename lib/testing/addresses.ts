@@ -1,0 +1,33 @@
+import type { IConstruct } from 'constructs';
+import { StagecraftError } from '../diagnostics/diagnostic';
+import { formatEntry, inventoryOf } from './matchers/guard/inventory';
+import { findLosses } from './matchers/guard/losses';
+import type { Simulation } from './types';
+
+/** A stack, an app, a simulation of either, or what `addressesOf` gave for one. */
+export type Version = IConstruct | Simulation | readonly string[];
+
+export interface KeepAddressesOptions {
+  /** What is meant to be destroyed: an instance, or with no key every instance. `stack:` in front is optional. */
+  readonly allowRemoved?: readonly string[];
+}
+
+/**
+ * Every resource instance as `stack:address`, sorted, to save as JSON. Where the keys are late and not simulated, one
+ * entry has their form instead: `dns:aws_route53_record.ns_record[<index>]`.
+ */
+export function addressesOf(subject: IConstruct | Simulation): string[] {
+  return inventoryOf(subject)
+    .flatMap((resource) => resource.entries.map(formatEntry))
+    .sort();
+}
+
+/** Throws if deploying `current` over `previous` would destroy something because its address is gone. */
+export function assertKeepsAddresses(
+  current: IConstruct | Simulation,
+  previous: Version,
+  options: KeepAddressesOptions = {},
+): void {
+  const losses = findLosses(current, previous, options.allowRemoved ?? []);
+  if (losses.length > 0) throw new StagecraftError(losses);
+}
