@@ -46,7 +46,8 @@ export function toDeployInStage(subject: unknown, selector: Selector, expected: 
 
 function selects(selector: Selector, { address, construct, kind, type }: BlockRecord): boolean {
   if (typeof selector === 'function') return construct instanceof selector;
-  if (typeof selector === 'string') return [address, kind === 'data' ? `data.${type}` : type].includes(selector);
+  if (typeof selector === 'string')
+    return selector === address || selector === type || (kind === 'data' && selector === `data.${type}`);
   const scope = constructOf(selector);
   return scope !== undefined && construct.node.scopes.includes(scope);
 }

@@ -1,0 +1,97 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { scratchDirectory } from '../support/engines';
+import { REPOSITORY, run, writeFiles } from '../support/project';
+
+const TOOLS = ['jest', 'ts-jest', '@swc/jest', '@jest/globals', '@types/node', 'expect', 'fast-check', 'typescript'];
+const EXAMPLES = path.join(REPOSITORY, 'examples');
+const SWC = {
+  jsc: {
+    target: 'es2022',
+    parser: { syntax: 'typescript', decorators: true },
+    transform: { decoratorVersion: '2022-03' },
+  },
+};
+const COMPILER = {
+  target: 'es2022',
+  module: 'commonjs',
+  strict: true,
+  skipLibCheck: true,
+  types: ['node'],
+  rootDir: '.',
+};
+
+const NODE_TEST = `
+import assert from 'node:assert/strict';
+import { createRequire } from 'node:module';
+import { test } from 'node:test';
+import { App, Stack, TerraformData } from 'stagecraft';
+import { addressesOf, assertKeepsAddresses, matchers, simulate } from 'stagecraft/testing';
+
+test('with no jest', () => {
+  const stack = new Stack(new App(), 'main');
+  new TerraformData(stack, 'one', { input: 1 });
+  assert.deepEqual(simulate(stack).instances(TerraformData)[0].args, { input: 1 });
+  assert.deepEqual(addressesOf(stack), ['main:terraform_data.one']);
+  assert.throws(() => assertKeepsAddresses(stack, ['main:terraform_data.old']), /movedFrom/);
+  assert.ok(matchers.toHaveStages(stack, 1).pass);
+  const loaded = Object.keys(createRequire(import.meta.url).cache);
+  assert.deepEqual(loaded.filter((file) => /node_modules.(@?jest|@?ts-morph)/.test(file)), []);
+});`;
+
+const TYPED_IMPORTS = `
+import { expect } from '@jest/globals';
+import { App } from 'stagecraft';
+import { simulate } from 'stagecraft/testing';
+import 'stagecraft/testing/jest';
+expect(simulate(new App())).toHaveStages(1);`;
+
+function mustRun(directory: string, command: string, ...args: string[]) {
+  const { status, stdout, stderr } = run(directory, command, args);
+  if (status !== 0) throw new Error(`${command} ${args.join(' ')} exited ${status}\n${stderr}${stdout}`);
+  return stdout;
+}
+
+let user: string;
+beforeAll(() => {
+  user = writeFiles(scratchDirectory(), {
+    'package.json': '{ "private": true }',
+    'tsconfig.json': JSON.stringify({ compilerOptions: COMPILER }),
+    'plain.mjs': NODE_TEST,
+    'imports.ts': TYPED_IMPORTS,
+    'imports.mts': TYPED_IMPORTS,
+  });
+  const tarball = mustRun(REPOSITORY, 'npm', 'pack', '--silent', '--pack-destination', user).trim();
+  mustRun(user, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', `./${tarball}`);
+  for (const tool of TOOLS) {
+    const link = path.join(user, 'node_modules', tool);
+    fs.mkdirSync(path.dirname(link), { recursive: true });
+    fs.symlinkSync(path.join(REPOSITORY, 'node_modules', tool), link, 'junction');
+  }
+  fs.cpSync(EXAMPLES, path.join(user, 'examples'), { recursive: true });
+});
+
+test.each([
+  ['ts-jest', {}],
+  ['@swc/jest', SWC],
+])('the test of every example passes under %s', (transformer, options) => {
+  const config = JSON.stringify({
+    transform: { '\\.ts$': [transformer, options] },
+    cacheDirectory: scratchDirectory(),
+  });
+  const report = JSON.parse(mustRun(user, 'node', 'node_modules/jest/bin/jest.js', '-i', '--json', '--config', config));
+  const folders = fs.readdirSync(EXAMPLES, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  expect(report).toMatchObject({ success: true, numPassedTestSuites: folders.length });
+});
+
+test('node:test uses the core from an ES module, which loads neither jest nor the compiler', () => {
+  expect(mustRun(user, 'node', '--test', '--test-reporter=tap', 'plain.mjs')).toContain('# pass 1');
+});
+
+test.each([
+  ['node10', '--module commonjs --moduleResolution node10 --ignoreDeprecations 6.0 imports.ts'],
+  ['ES modules', '--module node20 imports.mts'],
+])('the types resolve under %s', (_, flags) => {
+  const args = `node_modules/typescript/bin/tsc --ignoreConfig --noEmit --strict --skipLibCheck ${flags}`.split(' ');
+  expect(run(user, 'node', args)).toMatchObject({ status: 0, stdout: '' });
+});
