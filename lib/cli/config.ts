@@ -58,7 +58,8 @@ export function readConfig(): Config {
   };
 }
 
-export function appOf({ exists, app }: Config): AppSetting {
+export function appOf({ exists, app }: Config, flag: string | undefined): AppSetting {
+  if (flag !== undefined) return { text: flag };
   if (app) return app;
   const problem = exists
     ? error(CONFIG_FILE, 'There is no "app" to run.', 'Add "app": "main.ts", or pass --app main.ts.')

@@ -5,13 +5,18 @@ export interface AppOptions {
   readonly app?: string;
   readonly output?: string;
   readonly context?: Readonly<Record<string, string>>;
+  readonly check?: boolean;
+}
+
+export function withAppOption(command: Command): Command {
+  return command.option('-a, --app <file or command>', 'the app (default: "app" in cdk.json)', notBlank);
 }
 
 export function withAppOptions(command: Command): Command {
-  return command
-    .option('-a, --app <file or command>', 'the app to run (default: "app" in cdk.json)', notBlank)
+  return withAppOption(command)
     .option('-o, --output <folder>', 'where to write (default: cdk.out)', notBlank)
-    .option('-c, --context <key=value>', 'set a context value, as a string; may be repeated', addPair);
+    .option('-c, --context <key=value>', 'set a context value, as a string; may be repeated', addPair)
+    .option('--no-check', 'do not look for type errors and misused tokens');
 }
 
 function notBlank(text: string): string {

@@ -2,8 +2,9 @@ import { Command, CommanderError } from 'commander';
 import { type Diagnostic, error, StagecraftError } from '../diagnostics/diagnostic';
 import { printableLines } from '../diagnostics/printable';
 import { DEBUG_VARIABLE } from '../synth/uncaught';
+import type { CheckCommandOptions } from './commands/check';
 import type { SynthOptions } from './commands/synth';
-import { withAppOptions } from './options';
+import { withAppOption, withAppOptions } from './options';
 import { printDiagnostics, printJson } from './terminal';
 
 const EXIT = { success: 0, failure: 1, wrongUsage: 2 } as const;
@@ -37,11 +38,20 @@ function defineProgram(): Command {
 
   withAppOptions(program)
     .option('--json', 'print one JSON document instead of the summary')
-    .usage('[options]')
+    .usage('[command] [options]')
     .argument('[unknown...]')
     .action(async ([unknown]: string[], options: SynthOptions) => {
       if (unknown !== undefined) program.error(`error: unknown command '${unknown}'`);
       await (require('./commands/synth') as typeof import('./commands/synth')).synth(options);
+    });
+
+  withAppOption(program.command('check'))
+    .description('find type errors and misused tokens, without running the app')
+    .option('--json', 'print one JSON document')
+    .action((_: unknown, command: Command) => {
+      (require('./commands/check') as typeof import('./commands/check')).check(
+        command.optsWithGlobals<CheckCommandOptions>(),
+      );
     });
 
   return program;

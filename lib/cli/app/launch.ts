@@ -8,7 +8,7 @@ import { portablePath, projectDirectory } from '../../diagnostics/project';
 import type { AppSetting } from '../config';
 import { readJsonFile } from '../json-file';
 
-const SOURCE_FILE = /\.[cm]?[jt]s$/;
+export const SOURCE_FILE = /\.[cm]?[jt]s$/;
 
 /** How to start an app. */
 export interface Launch {

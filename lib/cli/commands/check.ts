@@ -1,0 +1,21 @@
+import { toDiagnostic } from '../../check';
+import { StagecraftError } from '../../diagnostics/diagnostic';
+import { checkApp } from '../app/check-app';
+import { resolveLaunch } from '../app/launch';
+import { appOf, readConfig } from '../config';
+import { printDiagnostics, printJson, printResult } from '../terminal';
+
+export interface CheckCommandOptions {
+  readonly app?: string;
+  readonly json?: boolean;
+}
+
+export function check(options: CheckCommandOptions): void {
+  const config = readConfig();
+  const result = checkApp(resolveLaunch(appOf(config, options.app)));
+  const warnings = [...config.warnings, ...result.warnings];
+  if (result.findings.length > 0) throw new StagecraftError([...warnings, ...result.findings.map(toDiagnostic)]);
+  printDiagnostics(warnings);
+  if (options.json) printJson({ errors: [], warnings });
+  else if (result.checked) printResult('No type errors and no misused tokens.');
+}
