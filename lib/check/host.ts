@@ -21,7 +21,7 @@ export function createHost(directory: string, dependencies: Dependencies): Host 
     readFile,
     fileExists: (file) => dependencies.isFile(file),
     directoryExists: (folder) => dependencies.isFolder(folder),
-    realpath: sys.realpath,
+    realpath: (file) => sys.realpath(file),
     getDirectories(folder) {
       dependencies.noteListing(folder);
       return sys.getDirectories(folder);

@@ -56,6 +56,6 @@ export function readSettings(tsconfig: string | undefined, host: Host): Settings
   const useDefineForClassFields = (options.target ?? ts.ScriptTarget.ES2022) >= ts.ScriptTarget.ES2022;
   return {
     options: { ...LENIENT_DEFAULTS, useDefineForClassFields, ...options, ...OVERRIDES },
-    includedFiles: () => parse(host.readDirectory).fileNames,
+    includedFiles: () => parse((...args) => host.readDirectory(...args)).fileNames,
   };
 }

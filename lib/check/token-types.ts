@@ -14,7 +14,7 @@ export interface TokenFacts {
   /** It may be missing in JavaScript, so that a test of it may be one for presence. */
   readonly optional: boolean;
   /** The kinds of value that the token may stand for. */
-  readonly holds: (flags: ts.TypeFlags) => boolean;
+  readonly holds: (flags: number) => boolean;
 }
 
 /** Answers questions about tokens from the compiler's types. */
@@ -39,7 +39,7 @@ export class TokenTypes {
     const tokens = parts.flatMap((part) => this.valueOf(part) ?? []);
     if (tokens.length === 0) return undefined;
     const values = tokens.flatMap((value) => this.partsOf(value));
-    const has = (types: ts.Type[], flags: ts.TypeFlags): boolean => types.some((part) => part.flags & flags);
+    const has = (types: ts.Type[], flags: number): boolean => types.some((part) => part.flags & flags);
     const holdsNull = has(values, ts.TypeFlags.Null);
     // `enabled && token` gives false or a token.
     const booleans = parts.filter(({ flags }) => flags & ts.TypeFlags.BooleanLiteral);
@@ -65,7 +65,7 @@ export class TokenTypes {
   }
 
   /** Whether every type that the expression may have, null and undefined aside, has one of the flags. */
-  is(expression: ts.Expression, flags: ts.TypeFlags): boolean {
+  is(expression: ts.Expression, flags: number): boolean {
     const parts = this.partsOf(this.checker.getTypeAtLocation(expression));
     return parts.some((part) => part.flags & flags) && parts.every((part) => part.flags & (flags | NULLISH));
   }

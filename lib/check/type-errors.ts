@@ -5,6 +5,7 @@ import type { Problem } from './problem';
 const UNKNOWN_NAME = new Set([2304, 2503, 2552, 2580, 2584, 2591]);
 const UNKNOWN_MODULE = new Set([2307, 2580, 2591, 2882]);
 const UNKNOWN_PROPERTY = 2339;
+const CASE_NOT_COMPARABLE = 2678;
 const MODULE_SCOPE = new Set(['require', 'module', 'exports', '__dirname', '__filename', 'NodeJS', 'BufferEncoding']);
 /** Implicit `any` and `unknown`, which follow from a value that has no type. */
 const UNTYPED = new Set([7006, 7017, 7031, 7053, 18046]);
@@ -19,7 +20,8 @@ export function syntaxErrors(program: ts.Program, file: ts.SourceFile): Problem[
 export function typeErrors(program: ts.Program, file: ts.SourceFile): Problem[] {
   let diagnostics = program
     .getSemanticDiagnostics(file)
-    .filter(({ category }) => category === ts.DiagnosticCategory.Error);
+    .filter(({ category }) => category === ts.DiagnosticCategory.Error)
+    .filter((diagnostic) => !isCaseOfToken(diagnostic));
   const hasNodeTypes = program.getSourceFiles().some(({ fileName }) => fileName.includes('/@types/node/'));
   if (!hasNodeTypes && diagnostics.some((diagnostic) => needsNodeTypes(diagnostic, file))) {
     diagnostics = diagnostics.filter(
@@ -28,6 +30,13 @@ export function typeErrors(program: ts.Program, file: ts.SourceFile): Problem[] 
   }
   const replacement = 'Correct the code or its types. `// stagecraft-ignore` above the line lets it through.';
   return diagnostics.map((diagnostic) => toProblem(diagnostic, file, 'type', replacement));
+}
+
+/** The switch itself is a finding, which says it better and once. */
+function isCaseOfToken({ code, messageText }: ts.Diagnostic): boolean {
+  return (
+    code === CASE_NOT_COMPARABLE && /type '(?:Token|Late)</i.test(ts.flattenDiagnosticMessageText(messageText, ' '))
+  );
 }
 
 /** Whether the compiler misses something that Node has. */
