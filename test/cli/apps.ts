@@ -1,3 +1,5 @@
+import { synth } from '../support/project';
+
 export const CDK_JSON = '{ "app": "main.ts" }';
 
 const NAMES = '{ App, Stack, TerraformData, count }';
@@ -17,3 +19,8 @@ export function commonJsApp(...lines: string[]) {
 export const LATE_COUNT =
   "count(stack, 'late', seed.output.length, (scope) => new TerraformData(scope, 'item', { input: 1 }));";
 export const SYNTH_CALL = 'app.synth();';
+
+/** For tests of anything but the check, which takes longer than the rest of a run. */
+export function synthUnchecked(directory: string, args: string[] = [], env: NodeJS.ProcessEnv = {}) {
+  return synth(directory, ['--no-check', ...args], env);
+}

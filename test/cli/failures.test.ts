@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { scratchDirectory } from '../support/engines';
-import { project, readFiles, run, SYNTH, synth, writeFiles } from '../support/project';
-import { app, CDK_JSON, commonJsApp, SYNTH_CALL } from './apps';
+import { project, readFiles, run, SYNTH, writeFiles } from '../support/project';
+import { app, CDK_JSON, commonJsApp, SYNTH_CALL, synthUnchecked } from './apps';
 
 const NEGATIVE_COUNT = "count(stack, 'bad', -1, (scope) => new TerraformData(scope, 'item', { input: 1 }));";
 
-function expectFailure({ status, stdout, stderr }: ReturnType<typeof synth>, message: RegExp) {
+function expectFailure({ status, stdout, stderr }: ReturnType<typeof synthUnchecked>, message: RegExp) {
   expect(stderr).toMatch(message);
   expect(stderr).toMatch(/^ {2}fix: \S/m);
   expect(stderr).not.toMatch(/^\s+at /m);
@@ -32,7 +32,7 @@ describe.each(['main.ts', 'main.mts'])('in %s', (file) => {
     ['a kill', "process.kill(process.pid, 'SIGKILL');", /: error: The app was stopped by SIGKILL/],
   ])('%s is reported with its place, cause and fix', (_, line, message) => {
     const directory = project({ [file]: app(line, SYNTH_CALL) });
-    expectFailure(synth(directory, ['--app', file]), new RegExp(`^${file}${message.source}`));
+    expectFailure(synthUnchecked(directory, ['--app', file]), new RegExp(`^${file}${message.source}`));
     expect(fs.existsSync(path.join(directory, 'cdk.out'))).toBe(false);
   });
 });
@@ -45,7 +45,7 @@ test.each([
   ['main.js', commonJsApp('const = 1;'), /^main.js:5: error: Syntax error/],
   ['main.mjs', app('const = 1;'), /^main.mjs:5: error: Syntax error/],
 ])('explains a broken %s (case %#)', (file, text, message) => {
-  expectFailure(synth(project({ [file]: text }), ['--app', file]), message);
+  expectFailure(synthUnchecked(project({ [file]: text }), ['--app', file]), message);
 });
 
 test.each([
@@ -59,27 +59,30 @@ test.each([
   ['no-such-folder/my app.ts', '', /^cdk.json:1: error: .* neither an existing source file nor a command/m],
 ])('explains the failure of the app `%s` (case %#)', (command, line, message) => {
   const files = { 'cdk.json': JSON.stringify({ app: command }), 'main.js': commonJsApp(line, SYNTH_CALL) };
-  expectFailure(synth(project(files)), message);
+  expectFailure(synthUnchecked(project(files)), message);
 });
 
 test('an app that throws after app.synth() leaves the last good output', () => {
   const directory = project({ 'cdk.json': CDK_JSON, 'main.ts': app(SYNTH_CALL) });
-  synth(directory);
+  synthUnchecked(directory);
   const good = readFiles(path.join(directory, 'cdk.out'));
 
   writeFiles(directory, { 'main.ts': app("new Stack(app, 'more');", SYNTH_CALL, "throw new Error('after');") });
-  expectFailure(synth(directory), /^main.ts:7: error: The app threw Error: after/);
+  expectFailure(synthUnchecked(directory), /^main.ts:7: error: The app threw Error: after/);
   expect(readFiles(path.join(directory, 'cdk.out'))).toEqual(good);
 });
 
 test('an output folder that cannot be made is named', () => {
   const directory = project({ 'cdk.json': CDK_JSON, 'main.ts': app(SYNTH_CALL), taken: 'a file' });
-  expectFailure(synth(directory, ['--output', 'taken/out']), /^taken\/out: error: Cannot write the output folder/);
+  expectFailure(
+    synthUnchecked(directory, ['--output', 'taken/out']),
+    /^taken\/out: error: Cannot write the output folder/,
+  );
 });
 
 test("an app's own handler keeps the error", () => {
   const main = app("process.on('uncaughtException', () => app.synth());", "throw new Error('handled');");
-  expect(synth(project({ 'cdk.json': CDK_JSON, 'main.ts': main }))).toMatchObject({ status: 0, stderr: '' });
+  expect(synthUnchecked(project({ 'cdk.json': CDK_JSON, 'main.ts': main }))).toMatchObject({ status: 0, stderr: '' });
 });
 
 test('a program that the app starts still prints its own error', () => {
@@ -89,23 +92,23 @@ test('a program that the app starts still prints its own error', () => {
   );
   const directory = project({ 'main.js': main, 'tool.js': "throw new Error('from the tool');" });
   const stderr = expect.stringContaining('Error: from the tool');
-  expect(synth(directory, ['--app', 'node main.js'])).toMatchObject({ status: 0, stderr });
+  expect(synthUnchecked(directory, ['--app', 'node main.js'])).toMatchObject({ status: 0, stderr });
 });
 
 test('a message cannot drive the terminal', () => {
   const directory = project({ 'cdk.json': CDK_JSON, 'main.ts': app("throw new Error('\\x1b[2Jgone');") });
-  expect(synth(directory).stderr).toContain('Error: \\u001b[2Jgone');
+  expect(synthUnchecked(directory).stderr).toContain('Error: \\u001b[2Jgone');
 });
 
 test('STAGECRAFT_DEBUG adds the stack', () => {
   const main = app("function inner() { throw new Error('boom'); }", 'inner();');
-  const { stderr } = synth(project({ 'cdk.json': CDK_JSON, 'main.ts': main }), [], { STAGECRAFT_DEBUG: '1' });
+  const { stderr } = synthUnchecked(project({ 'cdk.json': CDK_JSON, 'main.ts': main }), [], { STAGECRAFT_DEBUG: '1' });
   expect(stderr).toMatch(/at inner .*main.ts:5[^]*main.ts:6/);
 });
 
 test('--json reports a failure as one document', () => {
   const directory = project({ 'cdk.json': CDK_JSON, 'main.ts': app("console.log('noise');", 'throw new Error();') });
-  const { status, stdout } = synth(directory, ['--json']);
+  const { status, stdout } = synthUnchecked(directory, ['--json']);
   expect(status).toBe(1);
   expect(JSON.parse(stdout)).toMatchObject({
     errors: [{ source: 'main.ts:6', fix: expect.any(String) }],

@@ -1,5 +1,5 @@
-import { type Files, project, synth } from '../support/project';
-import { app, CDK_JSON, commonJsApp, LATE_COUNT, SYNTH_CALL } from './apps';
+import { type Files, project } from '../support/project';
+import { app, CDK_JSON, commonJsApp, LATE_COUNT, SYNTH_CALL, synthUnchecked } from './apps';
 
 const MODULE = { 'package.json': '{ "type": "module" }' };
 const typed = app('interface Erased { at: number }', '', LATE_COUNT, SYNTH_CALL);
@@ -22,7 +22,7 @@ test.each<[string, string, Files]>([
   ['npx tsx main.ts', 'main.ts', { 'main.ts': typed }],
   ['cd infra && node main.mjs', 'infra/main.mjs', { 'infra/main.mjs': untyped }],
 ])('runs %s and records the line in %s (case %#)', (command, file, files) => {
-  const { status, stdout, stderr } = synth(project(files), ['--app', command, '--json']);
+  const { status, stdout, stderr } = synthUnchecked(project(files), ['--app', command, '--json']);
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   expect(JSON.parse(stdout)).toMatchObject({
     directory: 'cdk.out',
@@ -33,12 +33,12 @@ test.each<[string, string, Files]>([
 test('an ES module has top-level await and its own URL', () => {
   const main = app('console.log(await Promise.resolve(import.meta.url));', SYNTH_CALL);
   const directory = project({ ...MODULE, 'cdk.json': CDK_JSON, 'main.ts': main });
-  expect(synth(directory)).toMatchObject({ status: 0, stderr: `file://${directory}/main.ts\n` });
+  expect(synthUnchecked(directory)).toMatchObject({ status: 0, stderr: `file://${directory}/main.ts\n` });
 });
 
 test('a CommonJS app is the main module and has its own folder', () => {
   const directory = project({ 'infra/main.ts': app('console.log(__dirname, require.main === module);', SYNTH_CALL) });
-  expect(synth(directory, ['--app', 'infra/main.ts'])).toMatchObject({
+  expect(synthUnchecked(directory, ['--app', 'infra/main.ts'])).toMatchObject({
     status: 0,
     stderr: `${directory}/infra true\n`,
   });
@@ -47,7 +47,7 @@ test('a CommonJS app is the main module and has its own folder', () => {
 test('a CommonJS app can import() TypeScript', () => {
   const main = app("void import('./size').then(({ size }) => console.log(size));", SYNTH_CALL);
   const directory = project({ 'cdk.json': CDK_JSON, 'main.ts': main, 'size.ts': 'export const size: number = 7;' });
-  expect(synth(directory)).toMatchObject({ status: 0, stderr: '7\n' });
+  expect(synthUnchecked(directory)).toMatchObject({ status: 0, stderr: '7\n' });
 });
 
 test.each(['ts', 'mts'])('a .%s app gets the paths of the tsconfig.json nearest to it', (extension) => {
@@ -56,7 +56,7 @@ test.each(['ts', 'mts'])('a .%s app gets the paths of the tsconfig.json nearest 
     'infra/lib/size.ts': 'export const size: number = 7;',
     [`infra/main.${extension}`]: app("import { size } from '@lib/size';", 'console.log(size);', SYNTH_CALL),
   });
-  expect(synth(directory, ['--app', `infra/main.${extension}`])).toMatchObject({ status: 0, stderr: '7\n' });
+  expect(synthUnchecked(directory, ['--app', `infra/main.${extension}`])).toMatchObject({ status: 0, stderr: '7\n' });
 });
 
 test.each<[string, Files]>([
@@ -74,6 +74,6 @@ test.each<[string, Files]>([
     "count(stack, 'ns', nameServers.length, (scope) => new TerraformData(scope, 'item', { input: 1 }));",
     SYNTH_CALL,
   );
-  const { stdout } = synth(project({ ...files, 'cdk.json': CDK_JSON, 'main.ts': main }));
+  const { stdout } = synthUnchecked(project({ ...files, 'cdk.json': CDK_JSON, 'main.ts': main }));
   expect(stdout).toContain('waits for dns_zone.zone.name_servers');
 });

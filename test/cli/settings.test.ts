@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { project, run, SYNTH, synth } from '../support/project';
-import { app, CDK_JSON, SYNTH_CALL } from './apps';
+import { project, run, SYNTH } from '../support/project';
+import { app, CDK_JSON, SYNTH_CALL, synthUnchecked } from './apps';
 
 const printsContext = (props: object) => `const { App, Stack } = require('stagecraft');
 const app = new App(${JSON.stringify(props)});
@@ -14,7 +14,7 @@ test('context: -c beats CDK_CONTEXT_JSON, which beats cdk.json, which beats the 
     'cdk.json': JSON.stringify({ app: 'main.js', context: { b: { deep: [1] }, c: 'file', d: 'file' } }),
     'main.js': printsContext({ context: { a: 'props', b: 'props', c: 'props', d: 'props' } }),
   });
-  const { stderr } = synth(directory, ['-c', 'd=first', '-c', 'd=x=y'], { CDK_CONTEXT_JSON: '{"c":3,"d":4}' });
+  const { stderr } = synthUnchecked(directory, ['-c', 'd=first', '-c', 'd=x=y'], { CDK_CONTEXT_JSON: '{"c":3,"d":4}' });
   expect(JSON.parse(stderr)).toEqual(['props', { deep: [1] }, 3, 'x=y']);
 });
 
@@ -29,7 +29,7 @@ test.each([
     'cdk.json': JSON.stringify({ app: 'main.js', output: file }),
     'main.js': printsContext({ outdir: props }),
   });
-  synth(directory, flag ? ['--output', flag] : [], { CDK_OUTDIR: env });
+  synthUnchecked(directory, flag ? ['--output', flag] : [], { CDK_OUTDIR: env });
   expect(fs.readdirSync(directory).sort()).toEqual(['cdk.json', 'main.js', 'node_modules', expected].sort());
 });
 
@@ -41,14 +41,16 @@ test('a direct run reads the environment and writes the folder itself', () => {
 });
 
 test.each(['{a:1}', '[1]'])('CDK_CONTEXT_JSON=%s is refused', (text) => {
-  const result = synth(project({ 'main.js': printsContext({}) }), ['--app', 'main.js'], { CDK_CONTEXT_JSON: text });
+  const result = synthUnchecked(project({ 'main.js': printsContext({}) }), ['--app', 'main.js'], {
+    CDK_CONTEXT_JSON: text,
+  });
   expect(result).toMatchObject({ status: 1, stderr: expect.stringMatching(/^error: .* CDK_CONTEXT_JSON is not/) });
 });
 
 describe('cdk.json', () => {
   const text = '{\n  "app": "main.js",\n  "context": { "a": "café" }\n}\n';
   const withConfig = (content: string | Buffer) =>
-    synth(project({ 'cdk.json': content, 'main.js': printsContext({}) }));
+    synthUnchecked(project({ 'cdk.json': content, 'main.js': printsContext({}) }));
 
   test.each([
     ['a BOM and CRLF', `\uFEFF${text.replaceAll('\n', '\r\n')}`],
@@ -81,7 +83,7 @@ describe('cdk.json', () => {
 
   test('when missing, the message offers --app', () => {
     const stderr = expect.stringMatching(/^error: There is no cdk.json in [^]*--app/);
-    expect(synth(project({}))).toEqual({ status: 1, stdout: '', stderr });
+    expect(synthUnchecked(project({}))).toEqual({ status: 1, stdout: '', stderr });
   });
 });
 
@@ -93,11 +95,15 @@ describe('usage', () => {
     [['--output', ''], 'must not be empty'],
     [['--app'], 'argument missing'],
   ])('%j exits 2', (args, message) => {
-    expect(synth(project({}), args)).toEqual({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
+    expect(synthUnchecked(project({}), args)).toEqual({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining(message),
+    });
   });
 
   test('wrong usage with --json is still one document', () => {
-    const { status, stdout } = synth(project({}), ['-c', 'env', '--json']);
+    const { status, stdout } = synthUnchecked(project({}), ['-c', 'env', '--json']);
     expect([status, JSON.parse(stdout).errors.length]).toEqual([2, 1]);
   });
 
@@ -105,7 +111,11 @@ describe('usage', () => {
     ['--help', /^Usage: synth[^]*--app[^]*--output[^]*--context[^]*--json/],
     ['--version', /^\d+\.\d+\.\d+\n$/],
   ])('%s needs no project', (flag, expected) => {
-    expect(synth(project({}), [flag])).toEqual({ status: 0, stdout: expect.stringMatching(expected), stderr: '' });
+    expect(synthUnchecked(project({}), [flag])).toEqual({
+      status: 0,
+      stdout: expect.stringMatching(expected),
+      stderr: '',
+    });
   });
 
   test('a reader that stops early is no failure', () => {
