@@ -26,7 +26,7 @@ export function synthesizeExample(example: Example, folder = copyOf(example)) {
   try {
     const app = new App();
     example.build(app);
-    return app.synth();
+    return { ...app.synth(), app };
   } finally {
     Reflect.deleteProperty(process.env, PROJECT_VARIABLE);
   }
