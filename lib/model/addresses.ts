@@ -53,7 +53,7 @@ export function parseAttributePath(text: string, naming: Naming): string | undef
 
 export function parseKey(bracketed: string): string | number | null {
   try {
-    return JSON.parse(bracketed.slice(1, -1)) as string | number;
+    return JSON.parse(bracketed.slice(1, -1).replace(/([$%])\1\{/g, '$1{')) as string | number;
   } catch {
     return null;
   }

@@ -20,9 +20,14 @@ export interface Placeholder {
   readonly node: Expr;
   readonly operands: readonly Value[];
   readonly source?: Source;
+  /** `text` is the string itself, with a placeholder for each unknown part. */
+  readonly isText?: boolean;
 }
 
 const LONGEST_TEXT = 240;
+const LONGEST_TEMPLATE = 100_000;
+const DEEPEST_INLINE = 2;
+const MOST_INLINE = 4;
 const NAME = /^[A-Za-z_][\w-]*$/;
 const CAST = new Set(['sensitive', 'nonsensitive', 'tostring']);
 
@@ -58,7 +63,12 @@ export class Placeholders {
     const step =
       second?.kind === 'string' ? second.value : second?.kind === 'number' ? second.value.toNumber() : undefined;
     if (node.kind === 'index' && outer?.source && step !== undefined) return this.part(value, outer, step);
+    if (node.kind === 'call' && node.name === 'jsonencode' && first && first.kind !== 'unknown') {
+      return this.name(value, { text: JSON.stringify(this.render(first)), node, operands, isText: true });
+    }
     const text = this.describe(node, operands);
+    if (node.kind === 'template' && text.length <= LONGEST_TEMPLATE)
+      return this.name(value, { text, node, operands, isText: true });
     return this.name(value, {
       text: text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text,
       node,
@@ -78,7 +88,7 @@ export class Placeholders {
     if (isSequence(value)) return value.items.map((item) => this.render(item));
     if (isMapping(value)) return Object.fromEntries([...value.entries].map(([key, item]) => [key, this.render(item)]));
     const placeholder = this.named.get(value);
-    return placeholder?.node.kind === 'template' ? placeholder.text : `<${placeholder?.text ?? 'unknown'}>`;
+    return placeholder?.isText ? placeholder.text : `<${placeholder?.text ?? 'unknown'}>`;
   }
 
   private nameMembers(collection: Value, node: Expr, operands: readonly Value[]): void {
@@ -111,7 +121,7 @@ export class Placeholders {
           ? `(${parts().join(` ${node.operator} `)})`
           : `${node.operator === '!' ? '!' : '-'}${first}`;
       case 'conditional':
-        return `(${first} ? ${parts().slice(1).join(' : ')})`;
+        return `(${first} ? ${parts().slice(1, 3).join(' : ')})`;
       case 'for':
         return `${node.condition ? 'filter' : 'map'}(${first})`;
       case 'instances':
@@ -126,17 +136,23 @@ export class Placeholders {
     }
   }
 
-  private inline(value: Value): string {
+  private inline(value: Value, depth = 0): string {
     if (isKnown(value)) return show(value);
-    if (value.kind !== 'unknown')
-      return value.kind === 'map' || value.kind === 'object' ? '{…}' : this.inlineItems(value);
+    if (value.kind !== 'unknown') return depth < DEEPEST_INLINE ? this.inlineMembers(value, depth + 1) : '…';
     const placeholder = this.named.get(value);
-    return placeholder?.node.kind === 'template' ? `"${placeholder.text}"` : (placeholder?.text ?? '…');
+    return placeholder?.isText ? `"${placeholder.text}"` : (placeholder?.text ?? '…');
   }
 
-  private inlineItems(value: Value): string {
-    const items = isSequence(value) ? value.items : [];
-    const shown = items.slice(0, 4).map((item) => (isSequence(item) && !item.known ? '[…]' : this.inline(item)));
-    return `[${shown.join(', ')}${items.length > shown.length ? ', …' : ''}]`;
+  private inlineMembers(value: Value, depth: number): string {
+    const members = isMapping(value)
+      ? [...value.entries]
+      : isSequence(value)
+        ? value.items.map((item) => ['', item] as const)
+        : [];
+    const shown = members
+      .slice(0, MOST_INLINE)
+      .map(([key, member]) => (key && `${key}: `) + this.inline(member, depth));
+    const text = [...shown, ...(members.length > shown.length ? ['…'] : [])].join(', ');
+    return isMapping(value) ? `{${text}}` : `[${text}]`;
   }
 }

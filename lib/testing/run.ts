@@ -43,7 +43,7 @@ export class Run {
     chosen: readonly StagedStack[],
     given: GivenValues,
     options: SimulateOptions,
-    invent?: Inventor,
+    private readonly invent?: Inventor,
   ) {
     this.stacks = new Map(program.stacks.map((stack) => [stack.record, stack]));
     const home = chosen.length === 1 ? chosen[0]?.record : undefined;
@@ -55,6 +55,19 @@ export class Run {
       instanceOf: (block, scope) => this.instanceOf(block, scope),
     });
     this.results = chosen.map((stack) => this.evaluateStack(stack));
+    // What breaks a limit upstream could never be deployed. What is not known there may well not be needed here.
+    const ownUnresolved = this.unresolved.length;
+    for (const { after } of chosen) {
+      for (const upstream of after.keys())
+        for (const repeat of this.stacks.get(upstream)?.repeats ?? [])
+          if (repeat.max !== undefined) this.framesOf(repeat);
+    }
+    this.unresolved.length = ownUnresolved;
+  }
+
+  /** The lines of the computed tokens that were given a value but that nothing has read. */
+  unusedValues(): CallSite[] {
+    return [...this.world.unused].flatMap((expr) => expr.site ?? []);
   }
 
   /** Throws what the evaluator does. */
@@ -174,6 +187,9 @@ export class Run {
     try {
       return this.valueOf(expr, scope);
     } catch (failure) {
+      // An invented item is no CIDR range or number, which is no fault of the program.
+      const invented = this.invent && failure instanceof EvaluationError ? /"<([^">]+)/.exec(failure.message) : null;
+      if (invented) return `<computed from ${invented[1] ?? ''}>`;
       this.reportFailure(subject, site, expr, failure);
       return undefined;
     }

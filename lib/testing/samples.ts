@@ -54,6 +54,8 @@ export function sampleFor({ value, user, isMember }: Missing, repeat: RepeatReco
     case 'operation': {
       const other = first === value ? second : first;
       if (node.operator === '!') return FLAG;
+      const bound = other?.kind === 'number' && /[<=>]/.test(node.operator) ? Math.floor(other.value.toNumber()) : -1;
+      if (bound >= 0) return { ...number, sizes: [...new Set([...sizes, bound, bound + 1])] };
       if ((node.operator !== '==' && node.operator !== '!=') || other?.kind === 'number') return number;
       if (other?.kind === 'bool') return FLAG;
       return other && other.kind !== 'unknown'

@@ -40,7 +40,14 @@ export function prepare(
 
 /** Throws every problem of the run together. */
 export function conclude(scope: IConstruct, run: Run): Simulation {
-  const diagnostics = [...run.unresolved.map(explainMissing), ...run.diagnostics];
+  const unused = (run.unresolved.length > 0 ? run.unusedValues() : []).map((site) =>
+    error(
+      site,
+      'A value is given for this computed token, but the program computes one of its own.',
+      'Give the attribute that it is made from.',
+    ),
+  );
+  const diagnostics = [...run.unresolved.map(explainMissing), ...unused, ...run.diagnostics];
   if (diagnostics.length > 0) throw new StagecraftError(diagnostics);
   return new Simulated(scope, run, run.results);
 }
@@ -110,7 +117,7 @@ class Simulated implements Simulation {
   }
 }
 
-function matcherOf(selector: Selector | undefined): (block: BlockRecord) => boolean {
+export function matcherOf(selector: Selector | undefined): (block: BlockRecord) => boolean {
   if (selector === undefined) return () => true;
   if (typeof selector === 'function') return (block) => block.construct instanceof selector;
   if (typeof selector === 'string') {

@@ -42,7 +42,11 @@ export class SimulatedWorld implements World {
   readonly evaluator = new Evaluator(this);
   readonly placeholders = new Placeholders();
 
-  constructor(private readonly setup: WorldSetup) {}
+  readonly unused: Set<Expr>;
+
+  constructor(private readonly setup: WorldSetup) {
+    this.unused = new Set(setup.given.computed.keys());
+  }
 
   reference(node: Reference, scope: Scope): Value {
     const declared = declarationOf(node.target);
@@ -73,7 +77,10 @@ export class SimulatedWorld implements World {
 
   review(node: Expr, scope: Scope, value: Value, operands: readonly Value[]): Value {
     const { given, options } = this.setup;
-    if (given.computed.size > 0 && given.computed.has(node)) return fromPlain(given.computed.get(node));
+    if (given.computed.size > 0 && given.computed.has(node)) {
+      this.unused.delete(node);
+      return fromPlain(given.computed.get(node));
+    }
     if (
       node.kind === 'call' &&
       options.functions &&

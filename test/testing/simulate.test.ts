@@ -195,6 +195,35 @@ describe('simulate', () => {
     expect(simulation.valueOf(all.map((records) => records.map((one) => one.id)))).toEqual({ 'a/b': ['x', 'y'] });
   });
 
+  test('keeps JSON and conditions readable', () => {
+    const stack = new Stack(new App(), 'main');
+    const zone = new Zone(stack, 'zone');
+    const [policy, size] = [
+      Fn.jsonencode({ Resource: `${zone.id}/*` }),
+      zone.attr<boolean>('big').ifElse('large', 'small'),
+    ];
+    expect(simulate(stack).valueOf([policy, size])).toEqual([
+      '{"Resource":"<aws_route53_zone.zone.id>/*"}',
+      '<(aws_route53_zone.zone.big ? "large" : "small")>',
+    ]);
+  });
+
+  test('reads an address as the engine writes it', () => {
+    const stack = new Stack(new App(), 'main');
+    const ids = forEach(stack, 'f', ['${x}'], (scope) => new Zone(scope, 'z')).map((zone) => zone.id);
+    expect(simulate(stack, { given: [['aws_route53_zone.f_z["$${x}"].id', 'a']] }).valueOf(ids)).toEqual({
+      '${x}': 'a',
+    });
+  });
+
+  test('says so if a given token is not the one that the program uses, or breaks a max upstream', () => {
+    const { stack, zone, records } = dns(undefined, 1);
+    expect(() => simulate(stack, { given: [[zone.nameServers.length, 1]] })).toThrow(/computes one of its own/);
+    const reader = new Stack(stack.node.root as App, 'reader');
+    count(reader, 'c', records.length, () => 1);
+    expect(() => simulate(reader, { given: [[zone.nameServers, ['a', 'b']]] })).toThrow(/max is 1/);
+  });
+
   test('with echo, follows a long chain of TerraformData', () => {
     const stack = new Stack(new App(), 'main');
     let last = token(0) as Token<number>;
@@ -242,6 +271,23 @@ describe('forEachSize', () => {
     expect(repeatOver((zone, stack, record) => when(stack, 'w', zone.id.equals('x'), record))).toEqual(
       EACH.slice(0, 2),
     );
+  });
+
+  test('tries both sides of a threshold, and does not blame the program for its own items', () => {
+    const runs = repeatOver((zone, stack, record) => when(stack, 'w', zone.attr<number>('n').greaterThan(5), record));
+    expect(runs.slice(-2)).toEqual([
+      [[5], 0],
+      [[6], 1],
+    ]);
+    const hosts = repeatOver((zone, stack) =>
+      forEach(
+        stack,
+        'f',
+        zone.nameServers,
+        (scope, cidr) => new DnsRecord(scope, 'r', { recordValue: Fn.cidrhost(cidr, 1) }),
+      ),
+    );
+    expect(hosts).toEqual(EACH);
   });
 
   test('combines nested collections', () => {

@@ -1,10 +1,10 @@
 import { refuse } from '../../diagnostics/diagnostic';
-import type { BlockRecord } from '../../model/block';
 import { stageOf } from '../../synth/stage';
+import { matcherOf } from '../simulate';
 import type { Selector } from '../types';
 import { differences, show } from './difference';
 import { analysisOf, manifestsOf } from './subject';
-import { constructOf, indented, nameOf, plural, verdict, type Verdict } from './verdict';
+import { indented, nameOf, plural, verdict, type Verdict } from './verdict';
 
 export function toHaveStages(subject: unknown, expected: number | readonly unknown[]): Verdict {
   const analysis = analysisOf(subject);
@@ -32,7 +32,7 @@ export function toHaveStages(subject: unknown, expected: number | readonly unkno
 export function toDeployInStage(subject: unknown, selector: Selector, expected: number): Verdict {
   const found = analysisOf(subject).stacks.flatMap((stack) =>
     stack.blocks
-      .filter((block) => selects(selector, block))
+      .filter(matcherOf(selector))
       .map((block) => ({ address: block.address, stage: stageOf(block, stack) + 1 })),
   );
   if (found.length === 0) {
@@ -42,12 +42,4 @@ export function toDeployInStage(subject: unknown, selector: Selector, expected: 
   return verdict(pass, `deploy ${nameOf(selector)} in stage ${expected}`, () =>
     indented(found.map(({ address, stage }) => `${address} is in stage ${stage}`)),
   );
-}
-
-function selects(selector: Selector, { address, construct, kind, type }: BlockRecord): boolean {
-  if (typeof selector === 'function') return construct instanceof selector;
-  if (typeof selector === 'string')
-    return selector === address || selector === type || (kind === 'data' && selector === `data.${type}`);
-  const scope = constructOf(selector);
-  return scope !== undefined && construct.node.scopes.includes(scope);
 }
