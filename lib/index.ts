@@ -3,7 +3,15 @@ export { Construct, type IConstruct } from 'constructs';
 export { StagecraftError, type Diagnostic } from './diagnostics/diagnostic';
 
 export type { Assembly } from './manifest/assembly';
-export type { CountManifest, GateManifest, Known, Manifest, StackManifest, Stage } from './manifest/manifest';
+export type {
+  CountManifest,
+  GateManifest,
+  HoldManifest,
+  Known,
+  Manifest,
+  StackManifest,
+  Stage,
+} from './manifest/manifest';
 
 export { Aspects, type Aspect } from './model/aspects';
 export { self, type AttributeOptions } from './model/attributes';

@@ -24,7 +24,7 @@ function notBlank(text: string): string {
   return text;
 }
 
-function addPair(text: string, earlier: Record<string, string> | undefined): Record<string, string> {
+export function addPair(text: string, earlier: Record<string, string> | undefined): Record<string, string> {
   const separator = text.indexOf('=');
   if (separator < 1) throw new InvalidArgumentError('Write it as key=value, such as env=prod.');
   return { ...earlier, [text.slice(0, separator)]: text.slice(separator + 1) };

@@ -4,7 +4,15 @@ import { printableLines } from '../diagnostics/printable';
 import { DEBUG_VARIABLE } from '../synth/uncaught';
 import type { CheckCommandOptions } from './commands/check';
 import type { SynthOptions } from './commands/synth';
+import {
+  type EngineOptions,
+  withApproval,
+  withEngineOptions,
+  withPlanOptions,
+  withRoundOptions,
+} from './deploy/options';
 import { withAppOption, withAppOptions } from './options';
+import { ReportedFailure } from './reported-failure';
 import { printDiagnostics, printJson } from './terminal';
 
 const EXIT = { success: 0, failure: 1, wrongUsage: 2 } as const;
@@ -54,6 +62,24 @@ function defineProgram(): Command {
       );
     });
 
+  const withStacks =
+    (run: () => (stacks: string[], options: EngineOptions) => Promise<void>) =>
+    (stacks: string[], _: unknown, command: Command) => {
+      const options = command.optsWithGlobals<EngineOptions>();
+      if (options.var && '' in options.var) command.error('error: write --var as name=value');
+      // Each command has its own default for a negated flag, which would beat the one that was given.
+      return run()(stacks, { ...options, check: options.check && command.opts<EngineOptions>().check });
+    };
+  withApproval(withRoundOptions(program.command('deploy')))
+    .description('apply every stage, each with a plan to approve')
+    .action(withStacks(() => (require('./commands/deploy') as typeof import('./commands/deploy')).deploy));
+  withApproval(withPlanOptions(program.command('destroy')))
+    .description('destroy the stacks, last first')
+    .action(withStacks(() => (require('./commands/destroy') as typeof import('./commands/destroy')).destroy));
+  withEngineOptions(program.command('output'))
+    .description('print the outputs of deployed stacks')
+    .action(withStacks(() => (require('./commands/output') as typeof import('./commands/output')).output));
+
   return program;
 }
 
@@ -63,6 +89,7 @@ export async function runProgram(args: readonly string[]): Promise<number> {
     await defineProgram().parseAsync(args, { from: 'user' });
     return EXIT.success;
   } catch (thrown) {
+    if (thrown instanceof ReportedFailure) return thrown.exitCode;
     const isUsage = thrown instanceof CommanderError;
     if (isUsage && thrown.exitCode === 0) return EXIT.success;
 

@@ -13,7 +13,8 @@ export function colorsOf(stream: NodeJS.WriteStream): Colors {
 export function ignoreClosedPipes(): void {
   for (const stream of [process.stdout, process.stderr]) {
     stream.on('error', (thrown: NodeJS.ErrnoException) => {
-      if (thrown.code !== 'EPIPE') throw thrown;
+      // EIO is a terminal that was closed.
+      if (thrown.code !== 'EPIPE' && thrown.code !== 'EIO') throw thrown;
     });
   }
 }
@@ -22,8 +23,8 @@ export function printResult(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
-export function printJson(document: object): void {
-  printResult(JSON.stringify(document, null, 2));
+export function printJson(document: object, replacer?: (key: string, value: unknown) => unknown): void {
+  printResult(JSON.stringify(document, replacer, 2));
 }
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {

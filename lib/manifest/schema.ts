@@ -28,6 +28,14 @@ const count = v.object({
   resources: described(texts, 'The blocks that this repeat multiplies, nested repeats included.'),
   waitsFor: described(texts, 'The attributes, variables or data sources that decide it.'),
   source,
+  guard: v.optional(described(v.string(), "The resource that checks this repeat's assume and max.")),
+  claims: v.optional(described(texts, 'The guards of the claims that the number rests on.')),
+  hold: v.optional(
+    described(
+      v.object({ table: v.string(), wanted: v.string(), items: v.optional(v.picklist(['keys', 'values', 'either'])) }),
+      'The locals through which a deploy keeps a late count at its present instances for one plan.',
+    ),
+  ),
 });
 
 const gate = v.object({

@@ -44,7 +44,12 @@ export function writeConfiguration(stack: LinkedStack, context: StackContext & O
   const locals = dictionary();
   for (const [name, value] of context.locals.write((expr) => toJson(expr, printer))) locals[name] = value;
   for (const [other, name] of context.imports.states) {
-    add('data', 'terraform_remote_state', name, writeRemoteState(other, new Printer(plainNames)));
+    add(
+      'data',
+      'terraform_remote_state',
+      name,
+      writeRemoteState(other, [...(context.imports.outputs.get(other) ?? [])], new Printer(plainNames)),
+    );
   }
 
   return withoutEmpty({

@@ -1,5 +1,6 @@
 import * as build from '../../expr/build';
 import { has, Trait, type Expr, type Reference } from '../../expr/node';
+import { EXPORT_PREFIX } from '../../manifest/manifest';
 import type { BlockRecord } from '../../model/block';
 import { toIdentifier } from '../../model/names';
 import type { RepeatRecord } from '../../model/repeat';
@@ -18,7 +19,7 @@ export class Exports {
 
   /** The name is made from the address alone, since a deployed reader looks for it in the state. */
   offer(parts: readonly string[], value: () => Expr): string {
-    const wish = ['stagecraft', ...parts].join('--');
+    const wish = EXPORT_PREFIX + parts.join('--');
     const name = this.names.get(parts.join(' ')) ?? this.locals.blockName('output', wish);
     if (!this.values.has(name)) this.values.set(name, value());
     this.names.set(parts.join(' '), name);
@@ -39,6 +40,8 @@ export function exported(value: Expr): Expr {
 export class Imports {
   /** The name of the `terraform_remote_state` for each stack that is read. */
   readonly states = new Map<StackRecord, string>();
+  /** The outputs that are read from each. */
+  readonly outputs = new Map<StackRecord, Set<string>>();
   private readonly imported = new Map<string, string>();
 
   constructor(
@@ -76,7 +79,9 @@ export class Imports {
       this.states.get(stack) ??
       this.locals.blockName('data.terraform_remote_state', `stagecraft_${toIdentifier(stack.name)}`);
     this.states.set(stack, state);
-    const output = `data.terraform_remote_state.${state}.outputs["${this.exportsOf(stack).offer(parts, value)}"]`;
+    const name = this.exportsOf(stack).offer(parts, value);
+    this.outputs.set(stack, (this.outputs.get(stack) ?? new Set<string>()).add(name));
+    const output = `data.terraform_remote_state.${state}.outputs["${name}"]`;
     const cacheKey = `${output} ${isSecret}`;
     // A conditional would take the mark from the branch that it does not choose.
     const marked = `sensitive(${output}.value)`;

@@ -1,10 +1,14 @@
-import type { CountManifest, GateManifest, StackManifest } from '../../manifest/manifest';
+import type { Evaluator } from '../../expr/evaluate';
+import type { Expr } from '../../expr/node';
+import { anyElementOf, familyOf, typeOf } from '../../expr/values';
+import type { CountManifest, GateManifest, HoldManifest, StackManifest } from '../../manifest/manifest';
 import type { BlockRecord } from '../../model/block';
 import type { RepeatRecord } from '../../model/repeat';
 import { providerOf } from '../link';
 import { pathOf } from '../program';
 import type { Cause } from '../resolve/causes';
 import { nearestResources } from '../resolve/delays';
+import { generalValue } from '../resolve/entries';
 import { stageOf, type StagedProgram, type StagedStack } from '../stage';
 import type { Table } from './tables';
 
@@ -31,12 +35,18 @@ export function writeStackManifest(
     directory: directoryOf(stack.record),
     dependsOn: [...stack.after.keys()].map((other) => other.name),
     stages,
-    counts: stack.repeats.map((repeat) => countOf(repeat, tableOf(repeat), multiplied.get(repeat) ?? [])),
+    counts: stack.repeats.map((repeat) => countOf(repeat, tableOf(repeat), multiplied.get(repeat) ?? [], program)),
     ...(gates.length > 0 && { gates }),
   };
 }
 
-function countOf(repeat: RepeatRecord, { count }: Table, resources: readonly string[]): CountManifest {
+function countOf(
+  repeat: RepeatRecord,
+  table: Table,
+  resources: readonly string[],
+  { evaluator }: StagedProgram,
+): CountManifest {
+  const { count, guard, claimGuards, wanted } = table;
   const { known, pass, instances, total, causes } = count;
   const isBounded = Number.isSafeInteger(total.max);
   return {
@@ -50,7 +60,25 @@ function countOf(repeat: RepeatRecord, { count }: Table, resources: readonly str
     resources,
     waitsFor: labelsOf(causes, known),
     source: repeat.site.source ?? '',
+    ...(guard && { guard: `terraform_data.${guard.name}` }),
+    ...(claimGuards.length > 0 && { claims: claimGuards }),
+    ...(wanted && {
+      hold: {
+        table: localOf(table.table),
+        wanted: localOf(wanted),
+        ...(repeat.kind === 'forEach' && { items: itemsOf(repeat, evaluator) }),
+      },
+    }),
   };
+}
+
+const localOf = (expr: Expr): string => (expr.kind === 'reference' ? expr.attribute.replace('local.', '') : '');
+
+function itemsOf({ source }: RepeatRecord, evaluator: Evaluator): HoldManifest['items'] {
+  const value = generalValue(source, evaluator);
+  const family = value && familyOf(value);
+  if (family === 'mapping') return 'values';
+  return value && family && typeOf(anyElementOf(value)).kind === 'string' ? 'keys' : 'either';
 }
 
 function gatesOf(stack: StagedStack, { importCauses }: StagedProgram): GateManifest[] {

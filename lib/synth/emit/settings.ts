@@ -2,6 +2,7 @@ import { error, type Diagnostic } from '../../diagnostics/diagnostic';
 import * as build from '../../expr/build';
 import { has, Trait } from '../../expr/node';
 import type { Printer } from '../../expr/print';
+import { READS_KEY } from '../../manifest/manifest';
 import { configOf } from '../../model/backend';
 import { constantOf } from '../../model/constants';
 import type { ProviderRecord } from '../../model/provider';
@@ -71,11 +72,17 @@ export function writeVariable(variable: VariableRecord, printer: Printer): JsonO
 }
 
 /** Reads another stack's state, in the workspace of the same name. */
-export function writeRemoteState({ backend, site }: StackRecord, printer: Printer): JsonObject {
+export function writeRemoteState(
+  { backend, site, name }: StackRecord,
+  outputs: readonly string[],
+  printer: Printer,
+): JsonObject {
   return {
     '//': site.source,
     backend: toJson(build.literal(backend.type), printer),
     config: toJson(configOf(backend), printer),
     workspace: '${terraform.workspace}',
+    // This lands in the reader's state, where a deploy of the other stack looks before it drops an output.
+    defaults: { [READS_KEY]: { stack: name, outputs: outputs.toSorted() } },
   };
 }

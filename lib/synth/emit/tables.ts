@@ -3,12 +3,14 @@ import type { Evaluator, Scope } from '../../expr/evaluate';
 import { has, Trait, type Assume, type Expr } from '../../expr/node';
 import { valueToExpr } from '../../expr/plain';
 import { isKnown } from '../../expr/values';
+import { GONE_MESSAGE } from '../../manifest/manifest';
 import type { ConditionRecord } from '../../model/read-options';
 import type { RepeatRecord } from '../../model/repeat';
 import { addressingOf, keyOf, textOf } from '../addressing';
 import { isRepeat, type LinkedStack } from '../link';
 import { pathOf } from '../program';
 import { generalValue } from '../resolve/entries';
+import { repeatsReadBy } from '../resolve/prove';
 import type { Count, ResolvedProgram } from '../resolve/resolve';
 import { checkOf, claimsIn } from './claims';
 import { addressed, declassified, flattened, keeping, letting, lookedUp, nested } from './forms';
@@ -29,6 +31,8 @@ export interface Table {
   readonly guard: Guard | undefined;
   /** Those that this repeat's guard, or an enclosing one's, checks. */
   readonly guardedClaims: ReadonlySet<Assume>;
+  /** The addresses of the guards of all the claims that its number rests on, those of other repeats too. */
+  readonly claimGuards: readonly string[];
   /** It reads no block and has no guard, so nothing is lost by writing it as a literal. */
   readonly isConstant: boolean;
 }
@@ -73,7 +77,10 @@ export function buildTables(
 
     const table = value.kind === 'literal' ? value : locals.define(repeat.name, value);
     const inherited = repeat.parent && tables.get(repeat.parent)?.guardedClaims;
+    const read = [...repeatsReadBy(repeat)].filter((other) => other.stack === repeat.stack);
+    const ownGuard = guard && claims.length > 0 ? [`terraform_data.${guard.name}`] : [];
     tables.set(repeat, {
+      claimGuards: [...new Set([...read.flatMap((other) => tables.get(other)?.claimGuards ?? []), ...ownGuard])],
       count,
       table,
       instances: instancesOf(repeat, count, table, isConstant, program.evaluator, locals),
@@ -211,5 +218,7 @@ export function stillWanted(repeat: RepeatRecord, wanted: Expr): ConditionRecord
           build.operation('<', [build.bound(repeat, 'key'), lookedUp(wanted, repeat.chain.slice(0, -1))]),
           build.literal(false),
         ]);
-  return { condition: isThere, message: build.literal(`This instance is no longer one of "${pathOf(repeat)}".`) };
+  const keys = addressingOf(repeat).levels.map((level) => build.bound(level, 'key'));
+  const identity = build.call('jsonencode', [build.tuple([build.literal(pathOf(repeat)), ...keys])]);
+  return { condition: isThere, message: build.template([build.literal(`${GONE_MESSAGE} `), identity]) };
 }

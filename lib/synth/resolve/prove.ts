@@ -62,7 +62,7 @@ export function proveCounts(
   return proofs;
 }
 
-function repeatsReadBy({ source, parent }: RepeatRecord): Set<RepeatRecord> {
+export function repeatsReadBy({ source, parent }: RepeatRecord): Set<RepeatRecord> {
   const nodes = postOrder([source], (node) => has(node, Trait.repeat));
   return new Set(nodes.flatMap((node) => repeatReadBy(node) ?? []).concat(parent ?? []));
 }

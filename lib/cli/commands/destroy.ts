@@ -1,0 +1,14 @@
+import { destroy as destroyUnits } from '../../deploy/commands';
+import { select } from '../../deploy/order';
+import { checkVariables } from '../../deploy/variables';
+import type { EngineOptions } from '../deploy/options';
+import { reportOf } from '../deploy/result';
+import { runWithEngine } from '../deploy/run';
+
+export function destroy(stacks: readonly string[], options: EngineOptions): Promise<void> {
+  return runWithEngine(options, async ({ session }) => {
+    const chosen = select(session.setup.units, stacks);
+    await checkVariables(chosen, session.setup.units, session.setup);
+    return reportOf(await destroyUnits(session, chosen), chosen);
+  });
+}

@@ -1,0 +1,74 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Dependents } from '../../deploy/round';
+import { addPair, type AppOptions, withAppOptions } from '../options';
+
+/** The flags of every command that starts the engine. */
+export interface EngineOptions extends AppOptions {
+  readonly engine?: string;
+  readonly json?: boolean;
+  readonly var?: Readonly<Record<string, string>>;
+  readonly varFile?: readonly string[];
+  readonly backendConfig?: readonly string[];
+  readonly upgrade?: boolean;
+  readonly lockTimeout?: number;
+  readonly concurrency?: number;
+  readonly replace?: readonly string[];
+  readonly dependents?: Dependents;
+  readonly autoApprove?: boolean;
+}
+
+const SECONDS = { s: 1, m: 60, h: 3600 } as const;
+
+export function withEngineOptions(command: Command): Command {
+  return withAppOptions(command)
+    .argument('[stack...]', 'the stacks (default: all)')
+    .addOption(
+      new Option('--engine <tofu|terraform|path>', 'the engine (default: tofu, else terraform)').env(
+        'STAGECRAFT_ENGINE',
+      ),
+    )
+    .option('--backend-config <key=value or file>', "passed to the engine's init; may be repeated", collect)
+    .option('--upgrade', 'take newer providers than the lock file has')
+    .option('--json', 'print one JSON document');
+}
+
+export function withPlanOptions(command: Command): Command {
+  return withEngineOptions(command)
+    .option('--var <name=value>', 'give a variable; may be repeated', addVariable)
+    .option('--var-file <file>', 'give variables from a file; may be repeated', collect)
+    .option('--lock-timeout <30s|5m>', 'wait this long for another run to end', toSeconds)
+    .option('--concurrency <n>', 'how many stacks may run side by side (default: 4)', toCount);
+}
+
+export function withRoundOptions(command: Command): Command {
+  return withPlanOptions(command)
+    .option('--replace <address>', 'replace this instance, or stack:instance; may be repeated', collect)
+    .addOption(
+      new Option('--dependents <choice>', 'for users of an object that an early round deletes').choices([
+        'keep',
+        'recreate',
+      ]),
+    );
+}
+
+export function withApproval(command: Command): Command {
+  return command.option('--auto-approve', 'apply each plan without asking');
+}
+
+const collect = (text: string, earlier: readonly string[] = []): string[] => [...earlier, text];
+
+/** Commander would quote a wrong argument, which here may be a secret, so it is refused later. */
+function addVariable(text: string, earlier: Record<string, string> | undefined): Record<string, string> {
+  return text.indexOf('=') < 1 ? { ...earlier, '': '' } : addPair(text, earlier);
+}
+
+function toSeconds(text: string): number {
+  const [, amount, unit = 's'] = /^(\d+)([smh])?$/.exec(text) ?? [];
+  if (amount === undefined) throw new InvalidArgumentError('Write it as 30s, 5m or 1h.');
+  return Number(amount) * SECONDS[unit as keyof typeof SECONDS];
+}
+
+function toCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number, 1 or more.');
+  return Number(text);
+}

@@ -1,0 +1,110 @@
+import path from 'node:path';
+import { FolderLock } from '../../deploy/folder-lock';
+import type { Outcome } from '../../deploy/order';
+import { Secrets } from '../../deploy/secrets';
+import { Session } from '../../deploy/session';
+import { StackUnit } from '../../deploy/stack-unit';
+import { StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
+import { projectDirectory } from '../../diagnostics/project';
+import { findEngine } from '../../engine/engine';
+import type { Assembly } from '../../manifest/assembly';
+import { synthesize } from '../app/synthesize';
+import { ReportedFailure } from '../reported-failure';
+import { colorsOf, printDiagnostics, printJson } from '../terminal';
+import { ConsoleOperator } from './console';
+import { diagnoseOutcome, INTERRUPTED } from './failures';
+import type { EngineOptions } from './options';
+
+export interface Context {
+  readonly session: Session;
+  readonly console: ConsoleOperator;
+  readonly assembly: Assembly | undefined;
+}
+
+export interface Report {
+  readonly outcome: Outcome;
+  /** For `--json`. It is printed after a failure too, with the errors added. */
+  readonly document: object;
+  readonly text: string;
+}
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const DEFAULT_CONCURRENCY = 4;
+
+/** Finds the engine, locks the folder and synthesizes. Then runs `work`, and prints its report and its failures. */
+export async function runWithEngine(
+  options: EngineOptions,
+  work: (context: Context) => Promise<Report>,
+  wantsColor = true,
+): Promise<void> {
+  // Other users of the machine can read this process's arguments, which may hold a secret.
+  if (options.var) process.title = 'synth';
+  const stop = new AbortController();
+  const { signal } = stop;
+  const secrets = new Secrets();
+  const plans = options.json ? process.stderr : process.stdout;
+  const interrupt = (): void => {
+    console.line(
+      signal.aborted
+        ? 'Still waiting for the engine, which must save its state.'
+        : 'Stopping. The engine finishes what it has started.',
+    );
+    stop.abort();
+  };
+  const console = new ConsoleOperator({ autoApprove: options.autoApprove ?? false, plans, secrets, signal, interrupt });
+  for (const name of SIGNALS) process.on(name, interrupt);
+
+  let lock: FolderLock | undefined;
+  try {
+    const onWait = (reason: string): void => console.line(`Waiting: ${reason}.`);
+    const engine = await findEngine(options.engine);
+    lock = await FolderLock.acquire(projectDirectory(), {
+      signal,
+      timeoutMs: (options.lockTimeout ?? 0) * 1000,
+      onWait,
+    });
+    const assembly = await synthesize(options);
+    printDiagnostics(assembly.warnings);
+    const session = new Session({
+      engine,
+      units: assembly.manifest.stacks.map((stack) => new StackUnit(stack, assembly.directory)),
+      lock,
+      operator: console,
+      secrets,
+      signal,
+      vars: options.var ?? {},
+      varFiles: (options.varFile ?? []).map((file) => path.resolve(file)),
+      replace: options.replace ?? [],
+      dependents: options.dependents,
+      backendConfig: options.backendConfig ?? [],
+      upgrade: options.upgrade ?? false,
+      planArgs: [],
+      lockTimeout: options.lockTimeout === undefined ? undefined : `${options.lockTimeout}s`,
+      color: wantsColor && colorsOf(plans).isColorSupported,
+      concurrency: options.concurrency ?? DEFAULT_CONCURRENCY,
+    });
+    const report = await work({ session, console, assembly });
+    console.close();
+    finish(report, await diagnoseOutcome(report.outcome, secrets), options, secrets);
+  } catch (thrown) {
+    throw thrown instanceof Error && thrown.name === 'AbortError' ? new StagecraftError([INTERRUPTED]) : thrown;
+  } finally {
+    console.close();
+    lock?.release();
+    for (const name of SIGNALS) process.off(name, interrupt);
+  }
+}
+
+function finish(
+  { document, text }: Report,
+  diagnostics: readonly Diagnostic[],
+  { json }: EngineOptions,
+  secrets: Secrets,
+): void {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  const hidden = (_: string, value: unknown): unknown => (typeof value === 'string' ? secrets.hideIn(value) : value);
+  if (json) printJson({ ...document, ...(errors.length > 0 && { errors }) }, hidden);
+  else if (text) process.stdout.write(`${secrets.hideIn(text)}\n`);
+  printDiagnostics(diagnostics);
+  if (errors.length > 0) throw new ReportedFailure();
+}

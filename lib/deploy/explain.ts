@@ -1,0 +1,111 @@
+import { error, warning, type Diagnostic } from '../diagnostics/diagnostic';
+import { withoutKeys } from '../engine/addresses';
+import type { PlanDetail } from '../engine/plan-json';
+import type { Change, EngineProblem } from '../engine/report';
+import type { CountManifest } from '../manifest/manifest';
+import { findHazards, type Hazard } from './hazards';
+import type { Waiting } from './round';
+
+const MOST_NAMED = 5;
+
+export function some(names: readonly string[]): string {
+  const more = names.length - MOST_NAMED;
+  return more > 0 ? `${names.slice(0, MOST_NAMED).join(', ')} and ${more} more` : names.join(', ');
+}
+
+export function stuck(waiting: readonly Waiting[], restless: readonly string[]): Diagnostic[] {
+  return waiting.map(({ name, source, blocks, waitsFor, chain, never }) => {
+    const subject = blocks.includes(name) ? name : `${some(blocks)} ("${name}")`;
+    if (never) {
+      const message = `The instances of ${subject} can never be known: they depend on ${never}, which is unknown at every plan.`;
+      return error(
+        source,
+        message,
+        'Use plantimestamp() or a variable, or keep the value in a resource that does not change.',
+        chain,
+      );
+    }
+    if (restless.length > 0) {
+      return error(
+        source,
+        `The instances of ${subject} are still unknown after their round, because ${some(restless)} is changed or replaced again at every plan.`,
+        'Make it settle: remove the timestamp() or uuid() from its arguments, or ignore the changes to the argument that never stays the same.',
+        chain,
+      );
+    }
+    const what = waitsFor.length > 0 ? `nothing is left to apply for ${some(waitsFor)}` : 'nothing is left to apply';
+    return error(
+      source,
+      `The instances of ${subject} are unknown, though ${what}.`,
+      'Look in its count for a value that is unknown at every plan, such as timestamp() or uuid().',
+      chain,
+    );
+  });
+}
+
+const linesOf = (hazards: readonly Hazard[]): string[] => {
+  const lines = hazards.slice(0, 20).map(({ deleted, users }) => `${deleted} is used by ${some(users)}`);
+  return hazards.length > lines.length ? [...lines, `and ${hazards.length - lines.length} more`] : lines;
+};
+
+export function needsChoice(
+  hazards: readonly Hazard[],
+  [first]: readonly Waiting[],
+  obstacles: readonly EngineProblem[],
+): Diagnostic {
+  const reasons = obstacles
+    .slice(0, 3)
+    .map(({ summary, detail }) => `They cannot be planned along with it: ${summary}. ${detail.split('\n', 1).join()}`);
+  return error(
+    first?.source,
+    'The next round would delete an object that is still in use by resources which must wait for a later round. It was not applied.',
+    'Pass --dependents keep to replace it under them, or --dependents recreate to destroy them first and create them again.',
+    [...linesOf(hazards), ...reasons],
+  );
+}
+
+export function deletedUnder(hazards: readonly Hazard[]): Diagnostic {
+  const message = 'This round deletes an object that other resources use until a later round.';
+  return {
+    ...warning(undefined, message, 'To destroy them first instead, decline and pass --dependents recreate.'),
+    details: linesOf(hazards),
+  };
+}
+
+/** Whether a held instance is still wanted shows only after the deletion, unless the plan replaces it anyway. */
+export function mayOutlive(detail: PlanDetail, counts: readonly CountManifest[]): Diagnostic[] {
+  const held = new Set(counts.flatMap(({ hold, resources }) => (hold ? resources : [])));
+  const covered = new Map(
+    [...detail.covered].filter(([address, actions]) => actions.includes('delete') || !held.has(withoutKeys(address))),
+  );
+  const hazards = findHazards({ ...detail, covered }, new Set(counts.flatMap(({ guard }) => guard ?? [])));
+  if (hazards.length === 0) return [];
+  const message =
+    'These instances stay while an object that they use is deleted, as in any plan. One that turns out to be no longer wanted is deleted in the next round, after that object.';
+  return [
+    {
+      ...warning(undefined, message, 'To have them deleted first, give them replaceTriggeredBy on that object.'),
+      details: linesOf(hazards),
+    },
+  ];
+}
+
+/** A guard can stop a creation, but the engine deletes before it runs. */
+export function deletionsOnClaims(
+  changes: readonly Change[],
+  counts: readonly CountManifest[],
+  { unchecked }: Pick<PlanDetail, 'unchecked'>,
+): Diagnostic[] {
+  const deleted = changes.filter(({ action }) => action === 'delete').map(({ address }) => address);
+  const reported = new Set<string>();
+  return counts.flatMap(({ path, source, resources, claims = [] }) => {
+    const own = deleted.filter((address) => !reported.has(address) && resources.includes(withoutKeys(address)));
+    if (own.length === 0 || !claims.some((guard) => unchecked.has(guard))) return [];
+    for (const address of own) reported.add(address);
+    return warning(
+      source,
+      `This plan deletes ${some(own)} on the strength of an assume() behind "${path}" that is still unchecked. It can be checked only after the deletion.`,
+      'If you are not sure of the claim, decline, and deploy once without it.',
+    );
+  });
+}

@@ -1,0 +1,31 @@
+import { withoutKeys } from '../engine/addresses';
+import type { PlanDetail } from '../engine/plan-json';
+
+/** An object that a plan would delete, and the blocks outside that plan that still use it. */
+export interface Hazard {
+  readonly deleted: string;
+  readonly users: readonly string[];
+}
+
+export function deletedIn({ covered }: PlanDetail): string[] {
+  return [...covered].filter(([, actions]) => actions.includes('delete')).map(([address]) => address);
+}
+
+/** The engine orders deletions only among what it plans, and says nothing of the rest. */
+export function findHazards(detail: PlanDetail, harmless: ReadonlySet<string>): Hazard[] {
+  const users = new Map(deletedIn(detail).map((address) => [withoutKeys(address), new Set<string>()]));
+  for (const { address, isManaged, dependsOn } of detail.state) {
+    if (!isManaged || detail.covered.has(address) || harmless.has(address)) continue;
+    for (const used of dependsOn) users.get(used)?.add(address);
+  }
+  return deletedIn(detail).flatMap((deleted) => {
+    const found = users.get(withoutKeys(deleted)) ?? new Set();
+    return found.size > 0 ? { deleted, users: [...found] } : [];
+  });
+}
+
+/** The blocks that the hazards put at risk, fit for `-target`. Inside a module only an address with its keys selects anything. */
+export function usersOf(hazards: readonly Hazard[]): string[] {
+  const blockOf = (address: string): string => address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]$/, '');
+  return [...new Set(hazards.flatMap(({ users }) => users.map(blockOf)))];
+}

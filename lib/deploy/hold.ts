@@ -1,0 +1,182 @@
+import { blockOfAttribute, withoutKeys } from '../engine/addresses';
+import type { StateInstance } from '../engine/plan-json';
+import { quote } from '../expr/quote';
+import type { CountManifest, HoldManifest } from '../manifest/manifest';
+
+type Holdable = CountManifest & { readonly hold: HoldManifest };
+
+/** An index or a key for each `count` and `forEach` from the outermost, as text. A `when` has none. */
+type Path = readonly string[];
+
+/** A shorter id, such as that of a `random_integer`, would be found in keys that have nothing to do with it. */
+const SHORTEST_ID_INSIDE_A_KEY = 6;
+
+/** The late counts of one stack that are held at the instances that they have in the state. */
+export class Holds {
+  private readonly held = new Map<Holdable, Map<string, Path>>();
+  private readonly byBlock = new Map<string, StateInstance[]>();
+
+  constructor(
+    private readonly counts: readonly CountManifest[],
+    state: readonly StateInstance[],
+  ) {
+    for (const instance of state) {
+      const block = /^module\.[^.[]+/.exec(instance.address)?.[0] ?? withoutKeys(instance.address);
+      this.byBlock.set(block, this.byBlock.get(block) ?? []);
+      this.byBlock.get(block)?.push(instance);
+    }
+  }
+
+  /** Holds the late counts around these blocks, and those that they are made from. Says whether any was not held yet. */
+  add(blocks: readonly string[]): boolean {
+    const before = this.held.size;
+    const wanted = new Set(blocks);
+    for (const count of this.counts) {
+      if (!isHoldable(count) || this.held.has(count) || !count.resources.some((block) => wanted.has(block))) continue;
+      this.held.set(
+        count,
+        new Map(count.resources.flatMap((block) => this.pathsOf(block, count)).map((path) => [idOf(path), path])),
+      );
+    }
+    return this.held.size > before;
+  }
+
+  /** Lets go of one that the plan shows to be gone, so that it is deleted in its turn. */
+  drop(countPath: string, path: Path): boolean {
+    return [...this.held].some(([count, paths]) => count.path === countPath && paths.delete(idOf(path)));
+  }
+
+  /** An instance keyed by the id of a deleted object shows no change, and so would outlive it. */
+  dropKeysMadeFrom(deleted: readonly string[]): boolean {
+    let dropped = false;
+    const doomed = new Set(deleted);
+    for (const [count, paths] of this.held) {
+      if (count.kind !== 'forEach') continue;
+      const producers = count.waitsFor.flatMap((label) =>
+        this.producersOf(label).map((instance) => ({ label, instance })),
+      );
+      const idsOf = ({ instance }: (typeof producers)[number]): string[] =>
+        [instance.values.id, instance.values.arn].filter((id) => typeof id === 'string');
+      const holds = (path: Path, id: string): boolean =>
+        id.length < SHORTEST_ID_INSIDE_A_KEY ? path.at(-1) === id : (path.at(-1) ?? '').includes(id);
+      const replaced = producers.filter(({ instance }) => doomed.has(instance.address));
+      const ids = [...new Set([...replaced.flatMap(idsOf), ...this.idsOf(doomed)])];
+      const gone = [...paths].filter(([, path]) => ids.some((id) => holds(path, id)));
+      // Where no key shows any producer's id, though the keys are made from one, it was hashed or cut.
+      const isDisguised =
+        replaced.some(({ label }) => /\.(id|arn)$/.test(label)) &&
+        !this.recognised.has(count) &&
+        !producers.flatMap(idsOf).some((id) => [...paths.values()].some((path) => holds(path, id)));
+      if (gone.length > 0) this.recognised.add(count);
+      for (const [id] of isDisguised ? [...paths] : gone) dropped = paths.delete(id) || dropped;
+    }
+    return dropped;
+  }
+
+  /** The text of an override file that puts the held tables in the place of the real ones. */
+  override(): string {
+    const locals = [...this.held].map(([count, paths]) => {
+      const table = this.heldTable(count, [...paths.values()]);
+      return [count.hold.table, `\${${count.guard ? `[${table}, ${count.guard}.id][0]` : table}}`];
+    });
+    return JSON.stringify({ locals: Object.fromEntries(locals) as object });
+  }
+
+  private readonly recognised = new Set<Holdable>();
+
+  private idsOf(addresses: ReadonlySet<string>): string[] {
+    const instances = [...this.byBlock.values()].flat().filter(({ address }) => addresses.has(address));
+    return instances.flatMap(({ values }) =>
+      typeof values.id === 'string' && values.id.length >= SHORTEST_ID_INSIDE_A_KEY ? values.id : [],
+    );
+  }
+
+  private producersOf(label: string): StateInstance[] {
+    return this.byBlock.get(blockOfAttribute(label)) ?? [];
+  }
+
+  /** The repeats from the outermost to this one. */
+  private chainOf({ path }: Pick<CountManifest, 'path'>): CountManifest[] {
+    return this.counts.filter((outer) => path === outer.path || path.startsWith(`${outer.path}/`));
+  }
+
+  private pathsOf(block: string, count: CountManifest): Path[] {
+    const levels = this.counts.filter((level) => level.kind !== 'when' && level.resources.includes(block)).length;
+    const own = this.chainOf(count).filter((level) => level.kind !== 'when').length;
+    return (this.byBlock.get(block) ?? []).flatMap((instance) => {
+      const key = keyOf(instance);
+      const path = levels === 0 ? [] : levels === 1 ? [String(key)] : String(key).split('/').map(unescapeKey);
+      // An instance left from when the block was repeated in another way belongs to no key, and is deleted.
+      const fits =
+        key !== undefined && path.length === levels && (count.kind !== 'count' || /^\d+$/.test(path[own - 1] ?? ''));
+      return fits ? [path.slice(0, own)] : [];
+    });
+  }
+
+  /** The enclosing levels come from the real table, so that an outer key that is gone takes its inner instances with it. */
+  private heldTable(count: Holdable, paths: readonly Path[]): string {
+    const outer = this.chainOf(count).slice(0, -1);
+    const byParent = new Map<string, string[]>();
+    for (const path of paths) {
+      const parent = idOf(count.kind === 'when' ? path : path.slice(0, -1));
+      byParent.set(parent, [...(byParent.get(parent) ?? []), path.at(-1) ?? '']);
+    }
+    const real = outer.length === 0 ? `local.${count.hold.wanted}` : `v${outer.length - 1}`;
+    const extentOf = (keys: readonly string[]): string => {
+      if (count.kind === 'forEach') return `[${keys.map(quote).join(', ')}]`;
+      return String(
+        count.kind === 'when'
+          ? Math.min(keys.length, 1)
+          : keys.reduce((most, key) => Math.max(most, Number(key) + 1), 0),
+      );
+    };
+    const parentKeys = outer.flatMap((level, at) =>
+      level.kind === 'when' ? [] : `replace(replace(k${at}, "%", "%25"), "/", "%2F")`,
+    );
+    const present = `{${[...byParent].map(([parent, keys]) => `${quote(parent)} = ${extentOf(keys)}`).join(', ')}}`;
+    const extent = `lookup(${present}, join("/", [${parentKeys.join(', ')}]), ${extentOf([])})`;
+    const value = this.itemsAreKeys(count, paths) ? 'key' : `lookup(${real}, key, null)`;
+    const leaf = count.kind === 'forEach' ? `{for key in ${extent} : key => ${value}}` : extent;
+    const table = outer.reduceRight((inner, level, at) => {
+      const head = `for k${at}, v${at} in ${at === 0 ? `local.${count.hold.wanted}` : `v${at - 1}`} :`;
+      return level.kind === 'forEach' ? `{${head} k${at} => ${inner}}` : `[${head} ${inner}]`;
+    }, leaf);
+    // The engine must still order the instances after what they wait for.
+    return `[${table}, local.${count.hold.wanted}][0]`;
+  }
+
+  /** Then a held instance's value is known too, and an argument made from it does not replace the instance. */
+  private itemsAreKeys({ hold, waitsFor }: Holdable, paths: readonly Path[]): boolean {
+    if (hold.items !== 'either') return hold.items === 'keys';
+    const listed = new Set<unknown>();
+    const fields = new Set<string>();
+    const visit = (value: unknown): void => {
+      if (typeof value !== 'object' || value === null) return;
+      for (const [name, member] of Object.entries(value)) {
+        if (Array.isArray(value)) listed.add(member);
+        else fields.add(name);
+        visit(member);
+      }
+    };
+    for (const label of waitsFor)
+      for (const { values } of this.producersOf(label)) visit(decoded(values[label.split('.').at(-1) ?? '']));
+    return paths.every((path) => listed.has(path.at(-1)) && !fields.has(path.at(-1) ?? ''));
+  }
+}
+
+const isHoldable = (count: CountManifest): count is Holdable => count.hold !== undefined;
+const idOf = (path: Path): string => path.map((key) => key.replaceAll('%', '%25').replaceAll('/', '%2F')).join('/');
+const unescapeKey = (key: string): string => key.replaceAll('%2F', '/').replaceAll('%25', '%');
+
+function keyOf({ address, key }: StateInstance): string | number | undefined {
+  const [, ofModule] = /^module\.[^.[]+\[(\d+|"(?:[^"\\]|\\.)*")\]/.exec(address) ?? [];
+  return ofModule === undefined ? key : (JSON.parse(ofModule.replace(/([$%])\1\{/g, '$1{')) as string | number);
+}
+
+function decoded(value: unknown): unknown {
+  try {
+    return typeof value === 'string' ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}

@@ -1,0 +1,13 @@
+const KEY = String.raw`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`;
+const KEYS = new RegExp(KEY, 'g');
+
+/** The pattern of an instance's address, modules and keys included. */
+export const ADDRESS = String.raw`(?:[^\s.[\]]+(?:${KEY})?\.)+[^\s.[\]]+(?:${KEY})?`;
+
+/** The block that an instance belongs to, in every instance of its modules. */
+export const withoutKeys = (address: string): string => address.replace(KEYS, '');
+
+/** `aws_vpc.main` of `aws_vpc.main.cidr_block`, in a root module. */
+export function blockOfAttribute(label: string): string {
+  return label.split('.', label.startsWith('data.') ? 3 : 2).join('.');
+}

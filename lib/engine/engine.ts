@@ -1,0 +1,48 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import which from 'which';
+import { error, StagecraftError } from '../diagnostics/diagnostic';
+import { runToEnd } from './process';
+
+/** An installed OpenTofu or Terraform. */
+export interface Engine {
+  readonly name: 'OpenTofu' | 'Terraform';
+  readonly path: string;
+  readonly version: string;
+}
+
+/** Older ones lack `issensitive` or an `import` with `for_each`, or do not save a plan that fails. */
+const OLDEST = { OpenTofu: '1.8', Terraform: '1.8' } as const;
+const INSTALL =
+  'Install OpenTofu (https://opentofu.org/docs/intro/install/) or Terraform, or name one with --engine <path>.';
+
+/** `choice` is `tofu`, `terraform` or a path. With none, OpenTofu is preferred. */
+export async function findEngine(choice: string | undefined): Promise<Engine> {
+  const [found] = (choice ? [choice] : ['tofu', 'terraform']).flatMap(
+    (name) => which.sync(name, { nothrow: true }) ?? [],
+  );
+  if (!found) {
+    const cause = choice
+      ? `The engine "${choice}" is ${fs.existsSync(choice) ? 'not a program' : 'not installed, or not on PATH'}.`
+      : 'Neither tofu nor terraform is on PATH.';
+    throw new StagecraftError([error(undefined, cause, INSTALL)]);
+  }
+  const program = path.resolve(found);
+  const { stdout } = await runToEnd({
+    program,
+    args: ['-version'],
+    directory: path.dirname(program),
+    env: { CHECKPOINT_DISABLE: '1' },
+  });
+  const [, name, version] = /^(OpenTofu|Terraform) v(\d+\.\d+\S*)/m.exec(stdout) ?? [];
+  if ((name !== 'OpenTofu' && name !== 'Terraform') || !version) {
+    throw new StagecraftError([
+      error(undefined, `${program} does not report a version of OpenTofu or Terraform.`, INSTALL),
+    ]);
+  }
+  if (version.localeCompare(OLDEST[name], 'en', { numeric: true }) < 0) {
+    const fix = `Upgrade it to ${OLDEST[name]} or later, or name another with --engine <path>.`;
+    throw new StagecraftError([error(undefined, `${name} ${version}, at ${program}, is too old.`, fix)]);
+  }
+  return { name, path: program, version };
+}

@@ -1,0 +1,91 @@
+import type { Change, EngineProblem, Outputs, Progress } from './report';
+
+/** One line of the engine's `-json` output. */
+interface Event {
+  readonly type: string;
+  readonly '@message': string;
+  readonly hook?: { readonly resource?: { readonly addr: string }; readonly action?: string };
+  readonly change?: { readonly resource: { readonly addr: string }; readonly action: string };
+  readonly outputs?: Outputs;
+  readonly diagnostic?: {
+    readonly severity: 'error' | 'warning';
+    readonly summary: string;
+    readonly detail: string;
+    readonly address?: string;
+    readonly range?: { readonly filename: string; readonly start: { readonly line: number } };
+    readonly snippet?: { readonly context: string | null; readonly code: string; readonly start_line: number };
+  };
+}
+
+const PROGRESS: Readonly<Record<string, Progress['kind']>> = {
+  apply_start: 'start',
+  apply_progress: 'running',
+  apply_complete: 'done',
+  apply_errored: 'failed',
+  provision_start: 'output',
+  provision_progress: 'output',
+};
+
+/** Gathers what a run with `-json` reports. */
+export class EventLog {
+  readonly planned: Change[] = [];
+  readonly completed: Change[] = [];
+  readonly failed: string[] = [];
+  readonly problems: EngineProblem[] = [];
+  outputs: Outputs | undefined;
+
+  constructor(private readonly onProgress?: (progress: Progress) => void) {}
+
+  /** A wrapper script or a crash may print other lines among the events. */
+  read(line: string): void {
+    if (!line.startsWith('{"@')) return;
+    const { type, '@message': message, hook, change, outputs, diagnostic } = JSON.parse(line) as Event;
+    const address = hook?.resource?.addr;
+    if (diagnostic) this.problems.push(problemOf(diagnostic));
+    if (type === 'outputs') this.outputs = outputs;
+    if (type === 'planned_change' && change) this.planned.push(changeOf(change.resource.addr, change.action));
+    if (address === undefined) return;
+    if (type === 'apply_complete') this.completed.push(changeOf(address, hook?.action));
+    if (type === 'apply_errored' || type === 'provision_errored') this.failed.push(address);
+    const kind = PROGRESS[type];
+    if (kind) this.onProgress?.({ kind, address, message });
+  }
+}
+
+function changeOf(address: string, action: string | undefined): Change {
+  return { address, action: (action === 'remove' ? 'forget' : action) as Change['action'] };
+}
+
+function problemOf({
+  severity,
+  summary,
+  detail,
+  address,
+  range,
+  snippet,
+}: NonNullable<Event['diagnostic']>): EngineProblem {
+  const context = snippet?.context ?? undefined;
+  const place = [
+    address && `  with ${address},`,
+    range && `  on ${range.filename} line ${range.start.line}${context ? `, in ${context}` : ''}:`,
+    snippet?.code
+      .split('\n')
+      .map((code, at) => `${String(snippet.start_line + at).padStart(4)}: ${code}`)
+      .join('\n'),
+  ];
+  const paragraphs = [
+    `${severity === 'error' ? 'Error' : 'Warning'}: ${summary}`,
+    place.filter(Boolean).join('\n'),
+    detail,
+  ];
+  return {
+    severity,
+    summary,
+    detail,
+    address,
+    file: range?.filename,
+    line: range?.start.line,
+    context,
+    text: paragraphs.filter(Boolean).join('\n\n'),
+  };
+}

@@ -1,0 +1,59 @@
+/** An instance in the state that a plan starts from. */
+export interface StateInstance {
+  readonly address: string;
+  readonly key: string | number | undefined;
+  readonly isManaged: boolean;
+  /** Every block that it used when it was last applied, directly or not, without keys. */
+  readonly dependsOn: readonly string[];
+  /** Secrets included: never show them. */
+  readonly values: Readonly<Record<string, unknown>>;
+}
+
+/** What only `show -json` tells of a saved plan. */
+export interface PlanDetail {
+  readonly state: readonly StateInstance[];
+  /** Every instance that the plan covers, the unchanged too, with the engine's actions for it. */
+  readonly covered: ReadonlyMap<string, readonly string[]>;
+  /** The blocks with a condition that cannot be checked until apply. */
+  readonly unchecked: ReadonlySet<string>;
+}
+
+interface ModuleJson {
+  readonly resources?: readonly {
+    readonly address: string;
+    readonly mode: string;
+    readonly index?: string | number;
+    readonly depends_on?: readonly string[];
+    readonly values?: Readonly<Record<string, unknown>>;
+  }[];
+  readonly child_modules?: readonly ModuleJson[];
+}
+
+interface PlanJson {
+  readonly prior_state?: { readonly values?: { readonly root_module?: ModuleJson } };
+  readonly resource_changes?: readonly { readonly address: string; readonly change: { readonly actions: string[] } }[];
+  readonly checks?: readonly { readonly address: { readonly to_display: string }; readonly status: string }[];
+}
+
+export function readPlanDetail(text: string): PlanDetail {
+  const plan = JSON.parse(text.slice(text.indexOf('{"'))) as PlanJson;
+  const covered = new Map<string, string[]>();
+  // A deposed object has an entry of its own, under the same address.
+  for (const { address, change } of plan.resource_changes ?? [])
+    covered.set(address, [...(covered.get(address) ?? []), ...change.actions]);
+  const unchecked = (plan.checks ?? [])
+    .filter(({ status }) => status === 'unknown')
+    .map(({ address }) => address.to_display);
+  return { state: instancesIn(plan.prior_state?.values?.root_module ?? {}), covered, unchecked: new Set(unchecked) };
+}
+
+function instancesIn({ resources = [], child_modules: modules = [] }: ModuleJson): StateInstance[] {
+  const own = resources.map(({ address, mode, index, depends_on: dependsOn = [], values = {} }) => ({
+    address,
+    key: index,
+    isManaged: mode === 'managed',
+    dependsOn,
+    values,
+  }));
+  return [...own, ...modules.flatMap(instancesIn)];
+}

@@ -1,0 +1,174 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Engine } from './engine';
+import { EventLog } from './events';
+import { readPlanDetail, type PlanDetail } from './plan-json';
+import { changesIn, isProgress, removedOutputsIn, splitProblems } from './plan-text';
+import { runToEnd, type Finished } from './process';
+import { errorsOf, type ApplyReport, type EngineProblem, type Outputs, type PlanReport, type Progress } from './report';
+
+export interface RootSetup {
+  readonly engine: Engine;
+  readonly directory: string;
+  /** A folder for saved plans that only this user can read. */
+  readonly scratch: string;
+  /** For every `plan`, such as `-var-file`. They must hold no secret. */
+  readonly planArgs?: readonly string[];
+  /** How long to wait for the state's lock, such as `30s`. */
+  readonly lockTimeout?: string | undefined;
+  /** Whether the plan's text has colours. */
+  readonly color?: boolean;
+  readonly signal?: AbortSignal;
+  /** Called with the id of each process of the engine. */
+  readonly onStart?: (pid: number) => void;
+  /** Called, at most once, if the engine asks for `init`. The command is then run again. */
+  readonly initialise?: () => Promise<void>;
+  /** Called with each progress line of a plan. */
+  readonly onRefresh?: (line: string) => void;
+}
+
+export interface PlanRequest {
+  readonly targets?: readonly string[];
+  readonly replace?: readonly string[];
+  readonly mode?: 'destroy' | 'refresh-only';
+  readonly refresh?: boolean;
+  readonly args?: readonly string[];
+  /** Gives exact problems and no `text`. */
+  readonly json?: boolean;
+}
+
+/** The engine failed at a step that has no other outcome than to stop. */
+export class EngineFailure extends Error {
+  override readonly name = 'EngineFailure';
+
+  constructor(readonly problems: readonly EngineProblem[]) {
+    super(problems.map((problem) => problem.text).join('\n\n'));
+  }
+}
+
+const EXIT_WITH_CHANGES = 2;
+const ASKS_FOR_INIT = /\b(?:tofu|terraform)[\s│]+init\b/;
+const ENVIRONMENT = { TF_IN_AUTOMATION: '1', TF_INPUT: '0' };
+
+/** One folder of configuration, and the engine's commands on it. Each method starts the engine once. */
+export class EngineRoot {
+  private plans = 0;
+  private isInitialised = false;
+
+  constructor(readonly setup: RootSetup) {}
+
+  async init(args: readonly string[] = []): Promise<void> {
+    this.isInitialised = true;
+    await this.succeed(['init', '-input=false', '-no-color', ...args]);
+  }
+
+  async plan({
+    targets = [],
+    replace = [],
+    mode,
+    refresh = true,
+    args = [],
+    json,
+  }: PlanRequest = {}): Promise<PlanReport> {
+    const { scratch, planArgs = [], color, onRefresh } = this.setup;
+    const file = path.join(fs.mkdtempSync(path.join(scratch, 'plan-')), `${++this.plans}.tfplan`);
+    const log = new EventLog();
+    const finished = await this.run(
+      [
+        ...['plan', '-input=false', '-detailed-exitcode', `-out=${file}`, ...this.locking()],
+        ...(json ? ['-json'] : color ? [] : ['-no-color']),
+        ...(mode ? [`-${mode}`] : []),
+        ...(refresh ? [] : ['-refresh=false']),
+        ...targets.map((address) => `-target=${address}`),
+        ...replace.map((address) => `-replace=${address}`),
+        ...planArgs,
+        ...args,
+      ],
+      json ? (line): void => log.read(line) : onRefresh && ((line): unknown => isProgress(line) && onRefresh(line)),
+    );
+    if (fs.existsSync(file)) fs.chmodSync(file, 0o600);
+    const { text, problems: warnings } = splitProblems(json ? '' : finished.stdout);
+    const succeeded = finished.exitCode === 0 || (finished.exitCode === EXIT_WITH_CHANGES && fs.existsSync(file));
+    return {
+      file,
+      succeeded,
+      hasChanges: finished.exitCode !== 0,
+      changes: json ? log.planned : changesIn(text),
+      removedOutputs: removedOutputsIn(text),
+      problems: withErrors([...warnings, ...log.problems], succeeded, finished),
+      text,
+    };
+  }
+
+  async detailOf({ file }: Pick<PlanReport, 'file'>): Promise<PlanDetail> {
+    return readPlanDetail(await this.succeed(['show', '-json', file]));
+  }
+
+  async textOf({ file }: Pick<PlanReport, 'file'>): Promise<string> {
+    return splitProblems(await this.succeed(['show', ...(this.setup.color ? [] : ['-no-color']), file])).text;
+  }
+
+  async apply({ file }: Pick<PlanReport, 'file'>, onProgress?: (progress: Progress) => void): Promise<ApplyReport> {
+    const log = new EventLog(onProgress);
+    const finished = await this.run(['apply', '-input=false', '-json', ...this.locking(), file], (line) =>
+      log.read(line),
+    );
+    const succeeded = finished.exitCode === 0;
+    const { completed, failed, outputs, problems } = log;
+    return { succeeded, completed, failed, outputs, problems: withErrors(problems, succeeded, finished) };
+  }
+
+  /** With the values of sensitive outputs. */
+  async outputs(): Promise<Outputs> {
+    const text = await this.succeed(['output', '-json', '-no-color']);
+    return JSON.parse(text.slice(text.search(/^\{/m))) as Outputs;
+  }
+
+  /** The raw state, secrets included, or undefined if there is none yet. */
+  async state(): Promise<unknown> {
+    const text = await this.succeed(['state', 'pull']);
+    const start = text.search(/^\{/m);
+    return start < 0 ? undefined : JSON.parse(text.slice(start));
+  }
+
+  /** The standard output of any other command. */
+  async succeed(args: readonly string[]): Promise<string> {
+    const finished = await this.run(args);
+    if (finished.exitCode === 0) return finished.stdout;
+    this.setup.signal?.throwIfAborted();
+    throw new EngineFailure(withErrors([], false, finished).filter((problem) => problem.severity === 'error'));
+  }
+
+  private locking(): string[] {
+    return this.setup.lockTimeout ? [`-lock-timeout=${this.setup.lockTimeout}`] : [];
+  }
+
+  private async run(args: readonly string[], onLine?: (line: string) => void): Promise<Finished> {
+    const { engine, directory, signal, onStart, initialise } = this.setup;
+    const finished = await runToEnd({
+      program: engine.path,
+      args,
+      directory,
+      env: ENVIRONMENT,
+      signal,
+      onStart,
+      onLine,
+    });
+    if (finished.exitCode !== 1 || this.isInitialised || !initialise || !ASKS_FOR_INIT.test(finished.stderr))
+      return finished;
+    await initialise();
+    return this.run(args, onLine);
+  }
+}
+
+/** Adds what is on standard error. A failure always has at least one error, even if the engine crashed. */
+function withErrors(
+  problems: readonly EngineProblem[],
+  succeeded: boolean,
+  { stderr, exitCode }: Finished,
+): EngineProblem[] {
+  const all = [...problems, ...splitProblems(stderr).problems];
+  if (succeeded || errorsOf({ problems: all }).length > 0) return all;
+  const summary = exitCode === undefined ? 'The engine was killed' : `The engine exited with code ${exitCode}`;
+  return [...all, { severity: 'error', summary, detail: stderr, text: `Error: ${summary}\n\n${stderr}`.trim() }];
+}

@@ -1,0 +1,176 @@
+import { count, Fn, forEach, Output, TerraformData, when } from 'stagecraft';
+import type { Construct, ResourceOptions, Stack } from 'stagecraft';
+import { mustRunEngine, onEachEngine } from '../support/engines';
+import { expectOrder, Site } from './support';
+
+const producer = (stack: Stack, items: string[], version = 1, options?: ResourceOptions) =>
+  new TerraformData(stack, 'p', { input: Fn.tolist(items), triggersReplace: version }, options);
+const make = (scope: Construct, input: unknown, triggersReplace?: unknown, options?: ResourceOptions) =>
+  new TerraformData(scope, 'x', { input, triggersReplace }, options);
+
+onEachEngine('a later deploy', (engine) => {
+  test('follows a list that grows, loses a middle key and empties, and leaves the other instances alone', async () => {
+    const site = new Site(engine);
+    const deploy = (items: string[]) =>
+      site.deploy((stack) => {
+        const all = forEach(stack, 'c', producer(stack, items).output, (scope, item) => make(scope, item, item));
+        new Output(stack, 'n', { value: all.length });
+      });
+    const first = await deploy(['a', 'b']);
+    expect(first.kinds).toEqual(['targeted', 'full']);
+    expect((await deploy(['a', 'b'])).kinds).toEqual([]);
+    expect((await deploy(['a', 'b', 'c'])).operations).toEqual(['~p', '+c_x["c"]']);
+    const shrunk = await deploy(['a', 'c']);
+    expect(shrunk.operations).toEqual(['~p', '-c_x["b"]']);
+    expect(shrunk.ids['c_x["a"]']).toBe(first.ids['c_x["a"]']);
+    expect(await deploy([])).toMatchObject({ outputs: { n: 0 }, inputs: { p: [] } });
+  });
+
+  describe.each([false, true])('with create_before_destroy %s', (createBeforeDestroy) => {
+    const lifecycle = { createBeforeDestroy };
+    const counted = (items: string[], version: number) => (stack: Stack) => {
+      const p = producer(stack, items, version, { lifecycle });
+      count(stack, 'c', p.output.length, (scope, i) => make(scope, p.output.at(i), p.id, { lifecycle }));
+    };
+
+    test('replaces a producer in the order of a plain plan, while its list grows and shrinks', async () => {
+      const site = new Site(engine);
+      await site.deploy(counted(['a', 'b'], 1));
+      const grown = await site.deploy(counted(['a', 'b', 'c'], 2));
+      const [olds, news] = [
+        ['-c_x[0]', '-c_x[1]'],
+        ['+c_x[0]', '+c_x[1]'],
+      ];
+      expect(grown.kinds).toEqual(['held', 'full']);
+      if (createBeforeDestroy) expectOrder(grown.operations, ['+p'], olds, ['-p']);
+      else expectOrder(grown.operations, olds, ['-p'], ['+p'], news);
+      expect(grown.inputs).toMatchObject({ 'c_x[0]': 'a', 'c_x[1]': 'b', 'c_x[2]': 'c' });
+
+      const shrunk = await site.deploy(counted(['z'], 3));
+      expectOrder(shrunk.operations, [...olds, '-c_x[2]'], ['-p']);
+      expect(shrunk.operations).not.toContain('+c_x[1]');
+      expect(shrunk.inputs).toEqual({ p: ['z'], 'c_x[0]': 'z' });
+    });
+
+    test('replaces one that is tainted, or named with --replace, once', async () => {
+      const site = new Site(engine);
+      await site.deploy(counted(['a'], 1));
+      mustRunEngine(engine, site.directory, ['taint', 'terraform_data.p']);
+      for (const options of [{}, { replace: ['terraform_data.p'] }]) {
+        const { operations } = await site.deploy(counted(['a'], 1), options);
+        expect(operations).toEqual(
+          createBeforeDestroy ? ['+p', '+c_x[0]', '-c_x[0]', '-p'] : ['-c_x[0]', '-p', '+p', '+c_x[0]'],
+        );
+      }
+    });
+
+    test.each(['plain', 'hashed'])('deletes an instance keyed by a %s id before that object', async (form) => {
+      const site = new Site(engine);
+      const build = (version: number) => (stack: Stack) => {
+        const ids = [
+          producer(stack, [], version, { lifecycle }).id,
+          ...(form === 'plain' ? [new TerraformData(stack, 'q').id] : []),
+        ];
+        forEach(stack, 'c', form === 'plain' ? ids : ids.map((id) => Fn.md5(id)), (scope, id) => make(scope, id));
+      };
+      const before = await site.deploy(build(1));
+      const after = await site.deploy(build(2));
+      const [gone] = Object.keys(before.ids).filter((address) => !(address in after.ids));
+      expectOrder(after.operations, [`-${gone}`], ['-p']);
+      expect(after.operations).toHaveLength(4);
+    });
+  });
+
+  test('keeps the instances that a replaced producer does not touch', async () => {
+    const site = new Site(engine);
+    const build = (items: string[], version: number) => (stack: Stack) => {
+      const p = producer(stack, items, version);
+      forEach(stack, 'c', p.output, (scope, item) => make(scope, item, item));
+      when(stack, 'w', p.output.length.greaterThan(1), (scope) => make(scope, 1));
+      new TerraformData(stack, 'bystander', { input: version, triggersReplace: version });
+    };
+    const before = await site.deploy(build(['a', '${b}/%'], 1));
+    const after = await site.deploy(build(['${b}/%', 'c'], 2));
+    expect(after.kinds).toEqual(['held', 'full']);
+    expect(Object.keys(after.ids).filter((address) => after.ids[address] === before.ids[address])).toEqual([
+      'c_x["$${b}/%"]',
+      'w_x[0]',
+    ]);
+    expectOrder(after.operations, ['+p'], ['-bystander']);
+    expect(after.warnings).toMatchObject([
+      { details: [expect.stringContaining('terraform_data.p is used by terraform_data.c_x')] },
+    ]);
+  });
+
+  test('deletes the children of a renamed outer key before their parent', async () => {
+    const site = new Site(engine);
+    const build = (teams: Record<string, string[]>) => (stack: Stack) =>
+      forEach(stack, 't', teams, (scope, members) => {
+        const team = make(scope, Fn.tolist(members));
+        forEach(scope, 'm', team.output as any, (scope, member) => make(scope, member, team.id), { max: 5 });
+      });
+    const before = await site.deploy(build({ old: ['a', 'b'], kept: ['a'] }));
+    const after = await site.deploy(build({ new: ['a', 'b'], kept: ['a'] }));
+    expectOrder(after.operations, ['-t_m_x["old/a"]', '-t_m_x["old/b"]'], ['-t_x["old"]']);
+    expectOrder(after.operations, ['+t_x["new"]'], ['+t_m_x["new/a"]', '+t_m_x["new/b"]']);
+    expect(after.ids['t_m_x["kept/a"]']).toBe(before.ids['t_m_x["kept/a"]']);
+  });
+
+  test('moves a waiting block and a bystander, and keeps their ids', async () => {
+    const site = new Site(engine);
+    const before = await site.deploy((stack) => {
+      forEach(stack, 'old', producer(stack, ['a']).output, (scope, item) => make(scope, item));
+      new TerraformData(stack, 'one');
+    });
+    const after = await site.deploy((stack) => {
+      forEach(stack, 'new', producer(stack, ['a', 'b']).output, (scope, item) =>
+        make(scope, item, undefined, { movedFrom: 'old/x' }),
+      );
+      new TerraformData(stack, 'two', {}, { movedFrom: 'one' });
+    });
+    expect(after.operations).toEqual(['~p', '+new_x["b"]']);
+    expect([after.ids['new_x["a"]'], after.ids.two]).toEqual([before.ids['old_x["a"]'], before.ids.one]);
+  });
+
+  test.each([1, 2])(
+    'keeps a removed resource until the waiting block has let go of it, with producer version %i',
+    async (version) => {
+      const site = new Site(engine);
+      const build = (gateway: string, items: string[], p: number) => (stack: Stack) => {
+        const { id } = new TerraformData(stack, gateway);
+        forEach(stack, 'route', producer(stack, items, p).output, (scope) => make(scope, id, id));
+      };
+      await site.deploy(build('old', ['a', 'b'], 1));
+      const { operations } = await site.deploy(build('new', ['b', 'c'], version));
+      expectOrder(operations, ['-route_x["a"]', '-route_x["b"]'], ['-old']);
+    },
+  );
+
+  test('stops at a producer that is replaced at every plan', async () => {
+    const deploying = new Site(engine).deploy((stack) => {
+      const p = new TerraformData(stack, 'p', { input: Fn.tolist(['a']), triggersReplace: Fn.timestamp() });
+      count(stack, 'c', p.output.length, (scope) => make(scope, 1));
+    });
+    await expect(deploying).rejects.toThrow(
+      /test\.ts:\d+.*terraform_data\.c_x.*terraform_data\.p is changed or replaced again at every plan/,
+    );
+  });
+
+  test('warns before it deletes on an unchecked claim, and creates nothing on a false one', async () => {
+    const site = new Site(engine);
+    const build = (items: string[], length: number) => (stack: Stack) => {
+      const first = count(stack, 'c', producer(stack, items).output.assume({ length }).length, (scope) =>
+        make(scope, 1),
+      );
+      count(stack, 'd', first.length, (scope) => make(scope, 1));
+    };
+    await expect(site.deploy(build(['a', 'b'], 3))).rejects.toThrow(/assume\(\{ length: 3 \}\) is false/);
+    expect(Object.keys(site.observe().ids)).toEqual(['p']);
+    expect((await site.deploy(build(['a', 'b'], 2))).warnings).toEqual([]);
+    const { warnings } = await site.deploy(build(['a'], 1));
+    expect(warnings.map(({ message }) => /deletes (\S+) on the strength/.exec(message)?.[1])).toEqual([
+      'terraform_data.c_x[1]',
+      'terraform_data.d_x[1]',
+    ]);
+  });
+});

@@ -1,0 +1,72 @@
+import path from 'node:path';
+import { converge, type AppliedRound, type Operator } from '../../lib/deploy/deployment';
+import { Loop, type LoopOptions } from '../../lib/deploy/loop';
+import { EngineRoot } from '../../lib/engine/root';
+import type { Diagnostic } from 'stagecraft';
+import { observe, synthesizeInto, type Build } from '../support/apps';
+import { runEngine, scratchDirectory, type Engine } from '../support/engines';
+
+const SIGNS: Record<string, string> = { create: '+', delete: '-', update: '~' };
+const short = (address: string) => address.replace('terraform_data.', '');
+
+/** One project whose stack `main` is deployed again and again, in this process. */
+export class Site {
+  readonly project = scratchDirectory();
+  readonly directory = path.join(this.project, 'cdk.out/stacks/main');
+  private isInitialised = false;
+
+  constructor(private readonly engine: Engine) {}
+
+  async loop(build: Build, options: LoopOptions = {}) {
+    const { manifest } = synthesizeInto(this.project, build);
+    const engine = { name: 'OpenTofu', path: this.engine.path, version: '' } as const;
+    const root = new EngineRoot({ engine, directory: this.directory, scratch: scratchDirectory() });
+    if (!this.isInitialised) await root.init();
+    this.isInitialised = true;
+    return new Loop(root, { manifest: manifest.stacks[0], ...options });
+  }
+
+  /** Gives the engine's operations in the order in which they ended, as in `-c[0]`, and checks that nothing is left. */
+  async deploy(build: Build, options: LoopOptions = {}) {
+    const loop = await this.loop(build, options);
+    const operations: string[] = [];
+    const warnings: Diagnostic[] = [];
+    const rounds: AppliedRound[] = [];
+    const apply = loop.root.apply.bind(loop.root);
+    loop.root.apply = async (...args) => {
+      const report = await apply(...args);
+      operations.push(
+        ...report.completed.flatMap(({ action, address }) => (SIGNS[action] ? SIGNS[action] + short(address) : [])),
+      );
+      return report;
+    };
+    const nothing = () => undefined;
+    const approve: Operator['approve'] = async (_, round) => warnings.push(...round.warnings) >= 0;
+    await converge(
+      'main',
+      loop,
+      { busy: nothing, progress: nothing, applied: nothing, notice: nothing, approve },
+      rounds,
+    );
+    const plan = runEngine(this.engine, this.directory, ['plan', '-input=false', '-detailed-exitcode']);
+    if (plan.status !== 0) throw new Error(`A plain plan is not empty.\n${plan.stderr}${plan.stdout}`);
+    return { operations, warnings, kinds: rounds.map((round) => round.kind), ...this.observe() };
+  }
+
+  observe() {
+    const { instances, outputs } = observe(this.engine, this.directory);
+    const field = (name: string) =>
+      Object.fromEntries(Object.entries(instances).map(([address, values]) => [short(address), values[name]]));
+    return { ids: field('id'), inputs: field('input'), outputs };
+  }
+}
+
+/** Each group ends before the next. Within a group the engine may choose. */
+export function expectOrder(operations: string[], ...groups: string[][]) {
+  expect(operations).toEqual(expect.arrayContaining(groups.flat()));
+  const ranks = operations.flatMap((operation) => {
+    const rank = groups.findIndex((group) => group.includes(operation));
+    return rank < 0 ? [] : { operation, rank };
+  });
+  expect(ranks).toEqual(ranks.toSorted((one, other) => one.rank - other.rank));
+}
