@@ -1,5 +1,17 @@
 import { expectTypeOf } from 'expect-type';
-import { attribute, count, forEach, RemoteState, Resource, resource, TerraformData, Variable, when } from 'stagecraft';
+import {
+  attribute,
+  count,
+  forEach,
+  isToken,
+  token,
+  RemoteState,
+  Resource,
+  resource,
+  TerraformData,
+  Variable,
+  when,
+} from 'stagecraft';
 import type { Input, Stack, Token } from 'stagecraft';
 
 declare const stack: Stack;
@@ -95,3 +107,7 @@ const state = new RemoteState<{ tables: string[] }>(stack, 's', { backend: { typ
 expectTypeOf(state.get('tables')).toEqualTypeOf<Token<string[]>>();
 // @ts-expect-error it has no such output
 state.get('table');
+
+declare const size: Input<number>;
+if (isToken(size)) expectTypeOf(token(size)).toEqualTypeOf<Token<number>>();
+else expectTypeOf(size).toEqualTypeOf<number>();

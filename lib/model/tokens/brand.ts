@@ -1,5 +1,5 @@
 import type { Expr } from '../../expr/node';
-import type { Late, Token } from './types';
+import type { Late } from './types';
 
 /** Registered, so that a construct library with its own copy of this package can exchange tokens with the app. */
 export const EXPR = Symbol.for('stagecraft.token');
@@ -9,7 +9,7 @@ interface Branded {
 }
 
 /** Whether the value is itself a token. An array, an object or a string that holds one is not. */
-export function isToken(value: unknown): value is Token<unknown> {
+export function isToken(value: unknown): value is Late<unknown> {
   return typeof value === 'object' && value !== null && (value as Partial<Branded>)[EXPR] !== undefined;
 }
 
