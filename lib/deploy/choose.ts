@@ -56,12 +56,10 @@ export function chooseRound(
   // A failed block hides the counts behind it, so what those wait for goes along if it can be planned already.
   const hidden = lateOnes(foresight).flatMap((one) => waitingOf(one).awaited.filter((address) => changed.has(address)));
   const creations = plan.changes.filter(({ action }) => action === 'create' || action === 'import');
-  const guesses = waiting.some((one) => one.awaited.length === 0)
-    ? plan.changes.filter((change) => !deletes(change))
-    : [];
-  const along = [...(unforeseen.length > 0 ? creations : []), ...guesses].filter(
-    ({ action }) => action !== 'read' && action !== 'move',
-  );
+  const before = past.filter((round) => namesOf(round.waiting) === namesOf(waiting));
+  const applied = new Set(before.flatMap((round) => round.changes.map(({ address }) => address)));
+  const guesses = waiting.some((one) => one.awaited.length === 0) ? guessesIn(plan.changes, applied) : [];
+  const along = [...(unforeseen.length > 0 ? creations : []), ...guesses];
   const targets = distinct([
     ...waiting.flatMap((one) => one.awaited),
     ...hidden,
@@ -69,15 +67,21 @@ export function chooseRound(
   ]);
 
   const awaited = new Set(waiting.flatMap((one) => one.awaited));
-  const relevant = plan.changes.filter(
-    ({ address, action }) => action !== 'read' && (awaited.size === 0 || awaited.has(withoutKeys(address))),
-  );
-  const before = past.filter((round) => namesOf(round.waiting) === namesOf(waiting));
-  const applied = new Set(before.flatMap((round) => round.changes.map(({ address }) => address)));
+  const relevant = [
+    ...plan.changes.filter(({ address, action }) => action !== 'read' && awaited.has(withoutKeys(address))),
+    ...guesses,
+  ];
   const goesInCircles = before.length > 0 && relevant.every(({ address }) => applied.has(address));
   if (targets.length === 0 || goesInCircles)
     return { kind: 'stuck', waiting, restless: distinct(relevant.map(({ address }) => address)) };
   return { kind: 'targeted', targets, waiting };
+}
+
+/** What a count that could not be traced may wait for. Replacements are tried only when nothing gentler is left. */
+function guessesIn(changes: readonly Change[], applied: ReadonlySet<string>): Change[] {
+  const writes = changes.filter(({ action }) => ['create', 'import', 'update', 'replace'].includes(action));
+  const gentle = writes.filter((change) => !deletes(change));
+  return gentle.some(({ address }) => !applied.has(address)) ? gentle : writes;
 }
 
 /** The unknown counts that the manifest did not predict, or all of them if there is no manifest. */

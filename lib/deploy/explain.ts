@@ -43,10 +43,24 @@ export function stuck(waiting: readonly Waiting[], restless: readonly string[]):
   });
 }
 
-const linesOf = (hazards: readonly Hazard[]): string[] => {
-  const lines = hazards.slice(0, 20).map(({ deleted, users }) => `${deleted} is used by ${some(users)}`);
-  return hazards.length > lines.length ? [...lines, `and ${hazards.length - lines.length} more`] : lines;
-};
+function byBlock(addresses: readonly string[]): Map<string, string[]> {
+  const blocks = new Map<string, string[]>();
+  for (const address of addresses) {
+    const block = withoutKeys(address);
+    blocks.set(block, blocks.get(block) ?? []);
+    blocks.get(block)?.push(address);
+  }
+  return blocks;
+}
+
+/** Instances may be summed up, but every block at risk is named. */
+function linesOf(hazards: readonly Hazard[]): string[] {
+  const users = new Map(hazards.map((hazard) => [withoutKeys(hazard.deleted), hazard.users]));
+  return [...byBlock(hazards.map(({ deleted }) => deleted))].map(([block, deleted]) => {
+    const named = [...byBlock(users.get(block) ?? []).values()].map(some);
+    return `${some(deleted)} ${deleted.length > 1 ? 'are' : 'is'} used by ${named.join(', ')}`;
+  });
+}
 
 export function needsChoice(
   hazards: readonly Hazard[],

@@ -11,6 +11,12 @@ export function deletedIn({ covered }: PlanDetail): string[] {
   return [...covered].filter(([, actions]) => actions.includes('delete')).map(([address]) => address);
 }
 
+/** Those whose present object goes. After a halted replacement only the deposed one may, under the same address. */
+export function endedIn(detail: PlanDetail): string[] {
+  const stays = (action: string): boolean => action === 'no-op' || action === 'update';
+  return deletedIn(detail).filter((address) => !detail.covered.get(address)?.some(stays));
+}
+
 /** The engine orders deletions only among what it plans, and says nothing of the rest. */
 export function findHazards(detail: PlanDetail, harmless: ReadonlySet<string>): Hazard[] {
   const users = new Map(deletedIn(detail).map((address) => [withoutKeys(address), new Set<string>()]));

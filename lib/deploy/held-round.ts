@@ -6,7 +6,7 @@ import { errorsOf, isUnknownCount, movesLeftOut, type EngineProblem, type PlanRe
 import type { EngineRoot, PlanRequest } from '../engine/root';
 import { GONE_MESSAGE, type CountManifest } from '../manifest/manifest';
 import { blockAt } from './choose';
-import { deletedIn, findHazards, usersOf } from './hazards';
+import { endedIn, findHazards, usersOf } from './hazards';
 import { Holds } from './hold';
 
 /** It exists only while the engine plans: a saved plan carries its own copy. */
@@ -37,7 +37,7 @@ export async function planHeld(
     return targets.size > before;
   };
   takeAlong([...targets, ...usersOf(findHazards(known, guards))]);
-  holds.dropKeysMadeFrom(deletedIn(known));
+  holds.dropKeysMadeFrom(endedIn(known));
 
   const override = path.join(root.setup.directory, OVERRIDE_FILE);
   for (;;) {
@@ -48,7 +48,7 @@ export async function planHeld(
     root.setup.signal?.throwIfAborted();
     if (plan.succeeded) {
       const detail = await root.detailOf(plan);
-      const learned = [takeAlong(usersOf(findHazards(detail, guards))), holds.dropKeysMadeFrom(deletedIn(detail))];
+      const learned = [takeAlong(usersOf(findHazards(detail, guards))), holds.dropKeysMadeFrom(endedIn(detail))];
       if (!learned.includes(true)) return { plan: { ...plan, text: await root.textOf(plan) }, detail };
       continue;
     }

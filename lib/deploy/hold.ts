@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { blockOfAttribute, withoutKeys } from '../engine/addresses';
 import type { StateInstance } from '../engine/plan-json';
 import { quote } from '../expr/quote';
@@ -46,29 +47,37 @@ export class Holds {
     return [...this.held].some(([count, paths]) => count.path === countPath && paths.delete(idOf(path)));
   }
 
-  /** An instance keyed by the id of a deleted object shows no change, and so would outlive it. */
+  /**
+   * An instance keyed by the id of a deleted object shows no change, and so would outlive it. Dropping a key destroys
+   * its instance, so one that does not show the id stays held.
+   */
   dropKeysMadeFrom(deleted: readonly string[]): boolean {
     let dropped = false;
     const doomed = new Set(deleted);
     for (const [count, paths] of this.held) {
       if (count.kind !== 'forEach') continue;
-      const producers = count.waitsFor.flatMap((label) =>
-        this.producersOf(label).map((instance) => ({ label, instance })),
+      const used = new Set(count.resources.flatMap((block) => this.instancesOf(block).flatMap((one) => one.dependsOn)));
+      const awaited = new Set(count.waitsFor.map(blockOfAttribute));
+      const ids = [...new Set([...used, ...awaited])].flatMap((block) =>
+        this.instancesOf(block).flatMap(({ address, values }) =>
+          [values.id, values.arn]
+            .filter((id) => typeof id === 'string')
+            .filter((id) => awaited.has(block) || id.length >= SHORTEST_ID_INSIDE_A_KEY)
+            .map((id) => ({ spellings: spellingsOf(id), isDoomed: doomed.has(address) })),
+        ),
       );
-      const idsOf = ({ instance }: (typeof producers)[number]): string[] =>
-        [instance.values.id, instance.values.arn].filter((id) => typeof id === 'string');
-      const holds = (path: Path, id: string): boolean =>
-        id.length < SHORTEST_ID_INSIDE_A_KEY ? path.at(-1) === id : (path.at(-1) ?? '').includes(id);
-      const replaced = producers.filter(({ instance }) => doomed.has(instance.address));
-      const ids = [...new Set([...replaced.flatMap(idsOf), ...this.idsOf(doomed)])];
-      const gone = [...paths].filter(([, path]) => ids.some((id) => holds(path, id)));
-      // Where no key shows any producer's id, though the keys are made from one, it was hashed or cut.
-      const isDisguised =
-        replaced.some(({ label }) => /\.(id|arn)$/.test(label)) &&
-        !this.recognised.has(count) &&
-        !producers.flatMap(idsOf).some((id) => [...paths.values()].some((path) => holds(path, id)));
-      if (gone.length > 0) this.recognised.add(count);
-      for (const [id] of isDisguised ? [...paths] : gone) dropped = paths.delete(id) || dropped;
+      const mayBeCut = count.waitsFor.some((label) => label.endsWith('.id'));
+      const [going, staying] = [true, false].map((isDoomed) =>
+        ids.filter((id) => id.isDoomed === isDoomed).flatMap((id) => id.spellings),
+      );
+      for (const [id, path] of paths) {
+        const key = (path.at(-1) ?? '').toLowerCase();
+        const shown = (spellings: readonly string[] = []): string[] =>
+          spellings.flatMap((spelling) => partShown(key, spelling, mayBeCut) ?? []);
+        // A key that shows the id `server-10` only seems to show the id `server-1`.
+        const isGone = shown(going).some((part) => !shown(staying).some((other) => other.includes(part)));
+        if (isGone) dropped = paths.delete(id) || dropped;
+      }
     }
     return dropped;
   }
@@ -82,17 +91,8 @@ export class Holds {
     return JSON.stringify({ locals: Object.fromEntries(locals) as object });
   }
 
-  private readonly recognised = new Set<Holdable>();
-
-  private idsOf(addresses: ReadonlySet<string>): string[] {
-    const instances = [...this.byBlock.values()].flat().filter(({ address }) => addresses.has(address));
-    return instances.flatMap(({ values }) =>
-      typeof values.id === 'string' && values.id.length >= SHORTEST_ID_INSIDE_A_KEY ? values.id : [],
-    );
-  }
-
-  private producersOf(label: string): StateInstance[] {
-    return this.byBlock.get(blockOfAttribute(label)) ?? [];
+  private instancesOf(block: string): StateInstance[] {
+    return this.byBlock.get(block) ?? [];
   }
 
   /** The repeats from the outermost to this one. */
@@ -103,7 +103,7 @@ export class Holds {
   private pathsOf(block: string, count: CountManifest): Path[] {
     const levels = this.counts.filter((level) => level.kind !== 'when' && level.resources.includes(block)).length;
     const own = this.chainOf(count).filter((level) => level.kind !== 'when').length;
-    return (this.byBlock.get(block) ?? []).flatMap((instance) => {
+    return this.instancesOf(block).flatMap((instance) => {
       const key = keyOf(instance);
       const path = levels === 0 ? [] : levels === 1 ? [String(key)] : String(key).split('/').map(unescapeKey);
       // An instance left from when the block was repeated in another way belongs to no key, and is deleted.
@@ -159,7 +159,8 @@ export class Holds {
       }
     };
     for (const label of waitsFor)
-      for (const { values } of this.producersOf(label)) visit(decoded(values[label.split('.').at(-1) ?? '']));
+      for (const { values } of this.instancesOf(blockOfAttribute(label)))
+        visit(decoded(values[label.split('.').at(-1) ?? '']));
     return paths.every((path) => listed.has(path.at(-1)) && !fields.has(path.at(-1) ?? ''));
   }
 }
@@ -167,6 +168,16 @@ export class Holds {
 const isHoldable = (count: CountManifest): count is Holdable => count.hold !== undefined;
 const idOf = (path: Path): string => path.map((key) => key.replaceAll('%', '%25').replaceAll('/', '%2F')).join('/');
 const unescapeKey = (key: string): string => key.replaceAll('%2F', '/').replaceAll('%25', '%');
+
+function spellingsOf(id: string): string[] {
+  return [id.toLowerCase(), ...['md5', 'sha1', 'sha256'].map((hash) => createHash(hash).update(id).digest('hex'))];
+}
+
+/** The whole id if the key holds it, or its start if the key is cut from it. */
+function partShown(key: string, id: string, mayBeCut: boolean): string | undefined {
+  if (id.length < SHORTEST_ID_INSIDE_A_KEY ? key === id : key.includes(id)) return id;
+  return mayBeCut && key.length >= SHORTEST_ID_INSIDE_A_KEY && id.startsWith(key) ? key : undefined;
+}
 
 function keyOf({ address, key }: StateInstance): string | number | undefined {
   const [, ofModule] = /^module\.[^.[]+\[(\d+|"(?:[^"\\]|\\.)*")\]/.exec(address) ?? [];

@@ -2,7 +2,7 @@ import { StagecraftError, type Diagnostic } from '../diagnostics/diagnostic';
 import { withoutKeys } from '../engine/addresses';
 import type { PlanDetail } from '../engine/plan-json';
 import { deletes, errorsOf, isLocked, isStalePlan, isUnknownCount, movesLeftOut } from '../engine/report';
-import type { ApplyReport, EngineProblem, PlanReport, Progress } from '../engine/report';
+import type { ApplyReport, Change, EngineProblem, PlanReport, Progress } from '../engine/report';
 import { EngineFailure, type EngineRoot, type PlanRequest } from '../engine/root';
 import type { StackManifest } from '../manifest/manifest';
 import { chooseRound, unforeseenProblems, type Choice, type Past } from './choose';
@@ -36,6 +36,7 @@ export class Loop {
   private readonly manifest: NonNullable<LoopOptions['manifest']>;
   private readonly guards: ReadonlySet<string>;
   private readonly past: Past[] = [];
+  private readonly excused = new Set<string>();
   private replace: readonly string[];
   private hasRecordedMoves = false;
 
@@ -98,8 +99,17 @@ export class Loop {
     this.replace = this.replace.filter((address) => !done.has(address));
     this.hasRecordedMoves ||= round.kind === 'moves';
     if (round.kind === 'targeted' || round.kind === 'held')
-      this.past.push({ waiting: round.waiting, changes: round.plan.changes });
+      this.past.push({ waiting: round.waiting, changes: this.triedIn(round, report) });
     return { ...report, succeeded: true, problems: report.problems.filter((problem) => problem.severity !== 'error') };
+  }
+
+  /** A change that a halted round never reached is not one that came back. It is excused once, so that the loop ends. */
+  private triedIn({ plan }: Round, { succeeded, completed }: ApplyReport): readonly Change[] {
+    if (succeeded) return plan.changes;
+    const written = new Set(completed.filter(({ action }) => action !== 'delete').map(({ address }) => address));
+    const tried = plan.changes.filter(({ address }) => written.has(address) || this.excused.has(address));
+    for (const { address } of plan.changes) if (!written.has(address)) this.excused.add(address);
+    return tried;
   }
 
   private async earlyRound(full: PlanReport, awaited: readonly string[], waiting: readonly Waiting[]): Promise<Round> {

@@ -1,12 +1,7 @@
 import { count, Fn, forEach, Output, TerraformData, when } from 'stagecraft';
-import type { Construct, ResourceOptions, Stack } from 'stagecraft';
+import type { Stack } from 'stagecraft';
 import { mustRunEngine, onEachEngine } from '../support/engines';
-import { expectOrder, Site } from './support';
-
-const producer = (stack: Stack, items: string[], version = 1, options?: ResourceOptions) =>
-  new TerraformData(stack, 'p', { input: Fn.tolist(items), triggersReplace: version }, options);
-const make = (scope: Construct, input: unknown, triggersReplace?: unknown, options?: ResourceOptions) =>
-  new TerraformData(scope, 'x', { input, triggersReplace }, options);
+import { expectOrder, make, producer, Site } from './support';
 
 onEachEngine('a later deploy', (engine) => {
   test('follows a list that grows, loses a middle key and empties, and leaves the other instances alone', async () => {
@@ -64,21 +59,23 @@ onEachEngine('a later deploy', (engine) => {
       }
     });
 
-    test.each(['plain', 'hashed'])('deletes an instance keyed by a %s id before that object', async (form) => {
-      const site = new Site(engine);
-      const build = (version: number) => (stack: Stack) => {
-        const ids = [
-          producer(stack, [], version, { lifecycle }).id,
-          ...(form === 'plain' ? [new TerraformData(stack, 'q').id] : []),
-        ];
-        forEach(stack, 'c', form === 'plain' ? ids : ids.map((id) => Fn.md5(id)), (scope, id) => make(scope, id));
-      };
-      const before = await site.deploy(build(1));
-      const after = await site.deploy(build(2));
-      const [gone] = Object.keys(before.ids).filter((address) => !(address in after.ids));
-      expectOrder(after.operations, [`-${gone}`], ['-p']);
-      expect(after.operations).toHaveLength(4);
-    });
+    test.each(['plain', 'hashed', 'cut'] as const)(
+      'deletes an instance keyed by a %s id before that object',
+      async (form) => {
+        const site = new Site(engine);
+        const build = (version: number) => (stack: Stack) => {
+          const keys = [producer(stack, [], version, { lifecycle }), new TerraformData(stack, 'q')].map(
+            ({ id }) => ({ plain: id, hashed: Fn.md5(id), cut: Fn.substr(id, 0, 8) })[form],
+          );
+          forEach(stack, 'c', keys, (scope, key) => make(scope, key));
+        };
+        const before = await site.deploy(build(1));
+        const after = await site.deploy(build(2));
+        const [gone] = Object.keys(before.ids).filter((address) => !(address in after.ids));
+        expectOrder(after.operations, [`-${gone}`], ['-p']);
+        expect(after.operations).toHaveLength(4);
+      },
+    );
   });
 
   test('keeps the instances that a replaced producer does not touch', async () => {
@@ -100,6 +97,16 @@ onEachEngine('a later deploy', (engine) => {
     expect(after.warnings).toMatchObject([
       { details: [expect.stringContaining('terraform_data.p is used by terraform_data.c_x')] },
     ]);
+  });
+
+  test('keeps an instance whose key an id only selects', async () => {
+    const site = new Site(engine);
+    const build = (version: number) => (stack: Stack) => {
+      const { id } = producer(stack, [], version);
+      forEach(stack, 'c', id.length.greaterThan(3).ifElse('a,b', 'a').split(','), (scope, key) => make(scope, key));
+    };
+    await site.deploy(build(1));
+    expect((await site.deploy(build(2))).operations).toEqual(['-p', '+p']);
   });
 
   test('deletes the children of a renamed outer key before their parent', async () => {

@@ -2,12 +2,18 @@ import path from 'node:path';
 import { converge, type AppliedRound, type Operator } from '../../lib/deploy/deployment';
 import { Loop, type LoopOptions } from '../../lib/deploy/loop';
 import { EngineRoot } from '../../lib/engine/root';
-import type { Diagnostic } from 'stagecraft';
-import { observe, synthesizeInto, type Build } from '../support/apps';
-import { runEngine, scratchDirectory, type Engine } from '../support/engines';
+import { Fn, TerraformData } from 'stagecraft';
+import type { Construct, Diagnostic, ResourceOptions, Stack } from 'stagecraft';
+import { synthesizeInto, type Build } from '../support/apps';
+import { mustRunEngine, runEngine, scratchDirectory, type Engine } from '../support/engines';
 
 const SIGNS: Record<string, string> = { create: '+', delete: '-', update: '~' };
 const short = (address: string) => address.replace('terraform_data.', '');
+
+export const producer = (stack: Stack, items: string[], version = 1, options?: ResourceOptions) =>
+  new TerraformData(stack, 'p', { input: Fn.tolist(items), triggersReplace: version }, options);
+export const make = (scope: Construct, input: unknown, triggersReplace?: unknown, options?: ResourceOptions) =>
+  new TerraformData(scope, 'x', { input, triggersReplace }, options);
 
 /** One project whose stack `main` is deployed again and again, in this process. */
 export class Site {
@@ -32,12 +38,15 @@ export class Site {
     const operations: string[] = [];
     const warnings: Diagnostic[] = [];
     const rounds: AppliedRound[] = [];
+    const applies: { operations: string[]; inputs: Record<string, any> }[] = [];
     const apply = loop.root.apply.bind(loop.root);
     loop.root.apply = async (...args) => {
       const report = await apply(...args);
-      operations.push(
-        ...report.completed.flatMap(({ action, address }) => (SIGNS[action] ? SIGNS[action] + short(address) : [])),
+      const own = report.completed.flatMap(({ action, address }) =>
+        SIGNS[action] ? SIGNS[action] + short(address) : [],
       );
+      operations.push(...own);
+      applies.push({ operations: own, inputs: this.observe().inputs });
       return report;
     };
     const nothing = () => undefined;
@@ -50,13 +59,19 @@ export class Site {
     );
     const plan = runEngine(this.engine, this.directory, ['plan', '-input=false', '-detailed-exitcode']);
     if (plan.status !== 0) throw new Error(`A plain plan is not empty.\n${plan.stderr}${plan.stdout}`);
-    return { operations, warnings, kinds: rounds.map((round) => round.kind), ...this.observe() };
+    return { operations, applies, warnings, kinds: rounds.map((round) => round.kind), ...this.observe() };
   }
 
   observe() {
-    const { instances, outputs } = observe(this.engine, this.directory);
-    const field = (name: string) =>
-      Object.fromEntries(Object.entries(instances).map(([address, values]) => [short(address), values[name]]));
+    const { values } = JSON.parse(mustRunEngine(this.engine, this.directory, ['show', '-json']));
+    const present = (values?.root_module.resources ?? []).filter(
+      (one: any) => one.mode === 'managed' && !one.deposed_key,
+    );
+    const field = (name: string): Record<string, any> =>
+      Object.fromEntries(present.map((one: any) => [short(one.address), one.values[name]]));
+    const outputs = Object.fromEntries(
+      Object.entries<any>(values?.outputs ?? {}).map(([name, { value }]) => [name, value]),
+    );
     return { ids: field('id'), inputs: field('input'), outputs };
   }
 }
