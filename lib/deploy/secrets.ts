@@ -9,12 +9,17 @@ export class Secrets {
   private readonly values = new Set<string>();
 
   add(values: readonly string[]): void {
-    for (const value of values.filter(({ length }) => length >= SHORTEST_SECRET))
-      this.values.add(value).add(JSON.stringify(value).slice(1, -1));
+    // The engine indents or prefixes each line of a longer text.
+    const pieces = values.flatMap((value) => [value, ...value.split('\n').map((line) => line.trim())]);
+    for (const piece of pieces.filter(({ length }) => length >= SHORTEST_SECRET))
+      this.values.add(piece).add(JSON.stringify(piece).slice(1, -1));
   }
 
   hideIn(text: string): string {
-    return [...this.values].reduce((rest, value) => rest.replaceAll(value, HIDDEN), text);
+    // Longest first, or one secret inside another would leave the rest of that one in clear.
+    return [...this.values]
+      .sort((one, other) => other.length - one.length)
+      .reduce((rest, value) => rest.replaceAll(value, HIDDEN), text);
   }
 }
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { error, StagecraftError } from '../diagnostics/diagnostic';
 import type { Engine } from '../engine/engine';
 import { EngineRoot } from '../engine/root';
 import { quote } from '../expr/quote';
@@ -36,13 +37,20 @@ export interface SessionSetup extends GivenVariables {
 }
 
 const LOCK_FILE = '.terraform.lock.hcl';
+const STATE_LOCATION = /^(path|key|prefix|schema_name)=/;
 const INIT_MARK = 'stagecraft-init';
 
 /** One run of a command. It gets each unit ready for the engine when that is first needed. */
 export class Session {
   private readonly loops = new Map<Unit, Promise<Loop>>();
+  private turn: Promise<unknown> = Promise.resolve();
 
-  constructor(readonly setup: SessionSetup) {}
+  constructor(readonly setup: SessionSetup) {
+    const [shared] = setup.backendConfig.flatMap((given) => STATE_LOCATION.exec(given)?.[1] ?? []);
+    if (shared === undefined || setup.units.length < 2) return;
+    const message = `--backend-config gives every stack the same "${shared}", so they would share one state.`;
+    throw new StagecraftError([error(undefined, message, "Set it in each stack's backend instead.")]);
+  }
 
   loopOf(unit: Unit): Promise<Loop> {
     const loop = this.loops.get(unit) ?? this.open(unit);
@@ -66,6 +74,9 @@ export class Session {
       signal,
       onStart: (pid) => lock.shareWith(pid),
       onRefresh: (line) => operator.busy(unit.name, line, true),
+      // The engine's provider cache is not safe for two inits at once.
+      inTurn: (command, start) =>
+        unit.sharesLock || (command === 'init' && process.env.TF_PLUGIN_CACHE_DIR) ? this.inTurn(start) : start(),
       initialise: () => this.initialise(unit, root),
     });
     if (unit.lockFile && fs.existsSync(unit.lockFile)) fs.copyFileSync(unit.lockFile, path.join(directory, LOCK_FILE));
@@ -75,6 +86,12 @@ export class Session {
       return stack === unit.name ? address : [];
     });
     return new Loop(root, { manifest, trace, replace, dependents, beforePlan: () => unit.assertUnchanged() });
+  }
+
+  private inTurn<Result>(start: () => Promise<Result>): Promise<Result> {
+    const result = this.turn.then(start);
+    this.turn = result.catch(() => undefined);
+    return result;
   }
 
   private needsInit(unit: Unit): boolean {

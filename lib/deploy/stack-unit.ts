@@ -13,7 +13,7 @@ interface Commented {
 
 /** The parts of `main.tf.json` that deploying reads. */
 interface Configuration {
-  readonly terraform?: unknown;
+  readonly terraform?: { readonly backend?: object };
   readonly provider?: object;
   readonly variable?: Blocks<
     Commented & { readonly type?: string; readonly default?: unknown; readonly sensitive?: boolean }
@@ -53,12 +53,18 @@ export class StackUnit implements Unit {
     return (this.parsed ??= JSON.parse(this.text) as Configuration);
   }
 
+  /** `pg` takes one lock for the whole database: for a moment at each command, and throughout while a state is new. */
+  get sharesLock(): boolean {
+    return 'pg' in (this.configuration.terraform?.backend ?? {});
+  }
+
   variables(): Promise<DeclaredVariable[]> {
     const declared = Object.entries(this.configuration.variable ?? {}).map(([name, variable = {}]) => ({
       name,
       isRequired: !('default' in variable),
       isSensitive: variable.sensitive === true,
       isComplex: !/^\s*(string|number|bool)\s*$/.test(variable.type ?? 'string'),
+      defaultValue: variable.default,
       source: variable['//'],
     }));
     return Promise.resolve(declared);

@@ -8,6 +8,7 @@ export interface DeclaredVariable {
   readonly isSensitive: boolean;
   /** A list, a map or an object, whose value on a command line is HCL rather than plain text. */
   readonly isComplex: boolean;
+  readonly defaultValue?: unknown;
   readonly source: string | undefined;
 }
 
@@ -25,6 +26,8 @@ export interface Unit {
   initFingerprint(): string | undefined;
   /** Where the provider lock file is kept, if not in `directory`. */
   readonly lockFile?: string;
+  /** Whether the engine's lock on this state also shuts out other states of the same backend. */
+  readonly sharesLock?: boolean;
   /** Throws if the configuration is no longer the one that this run started with. */
   assertUnchanged(): void;
   /** The user's line behind a problem, if that is not the line that the engine names. */

@@ -2,6 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { error, StagecraftError, type Diagnostic } from '../diagnostics/diagnostic';
 import type { DeclaredVariable, Unit } from './unit';
+import { leavesOf, literalsIn, readVariableFile } from './variable-files';
+
+const AUTOMATIC_FILE = /(^terraform|\.auto)\.tfvars(\.json)?$/;
 
 export interface GivenVariables {
   readonly vars: Readonly<Record<string, string>>;
@@ -25,9 +28,13 @@ export async function checkVariables(
       if (!names.has(name))
         diagnostics.push(error(undefined, `--var gives "${name}", but there is no such variable.`, fix));
   }
-  for (const unit of varFiles.length > 0 ? [] : units.filter((one) => !one.hasVariableFiles)) {
+  const files = varFiles.map(readVariableFile);
+  for (const unit of files.includes(undefined) ? [] : units.filter((one) => !one.hasVariableFiles)) {
     for (const variable of await unit.variables()) {
-      const isGiven = Object.hasOwn(vars, variable.name) || process.env[`TF_VAR_${variable.name}`] !== undefined;
+      const isGiven =
+        Object.hasOwn(vars, variable.name) ||
+        files.some((file) => file?.has(variable.name)) ||
+        process.env[`TF_VAR_${variable.name}`] !== undefined;
       if (variable.isRequired && !isGiven) diagnostics.push(missingVariable(variable, unit));
     }
   }
@@ -59,11 +66,21 @@ export async function variableArguments(
   return [...varFiles, ...files].map((file) => `-var-file=${file}`);
 }
 
-/** The values of sensitive variables that came by a flag or from the environment. */
-export async function secretsOf(unit: Unit, { vars }: GivenVariables): Promise<string[]> {
-  const hasAny = Object.keys(vars).length > 0 || Object.keys(process.env).some((name) => name.startsWith('TF_VAR_'));
-  const sensitive = hasAny ? (await unit.variables()).filter((variable) => variable.isSensitive) : [];
-  return sensitive.flatMap(({ name }) =>
-    [vars[name], process.env[`TF_VAR_${name}`]].filter((value) => value !== undefined),
-  );
+/** Every string and number that a sensitive variable is given, in any way. */
+export async function secretsOf(unit: Unit, { vars, varFiles }: GivenVariables): Promise<string[]> {
+  const sensitive = (await unit.variables()).filter((variable) => variable.isSensitive);
+  if (sensitive.length === 0) return [];
+  const automatic = fs.readdirSync(unit.directory).filter((file) => AUTOMATIC_FILE.test(file));
+  const files = [...varFiles, ...automatic.map((file) => path.join(unit.directory, file))].map(readVariableFile);
+  return sensitive.flatMap(({ name, isComplex, defaultValue }) => {
+    const texts = [Object.hasOwn(vars, name) ? vars[name] : undefined, process.env[`TF_VAR_${name}`]].filter(
+      (text) => text !== undefined,
+    );
+    return [
+      ...texts,
+      ...(isComplex ? texts.flatMap(literalsIn) : []),
+      ...files.flatMap((file) => file?.get(name) ?? []),
+      ...leavesOf(defaultValue),
+    ];
+  });
 }

@@ -23,6 +23,8 @@ export interface RootSetup {
   readonly onStart?: (pid: number) => void;
   /** Called, at most once, if the engine asks for `init`. The command is then run again. */
   readonly initialise?: () => Promise<void>;
+  /** Delays a command that must not run beside those of another root. */
+  readonly inTurn?: (command: string, start: () => Promise<Finished>) => Promise<Finished>;
   /** Called with each progress line of a plan. */
   readonly onRefresh?: (line: string) => void;
 }
@@ -144,16 +146,18 @@ export class EngineRoot {
   }
 
   private async run(args: readonly string[], onLine?: (line: string) => void): Promise<Finished> {
-    const { engine, directory, signal, onStart, initialise } = this.setup;
-    const finished = await runToEnd({
-      program: engine.path,
-      args,
-      directory,
-      env: ENVIRONMENT,
-      signal,
-      onStart,
-      onLine,
-    });
+    const { engine, directory, signal, onStart, initialise, inTurn } = this.setup;
+    const start = (): Promise<Finished> =>
+      runToEnd({
+        program: engine.path,
+        args,
+        directory,
+        env: ENVIRONMENT,
+        signal,
+        onStart,
+        onLine,
+      });
+    const finished = await (inTurn ? inTurn(args[0] ?? '', start) : start());
     if (finished.exitCode !== 1 || this.isInitialised || !initialise || !ASKS_FOR_INIT.test(finished.stderr))
       return finished;
     await initialise();

@@ -7,6 +7,8 @@ import type { Engine } from './engines';
 
 const ENGINE_PACKAGES = { tofu: 'opentofu=1.11', terraform: 'terraform=1.15.5' };
 const PROVIDERS = ['random', 'null', 'local', 'tls'];
+const DEBIAN_POSTGRES = '/usr/lib/postgresql';
+const ROOT_CACHE = '/var/cache/stagecraft-tests';
 const CACHE = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'stagecraft-tests');
 
 /** From PATH, else from conda-forge. `pinned` reverses that order, so that CI runs known versions. */
@@ -32,16 +34,30 @@ export function findProviderMirror() {
   return prefix && path.join(prefix, 'plugins');
 }
 
+/** The folder of PostgreSQL's server programs: from PATH, else where Debian puts them, else from conda-forge. */
+export function findPostgres() {
+  const onPath = which.sync('initdb', { nothrow: true });
+  const debian = fs.existsSync(DEBIAN_POSTGRES) ? fs.readdirSync(DEBIAN_POSTGRES) : [];
+  const found = [
+    ...(onPath ? [path.dirname(fs.realpathSync(onPath))] : []),
+    ...debian.map((version) => path.join(DEBIAN_POSTGRES, version, 'bin')),
+  ].find((folder) => fs.existsSync(path.join(folder, 'postgres')));
+  if (found) return found;
+  // As root the server runs as another user, who cannot enter root's home.
+  const prefix = install('postgresql', ['postgresql'], undefined, process.getuid?.() === 0 ? ROOT_CACHE : CACHE);
+  return prefix && path.join(prefix, 'bin');
+}
+
 /** Installs beside the cached folder and renames it into place, so an interrupted run leaves nothing that looks done. */
-function install(name: string, packages: string[], finish?: (draft: string) => void) {
-  const prefix = path.join(CACHE, name);
+function install(name: string, packages: string[], finish?: (draft: string) => void, cache = CACHE) {
+  const prefix = path.join(cache, name);
   if (fs.existsSync(prefix)) return prefix;
   const micromamba = which.sync('micromamba', { nothrow: true });
   if (!micromamba) return undefined;
 
   console.error(`\nInstalling ${packages.join(', ')} from conda-forge into ${prefix}`);
-  fs.mkdirSync(CACHE, { recursive: true });
-  const staging = fs.mkdtempSync(path.join(CACHE, 'partial-'));
+  fs.mkdirSync(cache, { recursive: true });
+  const staging = fs.mkdtempSync(path.join(cache, 'partial-'));
   const draft = path.join(staging, name);
   try {
     const args = ['create', '--yes', '--quiet', '--prefix', draft, '--override-channels', '-c', 'conda-forge'];

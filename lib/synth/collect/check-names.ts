@@ -2,7 +2,10 @@ import type { CallSite } from '../../diagnostics/call-site';
 import { error, type Diagnostic } from '../../diagnostics/diagnostic';
 import { formatAddress } from '../../model/addresses';
 import type { BlockRecord } from '../../model/block';
+import { constantOf } from '../../model/constants';
+import type { StackRecord } from '../../model/stack';
 import { addressingOf } from '../addressing';
+import { literalJson } from '../emit/json';
 import { pathOf } from '../program';
 import type { Contents } from './collect';
 
@@ -17,6 +20,25 @@ export function checkStackNames(stacks: readonly Contents[], diagnostics: Diagno
   for (const [first, second] of clashes) {
     diagnostics.push(clash(first, second, `both give the stack name "${second.name}"`, 'Change one of the ids.'));
   }
+  // The default state is named after its stack, so that clash has just been reported.
+  if (clashes.length > 0) return;
+  for (const [first, second] of findClashes(
+    stacks.map((stack) => stack.record),
+    stateOf,
+  )) {
+    const fix =
+      'Give each its own place in the backend, such as a key for s3, a schemaName for pg or a path for local.';
+    diagnostics.push(clash(first, second, 'have the same backend settings, so they would share one state', fix));
+  }
+}
+
+/** A setting that is not a constant is reported elsewhere, and matches no other. */
+function stateOf({ name, backend }: StackRecord): string {
+  const settings = [...backend.config].map(([setting, expr]) => {
+    const value = constantOf(expr, '.');
+    return JSON.stringify(value ? [setting, literalJson(value)] : name);
+  });
+  return [backend.type, ...settings.sort()].join();
 }
 
 export function checkNames({ blocks, variables, outputs, providers }: Contents, diagnostics: Diagnostic[]): void {

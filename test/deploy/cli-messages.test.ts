@@ -1,0 +1,44 @@
+import { twoStages, Workspace } from './cli-support';
+
+const APP = `${twoStages()}\nnew Variable(new Stack(app, 'last'), 'region', { type: 'string' });`;
+
+function withEngineVersion(version: string) {
+  const site = new Workspace({ name: 'tofu', path: 'unused' }, APP);
+  site.script('engine', `#!/bin/sh\necho "$*" >> '${site.file('calls')}'\necho '${version}'`);
+  return site;
+}
+
+async function expectRefusal(site: Workspace, args: string[], message: RegExp) {
+  const { status, stdout, stderr } = await site.run(...args);
+  expect(stderr).toMatch(message);
+  expect(stderr.trim()).toMatch(/^.*error: .*\n {2}fix: .*$/);
+  expect([status, stdout, site.takeCalls()]).toEqual([1, '', []]);
+}
+
+test.each([
+  ['a missing engine', ['deploy', '--engine', './absent'], /not installed[^]*Install OpenTofu/],
+  ['an unknown stack', ['destroy', 'mian'], /no stack "mian"[^]*main, last/],
+  ['a missing variable', ['deploy'], /^app\.js:\d+: .*"region"[^]*TF_VAR_region/],
+  ['a variable that the file lacks', ['deploy', '--var-file', 'a.tfvars'], /^app\.js:\d+: .*"region"[^]*--var region=/],
+  ['a variable that the JSON file lacks', ['deploy', '--var-file', 'a.tfvars.json'], /"region" of "last" has no value/],
+  ['a missing variable file', ['deploy', '--var-file', 'absent.tfvars'], /absent\.tfvars does not exist/],
+  ['one state for all stacks', ['deploy', '--backend-config', 'path=one.tfstate'], /share one state/],
+])('%s gets one paragraph, before any stack is touched', async (_, args, message) => {
+  const site = withEngineVersion('OpenTofu v1.11.0');
+  site.write({ 'a.tfvars': '# region = "a"\ntags = {\n  region = "b"\n}\n', 'a.tfvars.json': '{}' });
+  await expectRefusal(site, args, message);
+});
+
+test.each(['OpenTofu v1.6.2', 'Terraform v1.5.7'])('%s is too old', async (version) => {
+  await expectRefusal(withEngineVersion(version), ['deploy'], /too old[^]*Upgrade it to 1\.8/);
+});
+
+test('a manifest from a newer version is refused', async () => {
+  const site = withEngineVersion('OpenTofu v1.11.0');
+  site.write({
+    'newer.js': `const version = require('node:path').join(require.resolve('stagecraft'), '../manifest/manifest');
+require(version).MANIFEST_VERSION += 1;
+require('./app.js');`,
+  });
+  await expectRefusal(site, ['deploy', '--app', 'newer.js'], /manifest has version \d+[^]*Upgrade the stagecraft/);
+});

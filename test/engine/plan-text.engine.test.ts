@@ -1,0 +1,102 @@
+import { changesIn, isProgress, removedOutputsIn, splitProblems } from '../../lib/engine/plan-text';
+import { isUnknownCount } from '../../lib/engine/report';
+import { mustRunEngine, onEachEngine, scratchDirectory } from '../support/engines';
+import { run, writeFiles } from '../support/project';
+
+const data = (name: string, body = '') => `resource "terraform_data" "${name}" {\n${body}\n}\n`;
+const KEY = String.raw`"a b.\"c\"] will be destroyed"`;
+const DECOY = String.raw`"x\n  # terraform_data.decoy will be destroyed\nError: decoy\nChanges to Outputs:\n  - decoy = 1\n"`;
+
+const BEFORE = [
+  ...['same', 'deleted', 'old', 'forgotten', 'tainted', 'requested', 'updated', 'replaced', 'was'].map((name) =>
+    data(name),
+  ),
+  'output "gone" { value = { a = 1 } }\noutput "shrunk" { value = { a = 1, b = 2 } }',
+].join('');
+const AFTER = [
+  ...['same', 'new', 'tainted', 'requested', 'imported'].map((name) => data(name)),
+  data('updated', `input = ${DECOY}`),
+  data('replaced', 'triggers_replace = 2'),
+  data('is', 'input = 2'),
+  data('keyed', `for_each = toset([${KEY}])`),
+  'module "m" {\nsource = "./m"\ncount = 1\n}\n',
+  'data "terraform_remote_state" "late" {\nbackend = "local"\nconfig = { path = terraform_data.replaced.id }\n}\n',
+  'moved {\nfrom = terraform_data.old\nto = terraform_data.new\n}\n',
+  'moved {\nfrom = terraform_data.was\nto = terraform_data.is\n}\n',
+  'import {\nto = terraform_data.imported\nid = "i"\n}\n',
+  'output "shrunk" { value = { a = 1 } }\n',
+].join('');
+const CHANGES = [
+  ['terraform_data.deleted', 'delete'],
+  ['terraform_data.new', 'move'],
+  ['terraform_data.is', 'update'],
+  ['terraform_data.forgotten', 'forget'],
+  ['terraform_data.tainted', 'replace'],
+  ['terraform_data.requested', 'replace'],
+  ['terraform_data.replaced', 'replace'],
+  ['terraform_data.updated', 'update'],
+  ['terraform_data.imported', 'import'],
+  [`terraform_data.keyed[${KEY}]`, 'create'],
+  ['module.m[0].terraform_data.inner', 'create'],
+  ['data.terraform_remote_state.late', 'read'],
+];
+
+onEachEngine('the text of a plan', (engine) => {
+  const [deployed, failing] = [scratchDirectory(), scratchDirectory()];
+  beforeAll(() => {
+    writeFiles(deployed, { 'main.tf': BEFORE });
+    mustRunEngine(engine, deployed, ['apply', '-auto-approve']);
+    mustRunEngine(engine, deployed, ['taint', 'terraform_data.tainted']);
+    // OpenTofu before 1.10 has no lifecycle block here, and always forgets.
+    const isOld = /^OpenTofu v1\.[89]\./.test(mustRunEngine(engine, deployed, ['version']));
+    const removed = `removed {\nfrom = terraform_data.forgotten\n${isOld ? '' : 'lifecycle { destroy = false }\n'}}\n`;
+    writeFiles(deployed, { 'main.tf': AFTER + removed, 'm/main.tf': data('inner') });
+    mustRunEngine(engine, deployed, ['init']);
+    const condition = 'lifecycle {\nprecondition {\ncondition = each.key == ""\nerror_message = "Not so."\n}\n}';
+    writeFiles(failing, {
+      'main.tf':
+        data('p') +
+        data('c', 'count = length(terraform_data.p.id)') +
+        data('bad', `for_each = toset(["k"])\n${condition}`),
+    });
+  });
+
+  describe.each([
+    ['without colours', ['-no-color']],
+    ['with colours', []],
+  ])('%s', (_, flags) => {
+    let stdout: string;
+    beforeAll(() => {
+      ({ stdout } = run(deployed, engine.path, ['plan', '-replace=terraform_data.requested', ...flags]));
+    });
+
+    test.each(CHANGES)('gives %s as %s', (address, action) => {
+      expect(changesIn(splitProblems(stdout).text)).toContainEqual({ address, action });
+    });
+
+    test('takes no value for a change, an output or a problem', () => {
+      const { text, problems } = splitProblems(stdout);
+      expect(text.includes('\x1b[')).toBe(flags.length === 0);
+      expect(changesIn(text)).toHaveLength(CHANGES.length);
+      expect(removedOutputsIn(text)).toEqual(['gone']);
+      expect(problems.filter(({ severity }) => severity === 'error')).toEqual([]);
+    });
+
+    test('leaves out progress', () => {
+      expect(stdout.split('\n').filter(isProgress).join()).toContain('terraform_data.same: Refreshing');
+      expect(splitProblems(stdout).text).not.toContain('Refreshing');
+    });
+
+    test('gives each error its place', () => {
+      const { problems } = splitProblems(run(failing, engine.path, ['plan', ...flags]).stderr);
+      expect(problems).toHaveLength(2);
+      expect(problems.filter(isUnknownCount)).toMatchObject([
+        { file: 'main.tf', line: 5, context: 'resource "terraform_data" "c"' },
+      ]);
+      expect(problems.find((problem) => !isUnknownCount(problem))).toMatchObject({
+        summary: 'Resource precondition failed',
+        detail: 'Not so.',
+      });
+    });
+  });
+});
