@@ -1,25 +1,32 @@
 import { ts } from 'ts-morph';
-import { isOperation, methodCall, operatorOf, returnedBy, unwrap } from './syntax';
+import { Flow, type Source } from './flow';
+import { isOperation, methodCall, returnedBy, unwrap } from './syntax';
 import type { TokenTypes } from './token-types';
 
 /** String methods whose result still holds the tokens of the receiver and of the arguments. */
-const CARRYING_METHODS = new Set([
-  'concat',
-  'toString',
-  'valueOf',
-  'trim',
-  'trimStart',
-  'trimEnd',
-  'replace',
-  'replaceAll',
-]);
+const CARRYING = /^(?:concat|toString|valueOf|trim(?:Start|End)?|replace(?:All)?)$/;
+/** Ends recursion, and bounds the work on helpers that call each other many times. */
+const DEEPEST_CALL = 4;
+
+/** One call that is being followed, so that its result depends on its own arguments and not on another call's. */
+interface Frame {
+  readonly call: ts.CallExpression;
+  readonly caller: Embedding;
+  readonly depth: number;
+}
+
+type Question = (strings: Embedding, node: ts.Expression) => boolean;
 
 /** Follows strings back to where they were made, since their type does not say that they embed a token. */
 export class Embedding {
   private readonly embedding = new Map<ts.Node, boolean>();
-  private readonly assignments = new Map<ts.SourceFile, Map<string, ts.BinaryExpression[]>>();
+  private readonly asking = new Set<ts.Node>();
 
-  constructor(private readonly types: TokenTypes) {}
+  constructor(
+    private readonly types: TokenTypes,
+    private readonly flow = new Flow(types),
+    private readonly frame?: Frame,
+  ) {}
 
   /** Whether the expression is a string that embeds a token. */
   embeds(expression: ts.Expression): boolean {
@@ -34,38 +41,38 @@ export class Embedding {
 
   /** Whether the expression is a token, or a string that embeds one. */
   isLate(expression: ts.Expression): boolean {
-    return this.types.factsOf(expression) !== undefined || this.embeds(expression);
+    const facts = this.types.factsOf(expression);
+    if (!facts) return this.embeds(expression);
+    return facts.certain || !this.frame || this.isGivenLate(unwrap(expression));
   }
 
   /** The same, at any depth of an array or object. */
-  contains(expression: ts.Expression, seen = new Set<ts.Node>()): boolean {
+  contains(expression: ts.Expression): boolean {
     const node = unwrap(expression);
-    if (seen.has(node)) return false;
-    seen.add(node);
     const items = this.types.itemsOf(node);
     if (this.isLate(node) || (items && this.types.factsOfType(items))) return true;
-    return this.membersOf(node).some((member) => this.contains(member, seen));
+    const question: Question = (strings, member) => strings.contains(member);
+    if (ts.isObjectLiteralExpression(node)) return this.ask(node, this.flow.valuesOf(node), question);
+    return this.ask(node, this.flow.itemsOf(node), question) || this.follow(node, question);
   }
 
-  private membersOf(node: ts.Expression): readonly ts.Expression[] {
-    if (ts.isArrayLiteralExpression(node)) return node.elements;
-    if (ts.isSpreadElement(node)) return [node.expression];
-    if (ts.isObjectLiteralExpression(node)) {
-      return node.properties.flatMap((member) =>
-        ts.isSpreadAssignment(member) ? member.expression : this.valuesOfDeclaration(member),
-      );
-    }
-    const call = methodCall(node);
-    if (call && ts.isCallExpression(node) && this.types.itemsOf(call.receiver)) {
-      if (call.method === 'map') return node.arguments.flatMap(returnedBy);
-      if (call.method === 'filter' || call.method === 'concat') return [call.receiver, ...node.arguments];
-    }
-    return this.sourcesOf(node);
+  /** Whether every value that the string may have was written in a form that passes the test. */
+  isAlways(expression: ts.Expression, test: (made: ts.Expression) => boolean, seen = new Set<ts.Node>()): boolean {
+    const node = unwrap(expression);
+    if (seen.has(node)) return true;
+    seen.add(node);
+    const sources = this.flow.sourcesOf(node);
+    if (sources.length === 0) return test(node);
+    return sources.every((source) => !ts.isParameter(source) && this.isAlways(source, test, seen));
   }
 
   private trace(node: ts.Expression): boolean {
     if (!this.types.is(node, ts.TypeFlags.StringLike | ts.TypeFlags.Any) && !this.isWidenedToInput(node)) return false;
     if (ts.isTemplateExpression(node)) return node.templateSpans.some(({ expression }) => this.isLate(expression));
+    if (ts.isTaggedTemplateExpression(node)) {
+      const spans = ts.isTemplateExpression(node.template) ? node.template.templateSpans : [];
+      return node.tag.getText() === 'String.raw' && spans.some(({ expression }) => this.isLate(expression));
+    }
     if (isOperation(node, '+', '+=', '??', '||')) return this.embeds(node.left) || this.embeds(node.right);
     if (ts.isConditionalExpression(node)) return this.embeds(node.whenTrue) || this.embeds(node.whenFalse);
     if (ts.isCallExpression(node)) {
@@ -73,99 +80,62 @@ export class Embedding {
       if (node.expression.getText() === 'String') return given();
       const call = methodCall(node);
       if (call?.method === 'join' && this.types.itemsOf(call.receiver)) return this.contains(call.receiver) || given();
-      if (call && CARRYING_METHODS.has(call.method)) return this.isLate(call.receiver) || given();
+      if (call && CARRYING.test(call.method)) return this.isLate(call.receiver) || given();
     }
-    return this.sourcesOf(node).some((source) => this.embeds(source));
+    return this.follow(node, (strings, source) => strings.embeds(source));
   }
 
   private isWidenedToInput(node: ts.Expression): boolean {
     return this.types.factsOfType(this.types.checker.getTypeAtLocation(node))?.certain === false;
   }
 
-  /** The expressions that a name, a property or a call of the user's own function may have its value from. */
-  private sourcesOf(node: ts.Expression): ts.Expression[] {
-    const { checker } = this.types;
-    if (ts.isCallExpression(node)) {
-      const declaration = checker.getResolvedSignature(node)?.declaration;
-      return declaration ? returnedBy(declaration) : [];
-    }
-    const isAccess = ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
-    if (!ts.isIdentifier(node) && !isAccess) return [];
+  /** An `Input` may be a token, unless the call being followed shows that this one is plain. */
+  private isGivenLate(node: ts.Expression): boolean {
+    const option = this.flow.optionOf(node);
+    const [options] =
+      option && this.binds(option.parameter) && this.frame ? argumentOf(this.frame.call, option.parameter) : [];
+    const members = options ? this.flow.memberOf(options, option?.key) : [];
+    if (members.length > 0) return members.some((member) => this.frame?.caller.isLate(member));
 
-    const declaration = this.symbolOf(node)?.valueDeclaration;
-    const declared = declaration ? this.valuesOfDeclaration(declaration) : [];
-    const written = isAccess && declared.length === 0 ? this.fromLiteral(node.expression, this.keyOf(node)) : [];
-    let sources = [...declared, ...written];
-    for (const assignment of this.assignmentsBefore(node)) {
-      const alwaysRuns = ts.findAncestor(node, (ancestor) => ancestor === assignment.parent.parent) !== undefined;
-      if (alwaysRuns && operatorOf(assignment) === '=') sources = [];
-      sources.push(assignment.right);
-    }
-    return sources;
+    const sources = this.flow.sourcesOf(node);
+    const isUnknown = sources.length === 0 || sources.some((source) => ts.isParameter(source) && !this.binds(source));
+    return isUnknown || this.ask(node, sources, (strings, source) => strings.isLate(source));
   }
 
-  private keyOf(node: ts.PropertyAccessExpression | ts.ElementAccessExpression): string | undefined {
-    if (ts.isPropertyAccessExpression(node)) return node.name.text;
-    return ts.isLiteralExpression(node.argumentExpression) ? node.argumentExpression.text : undefined;
+  /** Puts the question to whatever the name, or the call of the user's own function, has its value from. */
+  private follow(node: ts.Expression, question: Question): boolean {
+    if (!ts.isCallExpression(node)) return this.ask(node, this.flow.sourcesOf(node), question);
+    const depth = (this.frame?.depth ?? 0) + 1;
+    const callee = depth > DEEPEST_CALL ? undefined : this.flow.calleeOf(node);
+    if (!callee) return false;
+    const inside = new Embedding(this.types, this.flow, { call: node, caller: this, depth });
+    return returnedBy(callee).some((returned) => question(inside, returned));
   }
 
-  /** A member of the literal that a variable holds, for when its annotation hides the literal from the compiler. */
-  private fromLiteral(owner: ts.Expression, key: string | undefined): ts.Expression[] {
-    const declaration = this.symbolOf(owner)?.valueDeclaration;
-    const literals = [owner, ...(declaration ? this.valuesOfDeclaration(declaration, false) : [])].map(unwrap);
-    return literals.flatMap((literal) => {
-      if (ts.isArrayLiteralExpression(literal)) return literal.elements.filter((_, index) => String(index) === key);
-      if (!ts.isObjectLiteralExpression(literal)) return [];
-      const named = literal.properties.filter(({ name }) => name && 'text' in name && name.text === key);
-      return named.flatMap((member) => this.valuesOfDeclaration(member));
-    });
-  }
-
-  private valuesOfDeclaration(declaration: ts.Node, destructure = true): ts.Expression[] {
-    if (ts.isShorthandPropertyAssignment(declaration)) return [declaration.name];
-    if (ts.isGetAccessorDeclaration(declaration)) return returnedBy(declaration);
-    if (ts.isBindingElement(declaration)) {
-      const { parent: pattern, propertyName, name } = declaration;
-      const owner = destructure && ts.isVariableDeclaration(pattern.parent) ? pattern.parent.initializer : undefined;
-      const key = ts.isArrayBindingPattern(pattern)
-        ? String(pattern.elements.indexOf(declaration))
-        : (propertyName ?? name).getText();
-      return owner ? this.fromLiteral(owner, key) : [];
-    }
-    const holdsValue =
-      ts.isVariableDeclaration(declaration) ||
-      ts.isPropertyAssignment(declaration) ||
-      ts.isPropertyDeclaration(declaration);
-    return holdsValue && declaration.initializer ? [declaration.initializer] : [];
-  }
-
-  private symbolOf(node: ts.Expression): ts.Symbol | undefined {
-    const { checker } = this.types;
-    const symbol = ts.isShorthandPropertyAssignment(node.parent)
-      ? checker.getShorthandAssignmentValueSymbol(node.parent)
-      : checker.getSymbolAtLocation(node);
-    return symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
-  }
-
-  private assignmentsBefore(use: ts.Expression): ts.BinaryExpression[] {
-    const file = use.getSourceFile();
-    const byTarget = this.assignments.get(file) ?? assignmentsIn(file);
-    this.assignments.set(file, byTarget);
-    const symbol = this.symbolOf(use);
-    return (byTarget.get(use.getText()) ?? []).filter(
-      ({ end, left }) => end <= use.pos && this.symbolOf(left) === symbol,
+  private ask(node: ts.Node, sources: readonly Source[], question: Question): boolean {
+    if (this.asking.has(node)) return false;
+    this.asking.add(node);
+    const answer = sources.some((source) =>
+      ts.isParameter(source) ? this.askCallers(source, question) : question(this, source),
     );
+    this.asking.delete(node);
+    return answer;
+  }
+
+  private askCallers(parameter: ts.ParameterDeclaration, question: Question): boolean {
+    const { frame } = this;
+    if (frame && !this.binds(parameter)) return frame.caller.askCallers(parameter, question);
+    const calls = frame ? [frame.call] : this.flow.callsOf(parameter.parent);
+    return calls.some((call) => argumentOf(call, parameter).some((given) => question(frame?.caller ?? this, given)));
+  }
+
+  private binds(parameter: ts.ParameterDeclaration): boolean {
+    return this.frame !== undefined && this.flow.calleeOf(this.frame.call) === parameter.parent;
   }
 }
 
-function assignmentsIn(file: ts.SourceFile): Map<string, ts.BinaryExpression[]> {
-  const byTarget = new Map<string, ts.BinaryExpression[]>();
-  const visit = (node: ts.Node): void => {
-    node.forEachChild(visit);
-    if (!isOperation(node, '=', '+=', '??=', '||=')) return;
-    const target = node.left.getText();
-    byTarget.set(target, [...(byTarget.get(target) ?? []), node]);
-  };
-  visit(file);
-  return byTarget;
+function argumentOf(call: ts.CallExpression | ts.NewExpression, parameter: ts.ParameterDeclaration): ts.Expression[] {
+  const position = parameter.parent.parameters.filter(({ name }) => name.getText() !== 'this').indexOf(parameter);
+  const given = call.arguments?.slice(position, parameter.dotDotDotToken ? undefined : position + 1) ?? [];
+  return given.length === 0 && parameter.initializer ? [parameter.initializer] : given;
 }

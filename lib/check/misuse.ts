@@ -5,7 +5,7 @@ import { comparison, switchOnToken } from './rules/comparisons';
 import { condition, fallback, predicate } from './rules/conditions';
 import { arithmetic, indexing, keys, search } from './rules/lookups';
 import type { Rule } from './rules/rule';
-import { stringArgument, stringMember } from './rules/strings';
+import { stringArgument, stringMember, stringTakenApart } from './rules/strings';
 import { TokenTypes } from './token-types';
 
 const RULES: readonly Rule[] = [
@@ -18,6 +18,7 @@ const RULES: readonly Rule[] = [
   indexing,
   keys,
   stringMember,
+  stringTakenApart,
   search,
   stringArgument,
 ];

@@ -44,36 +44,3 @@ export function returnedBy(declaration: ts.Node): ts.Expression[] {
   visit(body);
   return returned;
 }
-
-/** Whether an `isToken` test on the way here has ruled out that `node` is a token. */
-export function isGuarded(node: ts.Expression): boolean {
-  const subject = node.getText();
-  const rulesOut = (condition: ts.Expression, outcome: boolean): boolean => {
-    const test = unwrap(condition);
-    if (isNot(test)) return rulesOut(test.operand, !outcome);
-    if (isOperation(test, outcome ? '&&' : '||')) return rulesOut(test.left, outcome) || rulesOut(test.right, outcome);
-    if (outcome || !ts.isCallExpression(test)) return false;
-    return /\bisToken\)?$/.test(test.expression.getText()) && argumentsText(test) === subject;
-  };
-
-  for (let child: ts.Node = node; !ts.isSourceFile(child); child = child.parent) {
-    const { parent } = child;
-    if (ts.isIfStatement(parent) && child !== parent.expression) {
-      if (rulesOut(parent.expression, child === parent.thenStatement)) return true;
-    } else if (ts.isConditionalExpression(parent) && child !== parent.condition) {
-      if (rulesOut(parent.condition, child === parent.whenTrue)) return true;
-    } else if (isOperation(parent, '&&', '||') && child === parent.right) {
-      if (rulesOut(parent.left, operatorOf(parent) === '&&')) return true;
-    } else if (ts.isBlock(parent) || ts.isSourceFile(parent)) {
-      const earlier = parent.statements.filter(({ end }) => end <= child.pos).filter(ts.isIfStatement);
-      if (earlier.some((guard) => leaves(guard.thenStatement) && rulesOut(guard.expression, false))) return true;
-    }
-  }
-  return false;
-}
-
-function leaves(statement: ts.Statement | undefined): boolean {
-  if (!statement) return false;
-  if (ts.isBlock(statement)) return leaves(statement.statements.at(-1));
-  return ts.isReturnStatement(statement) || ts.isThrowStatement(statement) || ts.isBreakOrContinueStatement(statement);
-}

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
-import { isGuarded, unwrap } from './syntax';
+import { isGuarded, isKnownPresent, lastAssigned } from './guards';
+import { unwrap } from './syntax';
 
 /** How the compiler names the property whose key is the unique symbol `LATE`. */
 const BRAND = '__@LATE@';
@@ -13,6 +14,8 @@ export interface TokenFacts {
   readonly certain: boolean;
   /** It may be missing in JavaScript, so that a test of it may be one for presence. */
   readonly optional: boolean;
+  /** Its type says so, where `optional` also counts a lookup that may miss. */
+  readonly typedOptional: boolean;
   /** The kinds of value that the token may stand for. */
   readonly holds: (flags: number) => boolean;
 }
@@ -31,7 +34,7 @@ export class TokenTypes {
     // A cast from an Input to its plain type is the user's word that this one is plain.
     const outer = this.checker.getTypeAtLocation(expression);
     if (!facts.certain && !this.factsOfType(outer) && !(outer.flags & ts.TypeFlags.Any)) return undefined;
-    return { ...facts, optional: facts.optional || this.mayBeMissing(node) };
+    return { ...facts, optional: facts.optional || (this.mayBeMissing(node) && !isKnownPresent(node)) };
   }
 
   factsOfType(type: ts.Type): TokenFacts | undefined {
@@ -44,9 +47,11 @@ export class TokenTypes {
     // `enabled && token` gives false or a token.
     const booleans = parts.filter(({ flags }) => flags & ts.TypeFlags.BooleanLiteral);
     const orFalse = booleans.length === 1 && booleans.every((part) => this.checker.typeToString(part) === 'false');
+    const optional = orFalse || has(parts, holdsNull ? UNDEFINED : NULLISH);
     return {
       certain: parts.every((part) => part.flags & NULLISH || this.valueOf(part)),
-      optional: orFalse || has(parts, holdsNull ? UNDEFINED : NULLISH),
+      optional,
+      typedOptional: optional,
       holds: (flags) => has(values, flags),
     };
   }
@@ -105,7 +110,10 @@ export class TokenTypes {
     }
     if (!ts.isVariableDeclaration(declaration) && !ts.isPropertyDeclaration(declaration)) return false;
     if (declaration.initializer) return this.mayBeMissing(unwrap(declaration.initializer), true);
-    return ts.isVariableDeclarationList(declaration.parent) && (declaration.parent.flags & ts.NodeFlags.Const) === 0;
+    if (!ts.isVariableDeclarationList(declaration.parent) || declaration.parent.flags & ts.NodeFlags.Const)
+      return false;
+    const assigned = lastAssigned(node);
+    return assigned.length === 0 || assigned.some((value) => this.mayBeMissing(unwrap(value), true));
   }
 
   private partsOf(type: ts.Type): ts.Type[] {
@@ -126,7 +134,8 @@ export class TokenTypes {
 }
 
 /** Whether testing the value's truth asks about what the token stands for, and not whether there is one. */
-export function truthMisleads({ certain, optional, holds }: TokenFacts): boolean {
-  if (holds(ts.TypeFlags.BooleanLike)) return true;
+export function truthMisleads({ certain, optional, typedOptional, holds }: TokenFacts): boolean {
+  // Where a plain `false` may be given too, the test is one of the value.
+  if (holds(ts.TypeFlags.BooleanLike)) return !(certain && typedOptional);
   return !optional && (certain || holds(MAY_BE_FALSY));
 }

@@ -1,13 +1,16 @@
 import { check } from '../../lib/check';
 import { project } from '../support/project';
 
-const PRELUDE = `import { createHash } from 'node:crypto';
+const PRELUDE = `import assert from 'node:assert';
+import { createHash } from 'node:crypto';
 import { Fn, isToken, token, when, type Input, type Token } from 'stagecraft';
 type Alias = Token<boolean>;
 declare const flag: Alias, n: Token<number>, id: Token<string>, list: Token<string[]>, map: Token<Record<string, string>>;
 declare const nullable: Token<string | null>, tokens: Token<string>[], byName: Record<string, Token<string>>;
 declare const props: { enabled?: Input<boolean>; n: Input<number>; size?: Input<number>; name?: Input<string>; id?: Token<string> };
 declare const handle: ReturnType<typeof when>, plain: string[], sizes: Record<string, number>, yes: boolean;
+declare const more: { on?: Token<boolean>; name: Input<string>; mode: 'auto' | Token<number>; flags: Alias[] };
+const t = \`x-\${id}\`, label = (x: Input<string>) => \`app-\${x}\`;
 `;
 const LINE = PRELUDE.split('\n').length;
 
@@ -58,6 +61,31 @@ const FOUND = [
   ['JSON.stringify({ a: [`${id}/*`] });', 'Fn.jsonencode({ a: [`${id}/*`] })'],
   ['Buffer.from(`${id}`);', 'Fn.base64encode(`${id}`)'],
   ["createHash('md5').update(`${id}`);", 'Fn.md5(`${id}`)'],
+  ['for (const x of [t]) x.length;', 'token(x).length'],
+  ['[t].map((x) => x.length);', 'token(x).length'],
+  ['plain.map((x) => x + t)[0].length;', 'token(plain.map((x) => x + t)[0]).length'],
+  ['function short(x: string) { return x.slice(0, 60); } short(t);', 'token(x).substring(0, 60)'],
+  ['class C { m() { return this.a.length; } a: string; constructor() { this.a = t; } }', 'token(this.a).length'],
+  ['const { length } = t;', 'token(t).length'],
+  ['[...t];', "token(t).split('')"],
+  ["const all: string[] = []; all.push(t); all.join(',').length;", "token(all.join(',')).length"],
+  ['let w: Token<string>; w = id; if (w) {}', 'w.isEmpty().not()'],
+  ["let w: Token<string>; if (yes) w = id; else w = id; w || 'd';", "ifElse(w, 'd')"],
+  ["[t, 'a'].includes('x-a');", "token([t, 'a']).includes('x-a')"],
+  ["`${id}` || 'default';", "ifElse(`${id}`, 'default')"],
+  ['if (`${flag}`) {}', "when(scope, 'id', flag,"],
+  ['assert(flag);', 'preconditions: [{ condition: flag,'],
+  ['if (props.id !== undefined && props.id) {}', 'props.id.isEmpty().not()'],
+  ['if (more.on !== undefined && more.on) {}', '.and(more.on)'],
+  ['if (more.flags[0]) {}', 'more.flags[0]'],
+  ['if (!id) throw new Error();', 'id.isEmpty()'],
+  ['if (!props.enabled) throw new Error();', 'props.enabled'],
+  ["more.name === 'auto';", "token(more.name).equals('auto')"],
+  ['const a = ` ${id}`; a.trim();', 'token(a).trim()'],
+  ['label(id).toUpperCase();', 'token(label(id)).toUpperCase()'],
+  ['label(more.name).length;', 'token(label(more.name)).length'],
+  ['const outer = (x: Input<string>) => label(x); outer(t).length;', 'token(outer(t)).length'],
+  ['String.raw`a${id}`.length;', '.length'],
   ["const wrong: number = 'a';", 'Correct the code'],
   ['const = ;', 'Correct the syntax'],
 ];
@@ -82,6 +110,18 @@ const FINE = [
   'sizes[`${id}`] = 1;',
   '` echo ${id} done `.trim();',
   'Fn.jsonencode({ id }); JSON.stringify({ plain });',
+  'if (more.on) {}',
+  'const script = `\n echo ${id}\n done\n`; script.trim();',
+  '`\n echo ${id}\n`.trim();',
+  "if (!more.name) throw new Error('required'); assert(more.name); assert(props.id);",
+  "more.mode === 'auto'; switch (more.mode) { case 'auto': }",
+  "label('plain').toUpperCase();",
+  "const same = (x: string) => x; same(t); same('a').length;",
+  "const named = (p: { a: Input<string>; b: Input<string> }) => `${p.a}`; named({ a: 'a', b: id }).length;",
+  'const again = (x: string, i: number): string => (i ? again(x, i - 1) : x); again(plain[0], 2).length;',
+  "if (t) {} t || 'a';",
+  "[t].length; [t].map((_, i) => i.toString().length); for (const [key] of [['a', t]]) key.length;",
+  'let w: Token<string> | undefined; if (yes) w = id; if (w) {}',
   'if (flag) {} // stagecraft-ignore',
   '// stagecraft-ignore: always given\nif (flag) {}',
 ];

@@ -14,6 +14,7 @@ const METHODS = new Map<string, readonly [string, string]>([
   ['<=', ['atMost', 'atLeast']],
   ['>=', ['atLeast', 'atMost']],
 ]);
+const PRIMITIVES = [ts.TypeFlags.BooleanLike, ts.TypeFlags.StringLike, ts.TypeFlags.NumberLike];
 
 export const comparison: Rule = (node, context) => {
   if (!ts.isBinaryExpression(node)) return undefined;
@@ -33,7 +34,8 @@ export const comparison: Rule = (node, context) => {
     const testsPresence = !facts?.holds(ts.TypeFlags.Null) || (facts.optional && operator.length === 2);
     return testsPresence ? undefined : report(`${types.lift(late)}.isNull()${method === 'equals' ? '' : '.not()'}`);
   }
-  if (types.is(other, ts.TypeFlags.Undefined) || switchesOff(late, other, context)) return undefined;
+  if (types.is(other, ts.TypeFlags.Undefined)) return undefined;
+  if (/^[=!]/.test(operator) && picksAlternative(late, other, context)) return undefined;
   if (isLoopCondition(node)) {
     const bound = operator.length === 2 && /^[<>]/.test(operator) ? `${types.lift(late)}.plus(1)` : late.getText();
     return report(`count(scope, 'id', ${bound}, (scope, ${ts.isIdentifier(other) ? other.text : 'i'}) => …)`);
@@ -46,18 +48,18 @@ export const switchOnToken: Rule = (node, context) => {
   if (!ts.isSwitchStatement(node)) return undefined;
   const labels = node.caseBlock.clauses.filter(ts.isCaseClause).map(({ expression }) => expression);
   const late = [node.expression, ...labels].find((expression) => context.strings.isLate(expression));
-  if (!late) return undefined;
+  if (!late || labels.every((label) => picksAlternative(late, label, context))) return undefined;
   const subject = context.types.lift(late);
   const other = late === node.expression ? labels[0] : node.expression;
   const message = `${describe(late, context)}, so the switch compares a placeholder and not the value.`;
   return problemAt(late, kindOf(late, context), message, `${subject}.equals(${other?.getText() ?? '…'}).ifElse(…, …)`);
 };
 
-/** In `Input<string> | false`, a test for `false` asks which of the two was given. */
-function switchesOff(late: ts.Expression, other: ts.Expression, { types }: Context): boolean {
+/** In `Input<string> | false` or `'auto' | Token<number>`, a test for the literal asks which of the two was given. */
+function picksAlternative(late: ts.Expression, other: ts.Expression, { types }: Context): boolean {
   const facts = types.factsOf(late);
-  const mayHoldBoolean = ts.TypeFlags.BooleanLike | ts.TypeFlags.Any | ts.TypeFlags.Unknown;
-  return facts?.certain === false && !facts.holds(mayHoldBoolean) && types.is(other, ts.TypeFlags.BooleanLiteral);
+  if (facts?.certain !== false || facts.holds(ts.TypeFlags.Any | ts.TypeFlags.Unknown)) return false;
+  return PRIMITIVES.some((kind) => types.is(other, kind) && !facts.holds(kind));
 }
 
 function isLoopCondition(node: ts.Node): boolean {

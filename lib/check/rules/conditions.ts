@@ -1,16 +1,20 @@
 import { ts } from 'ts-morph';
+import { leadsToThrow } from '../guards';
 import { problemAt } from '../problem';
 import { argumentsText, isNot, isOperation, methodCall, operatorOf, returnedBy, unwrap } from '../syntax';
 import { truthMisleads } from '../token-types';
 import { type Context, describe, type Rule } from './rule';
 
 const PREDICATE_METHODS = new Set(['filter', 'find', 'findLast', 'findIndex', 'findLastIndex', 'some', 'every']);
+const ASSERTION = /^(?:console\.assert|assert(?:\.strict)?(?:\.ok)?)$/;
 
 /** Code that tests an expression's truth, and the same code written with a boolean token. */
 interface TruthTest {
   readonly tested: ts.Expression;
   readonly shown: ts.Node;
   readonly rewrite: (test: string) => string;
+  /** It only refuses a falsy value, and chooses nothing. */
+  readonly validates?: boolean;
 }
 
 export const condition: Rule = (node, context) => {
@@ -22,8 +26,14 @@ export const condition: Rule = (node, context) => {
     const message = "A repeat's handle is always truthy, even if the repeat has no instances.";
     return problemAt(shown, 'token', message, rewrite(`${tested.getText()}.length.greaterThan(0)`));
   }
+  if (isOnlyTokens(tested, context)) {
+    const message = `${describe(tested, context)}, so it is never empty, whatever its value turns out to be.`;
+    return problemAt(shown, 'string', message, rewrite(wholeTest(truthTest.tested, context)));
+  }
   const facts = context.types.factsOf(tested);
   if (!facts || !truthMisleads(facts)) return undefined;
+  // Refusing an empty Input is right for a plain value, and rightly lets a token pass.
+  if (truthTest.validates && !facts.certain && !facts.holds(ts.TypeFlags.BooleanLike)) return undefined;
   const message = `${describe(tested, context)}, which is always truthy, whatever its value turns out to be.`;
   const presence = facts.optional ? `, or ${tested.getText()} !== undefined to test for presence` : '';
   return problemAt(shown, 'token', message, rewrite(wholeTest(truthTest.tested, context)) + presence);
@@ -74,7 +84,14 @@ function truthTestOf(node: ts.Node, context: Context): TruthTest | undefined {
     const rewrite = (test: string): string => `${test}.ifElse(${node.whenTrue.getText()}, ${node.whenFalse.getText()})`;
     return { tested: node.condition, shown: node, rewrite };
   }
-  if (isNot(node)) return { tested: node.operand, shown: node, rewrite: (test) => `${test}.not()` };
+  if (isNot(node)) {
+    return { tested: node.operand, shown: node, rewrite: (test) => `${test}.not()`, validates: leadsToThrow(node) };
+  }
+  if (ts.isCallExpression(node) && ASSERTION.test(node.expression.getText()) && node.arguments[0]) {
+    const rewrite = (test: string): string =>
+      `lifecycle: { preconditions: [{ condition: ${test}, message: … }] } on a resource`;
+    return { tested: node.arguments[0], shown: node, rewrite, validates: true };
+  }
   if (ts.isCallExpression(node) && node.expression.getText() === 'Boolean' && node.arguments[0]) {
     return { tested: node.arguments[0], shown: node, rewrite: (test) => test };
   }
@@ -94,6 +111,15 @@ function rewriteLogic(node: ts.BinaryExpression, test: string, { types }: Contex
   return isAnd ? `${test}.ifElse(${right}, null)` : `${test}.ifElse(${node.left.getText()}, ${right})`;
 }
 
+/** A string with text of its own is truthy whatever its tokens hold. One with none only seems so. */
+function isOnlyTokens(expression: ts.Expression, { strings }: Context): boolean {
+  const hasNoText = (made: ts.Expression): boolean =>
+    ts.isTemplateExpression(made)
+      ? !made.head.text && made.templateSpans.every(({ literal }) => !literal.text)
+      : ts.isCallExpression(made) && made.expression.getText() === 'String';
+  return strings.embeds(expression) && strings.isAlways(expression, hasNoText);
+}
+
 /** The left of `&&` and `||` is reported at its own operator. */
 function decidingOperand(expression: ts.Expression): ts.Expression {
   const node = unwrap(expression);
@@ -109,7 +135,12 @@ function wholeTest(expression: ts.Expression, context: Context): string {
   }
   const facts = context.types.factsOf(node);
   const lifted = context.types.lift(node);
-  if (!facts) return lifted;
+  if (!facts) {
+    const [span, ...more] = ts.isTemplateExpression(node) ? node.templateSpans : [];
+    if (!isOnlyTokens(node, context)) return lifted;
+    const isFlag = span && more.length === 0 && context.types.factsOf(span.expression)?.holds(ts.TypeFlags.BooleanLike);
+    return isFlag ? wholeTest(span.expression, context) : `${lifted}.isEmpty().not()`;
+  }
   const { holds, optional } = facts;
   if (holds(ts.TypeFlags.BooleanLike)) {
     const present = optional ? `token(${node.getText()} ?? false)` : lifted;

@@ -80,7 +80,9 @@ export const search: Rule = (node, context) => {
 
   const items = types.itemsOf(receiver);
   const holdsTokens =
-    items && types.factsOfType(items) && !types.is(sought, ts.TypeFlags.Undefined | ts.TypeFlags.Null);
+    items &&
+    (types.factsOfType(items) ?? (types.is(sought, ts.TypeFlags.StringLike) && strings.contains(receiver))) &&
+    !types.is(sought, ts.TypeFlags.Undefined | ts.TypeFlags.Null);
   if (!holdsTokens && !strings.isLate(sought)) return undefined;
   const cause = holdsTokens ? 'This array holds tokens' : describe(sought, context);
   const replacement = /indexOf/i.test(method)

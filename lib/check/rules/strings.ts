@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { problemAt } from '../problem';
-import { argumentsText, methodCall, unwrap } from '../syntax';
+import { argumentsText, methodCall } from '../syntax';
 import { type Context, describe, kindOf, type Rule } from './rule';
 
 /** These pass the string on whole. */
@@ -44,12 +44,22 @@ export const stringMember: Rule = (node, context) => {
   const { expression: text, name, parent } = node;
   const member = name.text;
   if (!(member in String.prototype) || HARMLESS.has(member) || !context.strings.embeds(text)) return undefined;
-  if (member.startsWith('trim') && hasLiteralEnds(text)) return undefined;
+  if (member.startsWith('trim') && context.strings.isAlways(text, hasLiteralEnds)) return undefined;
 
   const lifted = context.types.lift(text);
   const call = ts.isCallExpression(parent) && parent.expression === node ? parent : undefined;
   const message = `${describe(text, context)}, so ${member}${call ? '()' : ''} works on its placeholder and not the value.`;
   return problemAt(call ?? node, 'string', message, call ? rewriteCall(lifted, member, call) : `${lifted}.${member}`);
+};
+
+export const stringTakenApart: Rule = (node, context) => {
+  const isDestructuring = ts.isVariableDeclaration(node) && !ts.isIdentifier(node.name);
+  const isIteration = ts.isSpreadElement(node) || ts.isForOfStatement(node);
+  const text = isDestructuring ? node.initializer : isIteration ? node.expression : undefined;
+  if (!text || !context.types.is(text, ts.TypeFlags.StringLike) || !context.strings.embeds(text)) return undefined;
+  const member = isDestructuring && ts.isObjectBindingPattern(node.name) ? 'length' : "split('')";
+  const message = `${describe(text, context)}, so this takes apart its placeholder and not the value.`;
+  return problemAt(ts.isForOfStatement(node) ? text : node, 'string', message, `${context.types.lift(text)}.${member}`);
 };
 
 export const stringArgument: Rule = (node, context) => {
@@ -111,10 +121,8 @@ function patternOf(regex: ts.Expression): string {
   return JSON.stringify((regex.text.includes('i', end) ? '(?i)' : '') + regex.text.slice(1, end));
 }
 
-/** Trimming a script that starts and ends with the user's own text never reaches a token. */
-function hasLiteralEnds(expression: ts.Expression): boolean {
-  const node = unwrap(expression);
-  return (
-    ts.isTemplateExpression(node) && [node.head, node.templateSpans.at(-1)?.literal].every((end) => end?.text.trim())
-  );
+/** Trimming a script that starts and ends with the user's own text or line breaks is not meant for its tokens. */
+function hasLiteralEnds(node: ts.Expression): boolean {
+  if (!ts.isTemplateExpression(node)) return ts.isStringLiteralLike(node);
+  return [node.head, node.templateSpans.at(-1)?.literal].every((end) => /[\S\n]/.test(end?.text ?? ''));
 }
