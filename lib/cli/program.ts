@@ -1,4 +1,4 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { type Diagnostic, error, StagecraftError } from '../diagnostics/diagnostic';
 import { printableLines } from '../diagnostics/printable';
 import { DEBUG_VARIABLE } from '../synth/uncaught';
@@ -16,6 +16,7 @@ import { ReportedFailure } from './reported-failure';
 import { printDiagnostics, printJson } from './terminal';
 
 const EXIT = { success: 0, failure: 1, wrongUsage: 2 } as const;
+const FIXED_BY_A_SAVED_PLAN = ['var', 'varFile', 'replace', 'dependents', 'upgrade'];
 
 const HELP_FOOTER = `
 Examples:
@@ -23,6 +24,7 @@ Examples:
   synth --app main.ts            the same, with no cdk.json
   synth -c env=prod -c zones=3   give values to node.tryGetContext()
   synth --json                   print the manifest, for a script
+  synth plan --markdown          show what a deploy would do, for a pull request
 
 Environment:
   CDK_OUTDIR         the output folder, unless the App or --output names one
@@ -70,7 +72,22 @@ function defineProgram(): Command {
       // Each command has its own default for a negated flag, which would beat the one that was given.
       return run()(stacks, { ...options, check: options.check && command.opts<EngineOptions>().check });
     };
+  withRoundOptions(program.command('plan'))
+    .description('show what a deploy would do, the work that must wait included')
+    .option('--out <file>', 'save the next round of each stack that is ready, for deploy --plan')
+    .option('--detailed-exitcode', 'exit 2 if there are changes or waiting work')
+    .addOption(new Option('--markdown', 'print Markdown, for a pull request').conflicts('json'))
+    .action(withStacks(() => (require('./commands/plan') as typeof import('./commands/plan')).plan));
   withApproval(withRoundOptions(program.command('deploy')))
+    .addOption(
+      new Option('--plan <file>', 'apply exactly what plan --out saved, without asking').conflicts(
+        FIXED_BY_A_SAVED_PLAN,
+      ),
+    )
+    .hook('preAction', (command) => {
+      if (command.opts().plan !== undefined && command.args.length > 0)
+        command.error('error: a saved plan has its own stacks, so name them to synth plan instead');
+    })
     .description('apply every stage, each with a plan to approve')
     .action(withStacks(() => (require('./commands/deploy') as typeof import('./commands/deploy')).deploy));
   withApproval(withPlanOptions(program.command('destroy')))

@@ -9,4 +9,30 @@ export interface Assembly {
   /** The text of each stack's `main.tf.json`, by stack name. */
   readonly configurations: ReadonlyMap<string, string>;
   readonly warnings: readonly Diagnostic[];
+  /** Only when the command line asks. They are never written to the output folder. */
+  readonly previews?: Previews;
+}
+
+/** By stack name. Each block comes after those that it needs. */
+export type Previews = Readonly<Record<string, readonly BlockPreview[]>>;
+
+/** A block that the engine may be unable to plan until something else is applied. */
+export interface BlockPreview {
+  readonly address: string;
+  readonly source: string | undefined;
+  /** Its direct dependencies, among the blocks that have a preview. */
+  readonly needs: readonly string[];
+  /** The other stacks that it, its repeat or its provider reads. */
+  readonly upstream: readonly string[];
+  readonly arguments: readonly ArgumentPreview[];
+}
+
+export interface ArgumentPreview {
+  readonly name: string;
+  /** Plain data for any one instance, with `<a placeholder>` for each late part. Absent if it is hidden. */
+  readonly value?: unknown;
+  /** `unchecked` if there is no schema to say whether it is a secret. */
+  readonly hidden?: 'sensitive' | 'unchecked' | 'unknown';
+  /** The attributes, variables and repeats that its late parts are made from. Names alone, so never a secret. */
+  readonly reads: readonly string[];
 }

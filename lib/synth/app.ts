@@ -3,6 +3,8 @@ import type { Assembly } from '../manifest/assembly';
 import { analyse } from './analyse';
 import { deliver } from './deliver';
 import { emit } from './emit/emit';
+import { PREVIEW_VARIABLE } from './handover';
+import { previewsOf } from './preview';
 import { resolveSettings } from './settings';
 
 export interface AppProps {
@@ -26,8 +28,9 @@ export class App extends Construct {
 
   /** Runs the passes and writes the result. If anything is wrong, it throws every error at once and writes nothing. */
   synth(): Assembly {
-    const assembly = emit(analyse(this), this.outdir);
-    deliver(assembly);
+    const program = analyse(this);
+    const assembly = emit(program, this.outdir);
+    deliver(process.env[PREVIEW_VARIABLE] ? { ...assembly, previews: previewsOf(program) } : assembly);
     return assembly;
   }
 }

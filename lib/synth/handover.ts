@@ -10,6 +10,8 @@ import type { Assembly } from '../manifest/assembly';
 export const HANDOVER_VARIABLE = 'STAGECRAFT_HANDOVER';
 /** Set by the app, so that the programs which it starts itself print their errors as usual. */
 export const INSIDE_APP_VARIABLE = 'STAGECRAFT_INSIDE_APP';
+/** Set by the command line when the assembly must come with previews. */
+export const PREVIEW_VARIABLE = 'STAGECRAFT_PREVIEW';
 
 const ASSEMBLY_FILE = 'assembly.json';
 const FAILURE_FILE = 'failure.json';

@@ -1,8 +1,12 @@
-import { StagecraftError } from '../../diagnostics/diagnostic';
+import fs from 'node:fs';
+import path from 'node:path';
+import { error, StagecraftError, warning } from '../../diagnostics/diagnostic';
 import { PROJECT_VARIABLE, projectDirectory } from '../../diagnostics/project';
 import type { Assembly } from '../../manifest/assembly';
+import { CONFIGURATION_FILE } from '../../manifest/manifest';
 import { refuseNewerVersion } from '../../manifest/version';
 import { writeAssembly } from '../../manifest/write';
+import { PREVIEW_VARIABLE } from '../../synth/handover';
 import {
   CONTEXT_VARIABLE,
   contextFromEnvironment,
@@ -15,11 +19,18 @@ import { checkApp, mergeReports, NOT_CHECKED } from './check-app';
 import { type Launch, resolveLaunch } from './launch';
 import { runApp } from './run';
 
+export interface SynthesisOptions extends AppOptions {
+  /** Asks the app for the previews of its blocks that may wait. */
+  readonly preview?: boolean;
+}
+
 /** Runs the project's app and writes its assembly. Throws a StagecraftError, with the old output left in place. */
-export async function synthesize(options: AppOptions): Promise<Assembly> {
+export async function synthesize(options: SynthesisOptions): Promise<Assembly> {
   const config = readConfig();
   try {
     const app = appOf(config, options.app);
+    const folder = path.resolve(projectDirectory(), app.text);
+    if (isFolder(folder)) return readSynthesized(folder, config, options);
     const assembly = await runAndCheck(resolveLaunch(app), environmentFor(config, options), options.check ?? true);
     refuseNewerVersion(assembly.manifest.version, app.source);
     writeAssembly(assembly);
@@ -28,6 +39,28 @@ export async function synthesize(options: AppOptions): Promise<Assembly> {
     // A misspelt key may be the very reason.
     throw StagecraftError.is(thrown) ? new StagecraftError([...config.warnings, ...thrown.diagnostics]) : thrown;
   }
+}
+
+/** `existsSync` first, since a long shell command is not even a valid path. */
+const isFolder = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isDirectory();
+
+/** An output folder of an earlier run, used where it is. */
+function readSynthesized(directory: string, config: Config, { context, output }: AppOptions): Assembly {
+  const { readManifest } = require('../../manifest/read') as typeof import('../../manifest/read');
+  const manifest = readManifest(directory);
+  const texts = manifest.stacks.map((stack): [string, string] => {
+    const file = path.join(directory, stack.directory, CONFIGURATION_FILE);
+    if (fs.existsSync(file)) return [stack.name, fs.readFileSync(file, 'utf8')];
+    const message = `The manifest lists the stack "${stack.name}", but ${file} does not exist.`;
+    throw new StagecraftError([error(undefined, message, 'Copy the whole folder, or synthesize it again.')]);
+  });
+  const ignored = warning(
+    undefined,
+    '--context and --output have no effect on a folder that is already synthesized.',
+    'Give them to the run that writes it.',
+  );
+  const warnings = [...config.warnings, ...((context ?? output) ? [ignored] : [])];
+  return { directory, manifest, configurations: new Map(texts), warnings };
 }
 
 /** The app runs in a child, which leaves this process free for the check. */
@@ -48,12 +81,13 @@ async function runAndCheck(launch: Launch, env: NodeJS.ProcessEnv, shouldCheck: 
 }
 
 /** A flag beats the environment, which beats cdk.json. */
-function environmentFor(config: Config, options: AppOptions): NodeJS.ProcessEnv {
+function environmentFor(config: Config, options: SynthesisOptions): NodeJS.ProcessEnv {
   return {
     ...process.env,
     [PROJECT_VARIABLE]: projectDirectory(),
     [CONTEXT_VARIABLE]: JSON.stringify({ ...config.context, ...contextFromEnvironment(), ...options.context }),
     [OUTDIR_VARIABLE]: [options.output, process.env[OUTDIR_VARIABLE], config.output].find(Boolean),
     [FORCED_OUTDIR_VARIABLE]: options.output,
+    [PREVIEW_VARIABLE]: options.preview ? '1' : undefined,
   };
 }

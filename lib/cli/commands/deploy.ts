@@ -1,15 +1,29 @@
 import { deploy as deployUnits } from '../../deploy/commands';
 import { select, withUpstream } from '../../deploy/order';
+import { applySavedRounds } from '../../deploy/saved-rounds';
 import { checkVariables } from '../../deploy/variables';
 import type { EngineOptions } from '../deploy/options';
 import { reportOf } from '../deploy/result';
-import { runWithEngine } from '../deploy/run';
+import { runWithEngine, type Context, type Report } from '../deploy/run';
 
-export function deploy(stacks: readonly string[], options: EngineOptions): Promise<void> {
-  return runWithEngine(options, async ({ session }) => {
+export interface DeployOptions extends EngineOptions {
+  readonly plan?: string;
+}
+
+export function deploy(stacks: readonly string[], options: DeployOptions): Promise<void> {
+  return runWithEngine(options, async (context) => {
+    if (options.plan !== undefined) return deploySaved(context, options.plan);
+    const { session } = context;
     const { units } = session.setup;
     const chosen = withUpstream(select(units, stacks), units);
     await checkVariables(chosen, units, session.setup);
     return reportOf(await deployUnits(session, chosen), chosen);
   });
+}
+
+async function deploySaved({ session, console }: Context, file: string): Promise<Report> {
+  const { more, ...result } = await applySavedRounds(session, file, (stack, round) => console.show(stack, round));
+  const { outcome, document, text } = reportOf(result, session.setup.units);
+  const ending = more ? 'More rounds remain. Save the next with `synth plan --out <file>`.' : 'No rounds remain.';
+  return { outcome, document: { ...document, more }, text: [text, ending].filter(Boolean).join('\n\n') };
 }

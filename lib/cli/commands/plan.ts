@@ -1,0 +1,62 @@
+import { stripVTControlCharacters } from 'node:util';
+import { select, withUpstream } from '../../deploy/order';
+import { preview, type Planned } from '../../deploy/preview';
+import { saveRounds, type Saving } from '../../deploy/saved-rounds';
+import { checkVariables } from '../../deploy/variables';
+import { printable } from '../../diagnostics/printable';
+import type { SynthesisOptions } from '../app/synthesize';
+import { formatMarkdown, inlineCode } from '../deploy/markdown';
+import type { EngineOptions } from '../deploy/options';
+import { formatPlans } from '../deploy/plan-view';
+import { runWithEngine, type Context, type Report } from '../deploy/run';
+import { ReportedFailure } from '../reported-failure';
+import { colorsOf } from '../terminal';
+
+export interface PlanOptions extends EngineOptions {
+  readonly out?: string;
+  readonly markdown?: boolean;
+  readonly detailedExitcode?: boolean;
+}
+
+const EXIT_WITH_WORK = 2;
+
+export async function plan(stacks: readonly string[], options: PlanOptions): Promise<void> {
+  const { out, markdown, json } = options;
+  const found = { pending: false };
+
+  async function work({ session, console, assembly }: Context): Promise<Report> {
+    const { units } = session.setup;
+    const chosen = withUpstream(select(units, stacks), units);
+    await checkVariables(chosen, units, session.setup);
+    const saving = out === undefined ? undefined : await saveRounds(session, chosen, out);
+    const planned = saving ?? (await preview(session, chosen, assembly?.previews));
+    console.warn(planned.problems);
+    found.pending = planned.plans.some(({ pending }) => pending);
+    const ending =
+      saving && out !== undefined ? [describeSaving(saving, markdown ? inlineCode(out) : printable(out))] : [];
+    return {
+      outcome: planned,
+      document: {
+        pending: found.pending,
+        ...(saving && { saved: saving.saved, more: saving.more }),
+        stacks: planned.plans.map((one) => ({ ...one, text: stripVTControlCharacters(one.text) })),
+      },
+      text: [format(planned, markdown), ...ending].filter(Boolean).join('\n\n'),
+    };
+  }
+
+  const withPreviews: PlanOptions & SynthesisOptions = { ...options, preview: out === undefined };
+  await runWithEngine(withPreviews, work, !markdown && !json);
+  if (options.detailedExitcode && found.pending) throw new ReportedFailure(EXIT_WITH_WORK);
+}
+
+function format({ plans, failures, skipped }: Planned, asMarkdown = false): string {
+  const unplanned = [...failures.map(({ unit }) => unit), ...skipped].map(({ name }) => name);
+  return asMarkdown ? formatMarkdown(plans, unplanned) : formatPlans(plans, colorsOf(process.stdout));
+}
+
+function describeSaving({ saved, more, failures }: Saving, file: string): string {
+  if (failures.length > 0) return 'Nothing was saved, because a stack could not be planned.';
+  if (!saved) return 'Nothing to save: everything is deployed, and no rounds remain.';
+  return `Saved to ${file}, which may hold secrets. ${more ? 'More rounds follow this one.' : 'This is the last round.'}`;
+}
