@@ -148,9 +148,10 @@ export class ConsoleOperator implements Operator {
 
   private draw(): void {
     if (this.backlog || this.running.size === 0) return;
+    // A terminal that was never given a size reports 0.
+    const width = process.stderr.columns || 80;
     const lines = [...this.running.values()].map(
-      ({ text, since }) =>
-        `${this.clean(text).slice(0, process.stderr.columns - 8)} ${Math.floor((Date.now() - since) / 1000)}s`,
+      ({ text, since }) => `${this.clean(text).slice(0, width - 8)} ${Math.floor((Date.now() - since) / 1000)}s`,
     );
     const more = lines.length - MOST_LIVE_LINES;
     this.live([...lines.slice(0, MOST_LIVE_LINES), ...(more > 0 ? [`and ${more} more`] : [])].join('\n'));
