@@ -17,12 +17,18 @@ export function endedIn(detail: PlanDetail): string[] {
   return deletedIn(detail).filter((address) => !detail.covered.get(address)?.some(stays));
 }
 
+const typeOf = (block: string): string => block.replace(/^(?:module\.[^.]+\.)*|\.[^.]+$/g, '');
+
 /** The engine orders deletions only among what it plans, and says nothing of the rest. */
 export function findHazards(detail: PlanDetail, harmless: ReadonlySet<string>): Hazard[] {
   const users = new Map(deletedIn(detail).map((address) => [withoutKeys(address), new Set<string>()]));
+  // The state goes on naming a moved block by its old address, so a name that is gone may be any block of its type.
+  const present = new Set(detail.state.map(({ address }) => withoutKeys(address)));
+  const meantBy = (name: string): string[] =>
+    present.has(name) ? [name] : [...users.keys()].filter((block) => typeOf(block) === typeOf(name));
   for (const { address, isManaged, dependsOn } of detail.state) {
     if (!isManaged || detail.covered.has(address) || harmless.has(address)) continue;
-    for (const used of dependsOn) users.get(used)?.add(address);
+    for (const used of dependsOn.flatMap(meantBy)) users.get(used)?.add(address);
   }
   return deletedIn(detail).flatMap((deleted) => {
     const found = users.get(withoutKeys(deleted)) ?? new Set();

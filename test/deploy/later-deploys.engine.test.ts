@@ -139,6 +139,17 @@ onEachEngine('a later deploy', (engine) => {
     expect([after.ids['new_x["a"]'], after.ids.two]).toEqual([before.ids['old_x["a"]'], before.ids.one]);
   });
 
+  test('deletes the users of a producer that is both moved and replaced before it', async () => {
+    const site = new Site(engine);
+    const build = (name: string, options?: { movedFrom: string }) => (stack: Stack) => {
+      const p = new TerraformData(stack, name, { input: Fn.tolist(['a']), triggersReplace: name }, options);
+      forEach(stack, 'c', p.output, (scope, item) => make(scope, item, p.id));
+    };
+    await site.deploy(build('old'));
+    const { operations } = await site.deploy(build('new', { movedFrom: 'old' }));
+    expect(operations).toEqual(['-c_x["a"]', '-new', '+new', '+c_x["a"]']);
+  });
+
   test.each([1, 2])(
     'keeps a removed resource until the waiting block has let go of it, with producer version %i',
     async (version) => {
