@@ -49,12 +49,14 @@ function faultsOf(old: Program, before: Deployed | undefined, program: Program, 
       if (deletionOf(used) < 0 || (deletionOf(address) >= 0 && deletionOf(address) < deletionOf(used))) continue;
       // Within one apply the engine orders by the addresses in the state, which a move has made stale.
       if (moved(used) !== used && roundOf(address) === roundOf(used)) continue;
+      // The full round is a plain plan. So is a held one, for a block that does not wait and that it updates.
+      const isUpdated = applies[roundOf(used)]!.operations.includes(`~${moved(address)}`);
+      const isPlain = kinds[roundOf(used)] === 'full' || (isUpdated && blockOf(address) === address);
       const isNamed = warned.some(
         ([deleted, users]) => deleted!.includes(blockOf(moved(used))) && users?.includes(blockOf(moved(address))),
       );
       if (diesWith.includes(used)) faults.push(`${address} outlived ${used}`);
-      // The full round is the engine's own plain plan.
-      else if (kinds[roundOf(used)] !== 'full' && !isNamed) faults.push(`${address} outlived ${used} in silence`);
+      else if (!isPlain && !isNamed) faults.push(`${address} outlived ${used} in silence`);
     }
   }
   return faults;
