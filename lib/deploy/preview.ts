@@ -4,7 +4,7 @@ import { withoutKeys } from '../engine/addresses';
 import { deletes, errorsOf, type Change, type EngineProblem, type PlanReport } from '../engine/report';
 import { EngineFailure, type EngineRoot } from '../engine/root';
 import type { BlockPreview, Previews } from '../manifest/assembly';
-import { toIdentifier } from '../model/names';
+import { READS_KEY } from '../manifest/manifest';
 import { chooseRound } from './choose';
 import { stuck } from './explain';
 import { lookKeepingOutputs, type KeepingOutlook } from './kept-outputs';
@@ -16,6 +16,7 @@ import { waitingBlocks, type Evidence, type WaitingBlock } from './preview-waiti
 import type { Round } from './round';
 import { withoutEchoes } from './secrets';
 import type { Session } from './session';
+import { StackUnit } from './stack-unit';
 import type { Unit } from './unit';
 
 /** What a deploy would do to one unit, fit to be shown. */
@@ -144,13 +145,24 @@ async function previewUnit(
   };
 }
 
-const UNREADABLE = new Set(['Unable to find remote state', 'Invalid index']);
+/** One through which a stack reads another names that stack. The user's own does not. */
+interface RemoteState {
+  readonly defaults?: Readonly<Record<string, { readonly stack?: string } | undefined>>;
+}
+
+const REMOTE_STATE = /data\.terraform_remote_state\.([\p{ID_Continue}-]+)/u;
 
 /** The engine fails at the remote state if there is none, or else at the local that reads a missing output. */
-function unreadableUpstream({ summary, text, address, context }: EngineProblem, unit: Unit): string | undefined {
-  if (!UNREADABLE.has(summary) || (address === undefined && !context?.startsWith('locals'))) return undefined;
-  const [, state] = /data\.terraform_remote_state\.stagecraft_([\p{ID_Continue}-]+)/u.exec(address ?? text) ?? [];
-  return unit.dependsOn.find((name) => toIdentifier(name) === state);
+function unreadableUpstream({ summary, text, context }: EngineProblem, unit: Unit): string | undefined {
+  const isMissing =
+    summary === 'Unable to find remote state' ||
+    // OpenTofu adds this to the error that gives the reason. Any other reason still fails the plan.
+    summary.endsWith(': Unable to read remote state') ||
+    (summary === 'Invalid index' && context?.startsWith('locals'));
+  if (!isMissing || !(unit instanceof StackUnit)) return undefined;
+  const [, name = ''] = REMOTE_STATE.exec(text) ?? [];
+  const state = unit.configuration.data?.terraform_remote_state?.[name] as RemoteState | undefined;
+  return state?.defaults?.[READS_KEY]?.stack;
 }
 
 async function coverageOf(plan: PlanReport, root: EngineRoot): Promise<Pick<Evidence, 'planned' | 'existing'>> {
