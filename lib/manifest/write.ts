@@ -5,6 +5,7 @@ import { portablePath, projectDirectory } from '../diagnostics/project';
 import type { Assembly } from './assembly';
 import { CONFIGURATION_FILE, GENERATED_NOTE, MANIFEST_FILE, STACK_DIRECTORY } from './manifest';
 import { removeIfEmpty, replaceFiles } from './replace-files';
+import { refuseNewerVersion } from './version';
 
 const HEAD_BYTES = 256;
 const FIRST_COMMENT = /^\s*\{\s*"\/\/"\s*:\s*"([^"]*)"/;
@@ -82,15 +83,17 @@ function isGenerated(file: string): boolean {
   return FIRST_COMMENT.exec(head.toString())?.[1] === GENERATED_NOTE;
 }
 
-/** The stack folders in a manifest of any version, or nothing if the file belongs to another program. */
+/** The stack folders in a manifest, or nothing if the file belongs to another program. */
 function listedDirectories(file: string): string[] | undefined {
   const text = fs.readFileSync(file, 'utf8');
   try {
     const { version, stacks } = JSON.parse(text) as { version: unknown; stacks: { directory: string }[] };
     const directories = stacks.map((stack) => stack.directory);
     const isOurs = Number.isInteger(version) && directories.every((listed) => STACK_DIRECTORY.test(listed));
+    if (isOurs) refuseNewerVersion(version, shown(file));
     return isOurs ? directories : undefined;
-  } catch {
+  } catch (thrown) {
+    if (StagecraftError.is(thrown)) throw thrown;
     return undefined;
   }
 }

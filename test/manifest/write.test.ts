@@ -30,6 +30,15 @@ test('replaces only what changed, and the manifest last', () => {
   expect(replaced).toEqual(['stacks/b/main.tf.json', 'stacks/c/main.tf.json', 'manifest.json']);
 });
 
+test('leaves the output of a newer version alone', () => {
+  write({ a: 'old' });
+  const file = path.join(out, 'manifest.json');
+  fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('"version": 1', '"version": 2'));
+  const before = readFiles(out);
+  expect(() => write({ a: 'new' })).toThrow(/version 2[^]*Upgrade/);
+  expect(readFiles(out)).toEqual(before);
+});
+
 test('a full disk changes nothing', () => {
   write({ a: 'old', gone: '' });
   const before = readFiles(out);
