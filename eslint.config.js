@@ -9,10 +9,10 @@ const LAYERS = [
   ['manifest'],
   ['model'],
   ['synth'],
-  ['codegen', 'check'],
+  ['check'],
   ['testing'],
-  ['engine'],
-  ['deploy'],
+  ['engine', 'hcl'],
+  ['codegen', 'deploy'],
   ['cli'],
 ];
 const ALSO_FORBIDDEN = { deploy: ['model'] };
@@ -66,7 +66,7 @@ module.exports = defineConfig(
   },
   {
     // Loading on demand with import() would start the ES module loader on every run.
-    files: ['lib/cli/**/*.ts'],
+    files: ['lib/cli/**/*.ts', 'lib/codegen/get.ts'],
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   {

@@ -16,9 +16,12 @@ export type {
 export { Aspects, type Aspect } from './model/aspects';
 export { self, type AttributeOptions } from './model/attributes';
 export type { Backend } from './model/backend';
-export { blockOf, type Block } from './model/block';
+export type { NestedShape, NestedShapes } from './model/arguments';
+export { blockOf, type Block, type ProviderRequirement } from './model/block';
 export { attribute, dataSource, resource, type ClassOptions } from './model/decorators';
+export { Module, type ModuleOptions, type ModuleProps } from './model/module';
 export type * from './model/options';
+export { projectPath } from './model/paths';
 export { Output, type OutputProps } from './model/output';
 export { Provider, type ProviderProps } from './model/provider';
 export { RemoteState, type RemoteStateProps } from './model/remote-state';

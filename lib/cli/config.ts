@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { getNodeValue, type Node } from 'jsonc-parser';
+import type { Entry } from '../codegen/settings';
 import { type Diagnostic, error, StagecraftError, warning } from '../diagnostics/diagnostic';
 import { projectDirectory } from '../diagnostics/project';
 import { readJsonFile } from './json-file';
@@ -12,6 +13,8 @@ const KEYS = new Map([
   ['app', { type: 'string', example: '"main.ts"' }],
   ['context', { type: 'object', example: '{ "env": "prod" }' }],
   ['output', { type: 'string', example: '"cdk.out"' }],
+  ['providers', { type: 'array', example: '["hashicorp/random@~> 3.9"]' }],
+  ['modules', { type: 'array', example: '["./modules/network"]' }],
 ]);
 
 /** A source file or a shell command, and the line of cdk.json that gave it. */
@@ -25,6 +28,8 @@ export interface Config {
   readonly app?: AppSetting;
   readonly context?: Readonly<Record<string, unknown>>;
   readonly output?: string;
+  readonly providers?: readonly Entry[];
+  readonly modules?: readonly Entry[];
   readonly warnings: readonly Diagnostic[];
 }
 
@@ -49,11 +54,15 @@ export function readConfig(): Config {
   if (diagnostics.some(({ severity }) => severity === 'error')) throw new StagecraftError(diagnostics);
 
   const [app, context, output] = [values.get('app'), values.get('context'), values.get('output')];
+  const entriesOf = (key: string): Entry[] | undefined =>
+    values.get(key)?.children?.map((node) => ({ value: getNodeValue(node) as unknown, place: sourceOf(node) }));
   return {
     exists: true,
     app: app && { text: app.value as string, source: sourceOf(app) },
     context: context && (getNodeValue(context) as Record<string, unknown>),
     output: output?.value as string | undefined,
+    providers: entriesOf('providers'),
+    modules: entriesOf('modules'),
     warnings: diagnostics,
   };
 }

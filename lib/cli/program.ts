@@ -5,6 +5,7 @@ import { DEBUG_VARIABLE } from '../synth/uncaught';
 import type { CheckCommandOptions } from './commands/check';
 import type { SynthOptions } from './commands/synth';
 import {
+  engineOption,
   type EngineOptions,
   withApproval,
   withEngineOptions,
@@ -63,6 +64,16 @@ function defineProgram(): Command {
         command.optsWithGlobals<CheckCommandOptions>(),
       );
     });
+
+  program
+    .command('get')
+    .description('write typed classes for the "providers" and "modules" of cdk.json')
+    .addOption(engineOption())
+    .option('--force', 'fetch and write them again, though cdk.json has not changed')
+    .option('--json', 'print one JSON document')
+    .action((_: unknown, command: Command) =>
+      (require('./commands/get') as typeof import('./commands/get')).get(command.optsWithGlobals()),
+    );
 
   const withStacks =
     (run: () => (stacks: string[], options: EngineOptions) => Promise<void>) =>

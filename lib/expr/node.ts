@@ -205,7 +205,10 @@ export interface Referent {
 }
 
 /** The nested blocks of a block, by the provider's name. */
-export type BlockLayout = ReadonlyMap<string, BlockLayout>;
+export interface BlockLayout extends ReadonlyMap<string, BlockLayout> {
+  /** Known where it comes from a provider's schema. Without it, this is a block whose fields are those that are given. */
+  readonly shape?: { readonly as: 'block' | 'object' | 'list' | 'map'; readonly fields: readonly string[] };
+}
 
 export const has = (expr: Expr, trait: number): boolean => (expr.traits & trait) !== 0;
 

@@ -27,7 +27,7 @@ export function parseAddress(text: string, type: string): Address | undefined {
   const parts = name.split('.');
   // A provider's types all hold "_", which tells `aws_vpc.main` from a construct named `example.com`.
   const isAddress =
-    IN_MODULE.test(name) || (parts.length === 2 && parts.every(isIdentifier) && parts[0]?.includes('_'));
+    IN_MODULE.test(name) || (parts.length === 2 && parts.every(isIdentifier) && /_|^module$/.test(parts[0] ?? ''));
   if (!isAddress && /[[\]]/.test(name)) return undefined;
   return { resource: isAddress ? name : `${type}.${toIdentifier(name)}`, key };
 }

@@ -15,6 +15,39 @@ export interface Naming {
 
 export const NO_BLOCKS: BlockLayout = new Map();
 
+/** A nested block, or an argument made of objects, as `synth get` describes it. All names are the provider's. */
+export interface NestedShape {
+  /** A block, or an argument that is one object, a list or a set of them, or a map of them. */
+  readonly as: 'block' | 'object' | 'list' | 'map';
+  /** Those that can be given. */
+  readonly fields: readonly string[];
+  readonly nested?: NestedShapes;
+}
+
+export type NestedShapes = Readonly<Record<string, NestedShape>>;
+
+const layouts = new WeakMap<NestedShape, BlockLayout>();
+
+/** The naming of a class or a provider, from a schema's shapes or else from a list of its blocks. */
+export function classNaming({
+  blocks,
+  nested,
+}: {
+  blocks?: readonly string[] | undefined;
+  nested?: NestedShapes | undefined;
+}): Naming {
+  return nested ? { camelCase: true, blocks: layoutOf(nested) } : namingOf(true, blocks);
+}
+
+function layoutOf(shapes: NestedShapes): BlockLayout {
+  const entries = Object.entries(shapes).map(([name, shape]): [string, BlockLayout] => {
+    const layout = layouts.get(shape) ?? Object.assign(layoutOf(shape.nested ?? {}), { shape });
+    layouts.set(shape, layout);
+    return [name, layout];
+  });
+  return new Map(entries);
+}
+
 export function namingOf(camelCase: boolean, blockPaths: readonly string[] = []): Naming {
   if (blockPaths.length === 0) return { camelCase, blocks: NO_BLOCKS };
   type Layout = Map<string, Layout>;

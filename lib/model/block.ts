@@ -6,8 +6,10 @@ import type { Expr, Reference, Referent } from '../expr/node';
 import type { Type } from '../expr/type';
 import { providerNameOf, readArguments, type Naming } from './arguments';
 import { isMetaArgument, isRepeatArgument, reportMetaArgument } from './meta-arguments';
+import type { ModuleCall } from './module';
 import { isIdentifier } from './names';
 import type { ResourceOptions } from './options';
+import { resolvePaths } from './paths';
 import { nameIn, place } from './placement';
 import { reporterFor } from './problems';
 import { NO_OPTIONS, readDependencies, readOptions, type OptionsRecord } from './read-options';
@@ -40,6 +42,15 @@ export interface BlockSpec {
   readonly kind: 'resource' | 'data';
   readonly type: string;
   readonly naming: Naming;
+  readonly requires?: ProviderRequirement | undefined;
+  /** Set for a module, which the passes otherwise treat as a resource of the type `module`. */
+  readonly call?: ModuleCall;
+}
+
+export interface ProviderRequirement {
+  readonly name: string;
+  readonly source: string;
+  readonly version?: string;
 }
 
 export interface Override {
@@ -79,7 +90,7 @@ export class BlockRecord implements Block, Referent {
 
   constructor(
     readonly construct: IConstruct,
-    spec: BlockSpec,
+    readonly spec: BlockSpec,
     args: unknown,
     options: ResourceOptions | undefined,
     readonly site: CallSite,
@@ -93,6 +104,7 @@ export class BlockRecord implements Block, Referent {
     for (const name of this.args.keys()) {
       if (isMetaArgument(name)) this.rejectMeta(name, (args as Record<string, unknown>)[name], site);
     }
+    resolvePaths(this.type, this.args);
     this.options = options ? this.readOptions(options) : NO_OPTIONS;
     blocks.set(construct, this);
   }

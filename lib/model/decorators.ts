@@ -1,6 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { refuse } from '../diagnostics/diagnostic';
-import { namingOf } from './arguments';
+import { classNaming, type NestedShapes } from './arguments';
+import type { ProviderRequirement } from './block';
 import { attributeOf, type AttributeOptions } from './attributes';
 import { addLegacyAttribute, defineSpec, legacyAttributesOf } from './class-metadata';
 import { isIdentifier, toProviderName } from './names';
@@ -12,6 +13,10 @@ export interface ClassOptions {
    * inside them are mapped too, and a token given for one becomes a `dynamic` block.
    */
   readonly blocks?: readonly string[];
+  /** In place of `blocks`: all that the schema says of them. */
+  readonly nested?: NestedShapes;
+  /** Goes into `required_providers` of each stack that uses the class. */
+  readonly provider?: ProviderRequirement;
 }
 
 type ConstructClass = abstract new (...args: never[]) => IConstruct;
@@ -57,13 +62,14 @@ export function attribute(options: AttributeOptions & { readonly name?: string }
   return decorate as AttributeDecorator;
 }
 
-function blockDecorator(kind: 'resource' | 'data', type: string, { blocks }: ClassOptions): BlockDecorator {
+function blockDecorator(kind: 'resource' | 'data', type: string, options: ClassOptions): BlockDecorator {
   if (!isIdentifier(type)) {
     const decorator = kind === 'data' ? 'dataSource' : 'resource';
     refuse(`@${decorator} needs the provider's name for the type.`, `Write it as @${decorator}('aws_vpc').`);
   }
   return (target) => {
-    defineSpec(target, { kind, type, naming: namingOf(true, blocks) });
+    const spec = { kind, type, naming: classNaming(options), requires: options.provider };
+    defineSpec(target, spec);
     const attributes = legacyAttributesOf(target.prototype as object);
     if (attributes.length === 0) return target;
     // Fields are defined after the base constructor returns, so only something around the class can see them.
@@ -75,7 +81,7 @@ function blockDecorator(kind: 'resource' | 'data', type: string, { blocks }: Cla
         return made;
       },
     });
-    defineSpec(checked, { kind, type, naming: namingOf(true, blocks) });
+    defineSpec(checked, spec);
     return checked;
   };
 }

@@ -16,9 +16,12 @@ export function field(expr: Expr, name: string, site: CallSite | undefined): Exp
 
 function isNestedBlock({ expr, path }: Origin): boolean {
   let layout = expr.kind === 'reference' ? expr.block : undefined;
+  let isMap = layout?.shape?.as === 'map';
   for (const step of path) {
-    // An index steps into a list of blocks; a name steps into one field, which may be a plain map.
-    if (typeof step === 'string' && !/^\d+$/.test(step)) layout = layout?.get(step);
+    // An index steps into a list of blocks, and a key into a map of them. A name steps into one field.
+    const isField = !isMap && typeof step === 'string' && !/^\d+$/.test(step);
+    if (isField) layout = layout?.get(step);
+    isMap = isField && layout?.shape?.as === 'map';
   }
-  return layout !== undefined;
+  return layout !== undefined && !isMap;
 }

@@ -16,7 +16,8 @@ export function toProviderName(name: string): string {
 /** The reverse of `toProviderName`. An underscore that no letter follows stays, so that nothing is lost. */
 export function toMemberName(name: string): string {
   const member = name.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
-  return CLASHING.test(`${member}Attribute`) ? `${member}Attribute` : member;
+  const spelled = CLASHING.test(`${member}Attribute`) ? `${member}Attribute` : member;
+  return toProviderName(spelled) === name ? spelled : name;
 }
 
 const PLAIN_IDENTIFIER = /^[A-Za-z_][\w-]*$/;

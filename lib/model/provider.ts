@@ -1,7 +1,7 @@
 import { Construct, type IConstruct, type IDependable } from 'constructs';
 import { CallSite } from '../diagnostics/call-site';
 import type { Expr } from '../expr/node';
-import { namingOf, readArguments, type Naming } from './arguments';
+import { classNaming, readArguments, type Naming, type NestedShapes } from './arguments';
 import { isIdentifier } from './names';
 import { checkedScope, placeOnce } from './placement';
 import { checkOptions, fixedList, fixedText, reporterFor } from './problems';
@@ -21,6 +21,8 @@ export interface ProviderProps {
   readonly config?: Readonly<Record<string, unknown>>;
   /** The parts of `config` that are nested blocks, such as `['assumeRole']`. */
   readonly blocks?: readonly string[];
+  /** In place of `blocks`: all that the schema says of them. */
+  readonly nested?: NestedShapes;
   /** What must exist before the provider can even plan, such as its cluster. Its blocks go in a later stage. */
   readonly waitFor?: readonly IDependable[];
 }
@@ -41,7 +43,7 @@ export interface ProviderRecord {
   readonly site: CallSite;
 }
 
-const PROPS = ['source', 'version', 'name', 'alias', 'config', 'blocks', 'waitFor'];
+const PROPS = ['source', 'version', 'name', 'alias', 'config', 'blocks', 'nested', 'waitFor'];
 const LOCAL_NAME = /^[a-z][a-z0-9]*(-[a-z0-9]+)*$/;
 const providers = new WeakMap<IConstruct, ProviderRecord>();
 
@@ -68,7 +70,7 @@ export class Provider extends Construct {
     if (alias !== undefined && !isIdentifier(alias)) {
       report('This alias is not a name that the engine accepts.', 'Use letters, digits, "_" and "-".');
     }
-    const naming = namingOf(true, fixedList(props.blocks, 'blocks', report));
+    const naming = classNaming({ blocks: fixedList(props.blocks, 'blocks', report), nested: props.nested });
     const args = readArguments(props.config ?? {}, naming, site, report);
     for (const misplaced of ['alias', 'version', 'source'].filter((argument) => args.has(argument))) {
       report(`"${misplaced}" is not an argument of the provider.`, 'Move it out of config, to stand beside it.');

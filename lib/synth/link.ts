@@ -44,9 +44,13 @@ export function providerOf(
   block: BlockRecord,
   stack: Pick<LinkedStack, 'defaultProviders'>,
 ): ProviderRecord | undefined {
+  if (block.spec.call) return [...providersOfModule(block)].find((provider) => provider.waitFor.length > 0);
   if (block.options.provider || stack.defaultProviders.size === 0) return block.options.provider;
-  return stack.defaultProviders.get(block.type.split('_', 1)[0] ?? '');
+  return stack.defaultProviders.get(block.spec.requires?.name ?? block.type.split('_', 1).join());
 }
+
+/** Only those that it is given: which of the default ones a module uses cannot be seen from here. */
+const providersOfModule = ({ spec }: BlockRecord): Iterable<ProviderRecord> => spec.call?.providers.values() ?? [];
 
 /** Builds each stack's reference graph, orders the stacks, and reports real cycles. */
 export function link(program: Program): LinkedProgram {
@@ -109,6 +113,7 @@ function linkStack(stack: StackProgram, declared: ReadonlySet<Declaration>, diag
     const found = read(block, inputsOf(block).concat(afterthoughtsOf(block)));
     const provider = providerOf(block, { defaultProviders });
     if (provider) connect(block, provider, found);
+    for (const passed of providersOfModule(block)) connect(block, passed, found);
     if (block.repeat) found.push(block.repeat);
     for (const trigger of stack.triggers.get(block) ?? []) found.push(trigger.block);
     edges.set(block, found.concat(stack.dependencies.get(block) ?? []));

@@ -19,14 +19,16 @@ export interface EngineOptions extends AppOptions {
 
 const SECONDS = { s: 1, m: 60, h: 3600 } as const;
 
+export function engineOption(): Option {
+  return new Option('--engine <tofu|terraform|path>', 'the engine (default: tofu, else terraform)').env(
+    'STAGECRAFT_ENGINE',
+  );
+}
+
 export function withEngineOptions(command: Command): Command {
   return withAppOptions(command)
     .argument('[stack...]', 'the stacks (default: all)')
-    .addOption(
-      new Option('--engine <tofu|terraform|path>', 'the engine (default: tofu, else terraform)').env(
-        'STAGECRAFT_ENGINE',
-      ),
-    )
+    .addOption(engineOption())
     .option('--backend-config <key=value or file>', "passed to the engine's init; may be repeated", collect)
     .option('--upgrade', 'take newer providers than the lock file has')
     .option('--json', 'print one JSON document');

@@ -1,4 +1,4 @@
-import { call, conditional, literal, operation, reference, template } from '../../expr/build';
+import { call, conditional, literal, operation, or, reference, template } from '../../expr/build';
 import type { Expr, Referent } from '../../expr/node';
 import { STRING } from '../../expr/type';
 
@@ -16,5 +16,10 @@ export function projectPath(path: Expr): Expr {
   const inProject = template([PROJECT_FOLDER, literal('/'), path], path.site);
   if (start?.kind === 'literal') return ROOTED.test(String(start.value)) ? path : inProject;
   const roots = call('length', [call('regexall', [literal(ROOTED.source), path], path.site)]);
-  return conditional(operation('>', [roots, literal(0)]), path, inProject, path.site);
+  // An attribute such as an archive's `output_path` gives back a path that was resolved already.
+  const isResolved = or(
+    operation('>', [roots, literal(0)]),
+    call('startswith', [path, template([PROJECT_FOLDER, literal('/')])]),
+  );
+  return conditional(isResolved, path, inProject, path.site);
 }

@@ -8,6 +8,7 @@ import { providerNameOf } from '../../model/arguments';
 import type { BlockRecord } from '../../model/block';
 import type { ProviderRecord } from '../../model/provider';
 import { pathOf, type Body, type NestedBlocks } from '../program';
+import { fieldOf, reshape } from './nested-attributes';
 
 /** The owner's arguments, with each declared block written out or, where it is given as a token, made `dynamic`. */
 export function bodyOf(owner: BlockRecord | ProviderRecord, diagnostics: Diagnostic[]): Body {
@@ -16,7 +17,9 @@ export function bodyOf(owner: BlockRecord | ProviderRecord, diagnostics: Diagnos
     for (const [given, value] of entries) {
       const name = providerNameOf(given, owner.naming);
       const inner = layout.get(name);
-      result.set(name, inner && !isNull(value) && !has(value, Trait.invalid) ? blocks(name, value, inner) : value);
+      if (!inner || isNull(value) || has(value, Trait.invalid)) result.set(name, value);
+      else
+        result.set(name, (inner.shape?.as ?? 'block') === 'block' ? blocks(name, value, inner) : reshape(value, inner));
     }
     return result;
   }
@@ -33,6 +36,16 @@ export function bodyOf(owner: BlockRecord | ProviderRecord, diagnostics: Diagnos
     const variants = originsOf(item)
       .filter(({ expr }) => !isNull(expr))
       .map(fieldsOf);
+    if (layout.shape && variants.includes(undefined)) {
+      return {
+        kind: 'dynamic',
+        loop,
+        body: body(
+          layout.shape.fields.map((field) => [field, fieldOf(item, field)]),
+          layout,
+        ),
+      };
+    }
     if (variants.includes(undefined)) {
       diagnostics.push(
         error(
@@ -60,9 +73,7 @@ function hasPlainKeys(expr: Expr): expr is ObjectExpr {
 
 /** One block, or none, becomes a list. So does a list in which some are switched off with null. */
 function asCollection(value: Expr): Expr {
-  const mayBeSingle = originsOf(value).some(
-    (origin) => origin.expr.kind === 'reference' || isNull(origin.expr) || fieldsOf(origin),
-  );
+  const mayBeSingle = originsOf(value).some(({ expr }) => !['tuple', 'for', 'instances'].includes(expr.kind));
   if (!mayBeSingle && !originsOf(value, [ANY]).some(({ expr }) => isNull(expr))) return value;
   const loop = loopOver(call('flatten', [tuple([value])]));
   const item = bound(loop, 'value');

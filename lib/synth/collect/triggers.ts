@@ -55,7 +55,7 @@ function attributeTrigger(expr: Expr): Trigger | undefined {
 }
 
 function canBeWritten({ block, matching }: Trigger, owner: BlockRecord): boolean {
-  if (block.kind !== 'resource' || block.stack !== owner.stack) return false;
+  if (block.kind !== 'resource' || block.spec.call || block.stack !== owner.stack) return false;
   if (!matching || !block.repeat) return true;
   if (!owner.repeat?.chain.includes(block.repeat)) return false;
   const [theirs, ours] = [addressingOf(block.repeat), addressingOf(owner.repeat)];

@@ -1,8 +1,10 @@
+import path from 'node:path';
 import * as build from '../../expr/build';
 import { has, Trait, type Expr } from '../../expr/node';
 import { Printer } from '../../expr/print';
 import { formatAddress } from '../../model/addresses';
 import type { BlockRecord } from '../../model/block';
+import type { ModuleCall } from '../../model/module';
 import type { ConditionRecord, ProvisionerRecord } from '../../model/read-options';
 import { NO_OPTIONS } from '../../model/read-options';
 import type { RepeatRecord } from '../../model/repeat';
@@ -36,7 +38,10 @@ export class BlockWriter {
       const instances = toJson(this.context.tableOf(repeat).instances, this.printerIn(undefined));
       json[addressingOf(repeat).kind === 'index' ? 'count' : 'for_each'] = instances;
     }
+    const { call, requires } = block.spec;
+    if (call) Object.assign(json, writeCall(call, this.context.projectPath));
     if (options.provider) json.provider = options.provider.address;
+    else if (requires && !`${block.type}_`.startsWith(`${requires.name}_`)) json.provider = requires.name;
     const { body, rest } = overrideArguments(this.stack.bodies.get(block) ?? block.args, block.overrides);
     writeBody(body, printer, json);
 
@@ -82,8 +87,8 @@ export class BlockWriter {
 
   private lifecycle(block: BlockRecord, printer: Printer): JsonObject | undefined {
     const { options } = block;
-    // A condition on a data source would put off reading it until all that it needs has been applied.
-    const checks = block.kind === 'resource' ? this.checksOf(block) : [];
+    // A condition on a data source would put off reading it until all that it needs has been applied. A module takes none.
+    const checks = block.kind === 'resource' && !block.spec.call ? this.checksOf(block) : [];
     if (options === NO_OPTIONS && checks.length === 0) return undefined;
     const lifecycle = withoutEmpty({
       create_before_destroy: options.createBeforeDestroy,
@@ -136,11 +141,21 @@ class InstancePrinter extends Printer {
   }
 }
 
-function formatTrigger({ block, path, matching }: Trigger): string {
+function writeCall({ source, version, providers }: ModuleCall, projectPath: string): JsonObject {
+  const local = /^\.\.?[/\\]/.test(source) ? path.posix.join(projectPath, source.replaceAll('\\', '/')) : undefined;
+  return {
+    source: local === undefined ? source : local.startsWith('../') ? local : `./${local}`,
+    version,
+    providers:
+      providers.size > 0 ? Object.fromEntries([...providers].map(([name, { address }]) => [name, address])) : undefined,
+  };
+}
+
+function formatTrigger({ block, path: parts, matching }: Trigger): string {
   const addressing = matching && block.repeat ? addressingOf(block.repeat) : undefined;
   const ownKey = addressing?.kind === 'index' ? 'count.index' : 'each.key';
   const instance = addressing ? `[${addressing.levels.length === 0 ? '0' : ownKey}]` : '';
-  const [attribute, ...steps] = path;
+  const [attribute, ...steps] = parts;
   const start = `${block.address}${instance}${attribute === undefined ? '' : `.${attribute}`}`;
   return steps.reduce<string>((resource, key) => formatAddress({ resource, key }), start);
 }

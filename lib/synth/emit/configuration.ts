@@ -24,7 +24,11 @@ export function writeConfiguration(stack: LinkedStack, context: StackContext & O
   const add = (kind: BlockRecord['kind'], type: string, name: string, json: JsonObject): void => {
     ((blocks[kind][type] ??= dictionary()) as JsonObject)[name] = json;
   };
-  for (const block of stack.blocks) add(block.kind, block.type, block.name, writer.block(block));
+  const modules = dictionary();
+  for (const block of stack.blocks) {
+    if (block.spec.call) modules[block.name] = writer.block(block);
+    else add(block.kind, block.type, block.name, writer.block(block));
+  }
   for (const repeat of stack.repeats) {
     const { guard } = context.tableOf(repeat);
     if (!guard) continue;
@@ -60,6 +64,7 @@ export function writeConfiguration(stack: LinkedStack, context: StackContext & O
     locals,
     data: blocks.data,
     resource: blocks.resource,
+    module: modules,
     import: imports,
     moved: stack.blocks.flatMap((block) => writer.moves(block)),
     output,

@@ -62,13 +62,15 @@ function countOf(
     source: repeat.site.source ?? '',
     ...(guard && { guard: `terraform_data.${guard.name}` }),
     ...(claimGuards.length > 0 && { claims: claimGuards }),
-    ...(wanted && {
-      hold: {
-        table: localOf(table.table),
-        wanted: localOf(wanted),
-        ...(repeat.kind === 'forEach' && { items: itemsOf(repeat, evaluator) }),
-      },
-    }),
+    // A module takes no precondition, so nothing would stop a held instance of it that is gone.
+    ...(wanted &&
+      !resources.some((address) => address.startsWith('module.')) && {
+        hold: {
+          table: localOf(table.table),
+          wanted: localOf(wanted),
+          ...(repeat.kind === 'forEach' && { items: itemsOf(repeat, evaluator) }),
+        },
+      }),
   };
 }
 

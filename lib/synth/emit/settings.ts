@@ -32,7 +32,8 @@ export function checkBackend({ backend, site, name }: StackRecord): Diagnostic[]
   });
 }
 
-export function writeSettings({ record, providers }: LinkedStack, projectPath: string): JsonObject {
+export function writeSettings({ record, blocks, providers: declared }: LinkedStack, projectPath: string): JsonObject {
+  const providers = [...declared, ...new Set(blocks.flatMap(({ spec }) => spec.requires ?? []))];
   const required = dictionary();
   for (const name of new Set(providers.map((provider) => provider.name))) {
     const named = providers.filter((provider) => provider.name === name);

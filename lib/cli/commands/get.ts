@@ -1,0 +1,55 @@
+import logUpdate from 'log-update';
+import { GENERATED_FOLDER, get as generate } from '../../codegen/get';
+import { readSettings } from '../../codegen/settings';
+import { error, StagecraftError } from '../../diagnostics/diagnostic';
+import { findEngine, type Engine } from '../../engine/engine';
+import { readConfig } from '../config';
+import { printDiagnostics, printJson, printResult } from '../terminal';
+
+export interface GetOptions {
+  readonly engine?: string;
+  readonly force?: boolean;
+  readonly json?: boolean;
+}
+
+const FILES_PER_LINE = 500;
+
+export async function get(options: GetOptions): Promise<void> {
+  const config = readConfig();
+  const diagnostics = [...config.warnings];
+  const providers = readSettings('provider', config.providers ?? [], diagnostics);
+  const modules = readSettings('module', config.modules ?? [], diagnostics);
+  if (!config.providers && !config.modules) {
+    diagnostics.push(
+      error(
+        'cdk.json',
+        'There are no "providers" or "modules" to get.',
+        'List them, as in "providers": ["hashicorp/random@~> 3.9"].',
+      ),
+    );
+  }
+  if (diagnostics.some(({ severity }) => severity === 'error')) throw new StagecraftError(diagnostics);
+  printDiagnostics(diagnostics);
+
+  const live = process.stderr.isTTY ? logUpdate.create(process.stderr, { showCursor: true }) : undefined;
+  let engine: Promise<Engine> | undefined;
+  const generated = await generate({
+    providers,
+    modules,
+    version: (require('../../../package.json') as { version: string }).version,
+    force: options.force ?? false,
+    engine: () => (engine ??= findEngine(options.engine)),
+    onProgress(name, step, done, total) {
+      const line = `${name}: ${step}${done === undefined ? '' : ` ${done} of ${total ?? done}`}`;
+      if (live) live(line);
+      else if ((done ?? 0) % FILES_PER_LINE === 0) process.stderr.write(`${line}\n`);
+    },
+  }).finally(() => live?.clear());
+
+  if (options.json) printJson({ directory: GENERATED_FOLDER, generated });
+  else
+    for (const { name, files, changed } of generated)
+      printResult(
+        `${GENERATED_FOLDER}/${name}: ${changed ? `wrote ${files} file${files === 1 ? '' : 's'}` : 'up to date'}`,
+      );
+}
