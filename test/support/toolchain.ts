@@ -34,6 +34,11 @@ export function findProviderMirror() {
   return prefix && path.join(prefix, 'plugins');
 }
 
+/** A conda prefix with the AWS provider and its emulator, about 2 GB. */
+export function findAwsPrefix() {
+  return process.env.STAGECRAFT_TEST_AWS || install('aws-moto', ['moto=5', 'terraform-provider-aws=6']);
+}
+
 /** The folder of PostgreSQL's server programs: from PATH, else where Debian puts them, else from conda-forge. */
 export function findPostgres() {
   const onPath = which.sync('initdb', { nothrow: true });
