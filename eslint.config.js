@@ -36,7 +36,7 @@ module.exports = defineConfig(
   globalIgnores(['dist*/', '**/cdk.out/', '**/.gen/', 'coverage/']),
   js.configs.recommended,
   {
-    files: ['**/*.js'],
+    files: ['**/*.{js,cjs}'],
     languageOptions: { sourceType: 'commonjs', globals: require('globals').node },
   },
   {

@@ -20,12 +20,12 @@ if (inputs.some((file) => changedAt(file) > builtAt)) {
     execFileSync(process.execPath, args, { stdio: ['ignore', 2, 2] });
     fs.chmodSync(path.join(draft, PROGRAM), 0o755);
     fs.utimesSync(path.join(draft, PROGRAM), startedAt, startedAt);
-    fs.rmSync('dist', { recursive: true, force: true });
+    if (fs.existsSync('dist')) fs.renameSync('dist', `${draft}-old`);
     fs.renameSync(draft, 'dist');
   } catch (thrown) {
     console.error(`The build failed: ${thrown.message}`);
     process.exitCode = 1;
   } finally {
-    fs.rmSync(draft, { recursive: true, force: true });
+    for (const folder of [draft, `${draft}-old`]) fs.rmSync(folder, { recursive: true, force: true });
   }
 }

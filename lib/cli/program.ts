@@ -75,6 +75,14 @@ function defineProgram(): Command {
       (require('./commands/get') as typeof import('./commands/get')).get(command.optsWithGlobals()),
     );
 
+  program
+    .command('init')
+    .description('start a project in this folder, overwriting nothing')
+    .option('--json', 'print one JSON document')
+    .action((_: unknown, command: Command) =>
+      (require('./commands/init') as typeof import('./commands/init')).init(command.optsWithGlobals()),
+    );
+
   const withStacks =
     (run: () => (stacks: string[], options: EngineOptions) => Promise<void>) =>
     (stacks: string[], _: unknown, command: Command) => {

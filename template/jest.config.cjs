@@ -1,0 +1,7 @@
+const jsc = {
+  target: 'es2022',
+  parser: { syntax: 'typescript', decorators: true },
+  transform: { decoratorVersion: '2022-03' },
+};
+
+module.exports = { transform: { '\\.ts$': ['@swc/jest', { jsc }] } };
