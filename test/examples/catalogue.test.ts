@@ -6,9 +6,10 @@ import { REPOSITORY, synth } from '../support/project';
 import { EXAMPLES } from './catalogue';
 import { copyOf, EXAMPLES_FOLDER, synthesizeExample, titled } from './support';
 
+// The AWS example needs the real provider, and has its tests in test/aws.
 const folders = fs
   .readdirSync(EXAMPLES_FOLDER, { withFileTypes: true })
-  .filter((entry) => entry.isDirectory())
+  .filter((entry) => entry.isDirectory() && entry.name !== 'aws')
   .map((entry) => entry.name)
   .sort();
 const defaults = EXAMPLES.filter((example) => !example.variant);

@@ -69,6 +69,8 @@ beforeAll(() => {
     fs.symlinkSync(path.join(REPOSITORY, 'node_modules', tool), link, 'junction');
   }
   fs.cpSync(EXAMPLES, path.join(user, 'examples'), { recursive: true });
+  // The AWS example has its tests in test/aws.
+  fs.rmSync(path.join(user, 'examples/aws'), { recursive: true });
 });
 
 test.each([
@@ -80,7 +82,9 @@ test.each([
     cacheDirectory: scratchDirectory(),
   });
   const report = JSON.parse(mustRun(user, 'node', 'node_modules/jest/bin/jest.js', '-i', '--json', '--config', config));
-  const folders = fs.readdirSync(EXAMPLES, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  const folders = fs
+    .readdirSync(path.join(user, 'examples'), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory());
   expect(report).toMatchObject({ success: true, numPassedTestSuites: folders.length });
 });
 
