@@ -21,8 +21,8 @@ function simulateNetworks(variables = {}) {
       [hub.network.vpc.cidrBlock, '10.0.0.0/16'],
       [spoke.network.availableZones, ['x', 'y']],
       [spoke.network.vpc.cidrBlock, '10.1.0.0/16'],
-      ['aws_subnet.internet_public_subnet.availability_zone', 'a', { instance: 'a' }],
-      ['aws_subnet.internet_public_subnet.availability_zone', 'b', { instance: 'b' }],
+      ['aws_subnet.internet_public_subnet.availability_zone_id', 'az1', { instance: 'a' }],
+      ['aws_subnet.internet_public_subnet.availability_zone_id', 'az2', { instance: 'b' }],
     ],
   });
 }

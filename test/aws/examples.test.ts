@@ -5,6 +5,7 @@ import path from 'node:path';
 import { awsToolchain } from '../support/aws';
 import { engines } from '../support/engines';
 import { project, readFiles, REPOSITORY, SYNTH } from '../support/project';
+import { startCloudWatchAdapter } from './cloudwatch-adapter';
 
 /** `npm run test:aws` sets it. Without it, one engine deploys the stack that combines the most. */
 const everything = Boolean(process.env.STAGECRAFT_TEST_AWS_ALL);
@@ -39,8 +40,8 @@ class Emulator {
     return new Emulator(server, url);
   }
 
-  stop() {
-    this.server.kill();
+  async stop() {
+    if (this.server.kill('SIGKILL')) await once(this.server, 'close');
   }
 
   /** moto checks no signature, but takes the service and the region from it. */
@@ -70,6 +71,7 @@ for (const name of ENGINES) {
 
   (engine && toolchain ? describe : describe.skip)(`the AWS example (${STACKS.join(', ')}) on ${name}`, () => {
     let aws: Emulator;
+    let cloudWatch: Awaited<ReturnType<typeof startCloudWatchAdapter>>;
     let directory: string;
     let vpcId: string;
 
@@ -82,13 +84,13 @@ for (const name of ENGINES) {
       args.push('--context', `stateBucket=${BUCKET}`);
       for (const [key, value] of Object.entries(variables)) args.push('--var', `${key}=${JSON.stringify(value)}`);
       const endpoints = ['', '_S3', '_STS', '_IAM'].map((service) => [`AWS_ENDPOINT_URL${service}`, aws.url]);
-      const env = { ...toolchain!.env, ...Object.fromEntries(endpoints) };
+      const env = { ...toolchain!.env, ...Object.fromEntries(endpoints), AWS_ENDPOINT_URL_CLOUDWATCH: cloudWatch.url };
       const child = spawn(process.execPath, args, { cwd: directory, env, stdio: ['ignore', 'pipe', 'pipe'] });
       let [stdout, stderr] = ['', ''];
       child.stdout.on('data', (chunk) => (stdout += chunk));
       child.stderr.on('data', (chunk) => (stderr += chunk));
       const [status] = await once(child, 'close');
-      if (status !== 0) throw new Error(`synth ${command} exited ${status}\n${stderr}${stdout}`);
+      if (status !== 0) throw new Error(`synth ${command} exited ${status}\n${stderr.slice(-4000)}`);
       return JSON.parse(stdout);
     }
 
@@ -113,9 +115,13 @@ for (const name of ENGINES) {
       // Not the state of someone who has deployed the example.
       directory = project(Object.fromEntries(files.filter(([file]) => /\.ts$|^cdk\.json$/.test(file))));
       aws = await Emulator.start();
+      cloudWatch = await startCloudWatchAdapter(aws.url);
       await aws.request('s3', `/${BUCKET}`, { method: 'PUT' });
     });
-    afterAll(() => aws?.stop());
+    afterAll(async () => {
+      cloudWatch?.stop();
+      await aws?.stop();
+    });
 
     test(
       'a first deploy makes every instance, with the state of the hub in S3',

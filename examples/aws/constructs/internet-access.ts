@@ -35,17 +35,18 @@ export class InternetAccess extends Construct {
       return subnet;
     });
 
-    // The zones are read back from the subnets, so the gateways are a stage later.
+    // The id of a zone is known only once a subnet is in it, so the gateways are a stage later.
     const subnetsByZone = subnets
-      .map((subnet) => ({ id: subnet.id, zone: subnet.availabilityZone }))
+      .map((subnet) => ({ id: subnet.id, zoneId: subnet.availabilityZoneId }))
       .values()
-      .groupBy((subnet) => subnet.get('zone'));
+      .groupBy((subnet) => subnet.get('zoneId'));
     const natGateways = forEach(this, 'nat', subnetsByZone, (scope, inZone) => {
       const address = new Eip(scope, 'address', { domain: 'vpc' });
       const subnetId = inZone.at(0).get('id');
       return new NatGateway(scope, 'gateway', { subnetId, allocationId: address.id }, { dependsOn: [gateway] });
     });
-    this.natGatewayIds = natGateways.map((nat) => nat.id);
+    const idsByZoneId = natGateways.map((nat) => nat.id);
+    this.natGatewayIds = subnets.map((subnet) => idsByZoneId.get(subnet.availabilityZoneId));
 
     forEach(this, 'private', network.routeTableIds, (scope, routeTableId, zone) => {
       const natGatewayId = this.natGatewayIds.get(zone);
