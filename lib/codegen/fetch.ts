@@ -2,25 +2,30 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { error, StagecraftError } from '../diagnostics/diagnostic';
 import type { Engine } from '../engine/engine';
+import { runToEnd } from '../engine/process';
 import { EngineFailure, EngineRoot } from '../engine/root';
-import { installedModules } from '../hcl/module';
+import { configurationFiles, installedModules } from '../hcl/module';
 import type { ProviderJson } from './schema';
 import type { ModuleSetting, ProviderSetting } from './settings';
 
+const DOWNLOADED = /^- wanted in (.+?)\r?$/m;
 const UNREACHABLE =
-  /connect|dial tcp|no such host|timeout|could not query|request failed|giving up after|discovery document/i;
-const NO_VERSION = /no available releases|no available version|does not match|Unresolvable module version/i;
+  /(could ?n.t|could not|failed to|unable to) (connect|resolve host)|dial tcp|no such host|timed out|[ .]timeout|could not query|request failed|giving up after|discovery document/i;
+const NO_VERSION = /no available releases|no available version|Unresolvable module version/i;
 
 /** Has the engine install a provider in an empty folder, and gives its schema. */
 export async function fetchSchema(engine: Engine, scratch: string, setting: ProviderSetting): Promise<ProviderJson> {
   const { name, source, version } = setting;
   const root = rootWith(engine, scratch, {
-    terraform: { required_providers: { [name.toLowerCase().replaceAll('_', '-')]: { source, version } } },
+    terraform: { required_providers: { [name]: { source, version } } },
   });
-  const text = await explained(setting, 'provider', async () => {
+  let text: string;
+  try {
     await root.init();
-    return root.succeed(['providers', 'schema', '-json']);
-  });
+    text = await root.succeed(['providers', 'schema', '-json']);
+  } catch (failure) {
+    throw failure instanceof EngineFailure ? explain(setting, 'provider', failure.message) : failure;
+  }
   const { provider_schemas: schemas = {} } = JSON.parse(text.slice(text.indexOf('{"'))) as {
     provider_schemas?: Record<string, ProviderJson>;
   };
@@ -30,9 +35,18 @@ export async function fetchSchema(engine: Engine, scratch: string, setting: Prov
 /** Has the engine download a module, and gives its folder. */
 export async function fetchModule(engine: Engine, scratch: string, setting: ModuleSetting): Promise<string> {
   const root = rootWith(engine, scratch, { module: { wanted: { source: setting.source, version: setting.version } } });
-  await explained(setting, 'module', () => root.succeed(['get', '-no-color']));
-  return installedModules(root.setup.directory).get('wanted') ?? root.setup.directory;
+  const { directory } = root.setup;
+  const { stdout, stderr } = await runToEnd({ program: engine.path, args: ['get', '-no-color'], directory });
+  // After the download, Terraform objects that this call gives no inputs or providers, and then records nothing.
+  const named = installedModules(directory).get('wanted') ?? DOWNLOADED.exec(stdout)?.[1];
+  const folder = named && path.resolve(directory, named);
+  if (folder && holdsModule(folder)) return folder;
+  throw explain(setting, 'module', stderr);
 }
+
+export const holdsModule = (folder: string): boolean =>
+  (fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() ?? false) &&
+  configurationFiles(folder, true).length > 0;
 
 function rootWith(engine: Engine, scratch: string, configuration: object): EngineRoot {
   const directory = fs.mkdtempSync(path.join(scratch, 'root-'));
@@ -40,24 +54,19 @@ function rootWith(engine: Engine, scratch: string, configuration: object): Engin
   return new EngineRoot({ engine, directory, scratch });
 }
 
-async function explained<Result>(
-  { source, version, place }: ModuleSetting,
-  kind: string,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  try {
-    return await work();
-  } catch (failure) {
-    if (!(failure instanceof EngineFailure)) throw failure;
-    const said = failure.message.replace(/\s+/g, ' ');
-    const [cause, fix] = NO_VERSION.test(said)
-      ? [`No release of the ${kind} ${source} matches "${version ?? ''}".`, 'Correct or widen the version.']
-      : UNREACHABLE.test(said)
-        ? [
-            `The registry of the ${kind} ${source} cannot be reached.`,
-            "Check the network and any proxy, or name a mirror in the engine's CLI configuration.",
-          ]
-        : [`The ${kind} ${source} was not found, or cannot be installed.`, 'Check its source, namespace included.'];
-    throw new StagecraftError([error(place, cause, fix, failure.message.split('\n').filter(Boolean))]);
-  }
+function explain({ source, version, place }: ModuleSetting, kind: string, output: string): StagecraftError {
+  // A source may itself hold one of the words that are looked for.
+  const said = output.replaceAll(source, '').replace(/\s+/g, ' ');
+  const [cause, fix] = NO_VERSION.test(said)
+    ? [`No release of the ${kind} ${source} matches "${version ?? ''}".`, 'Correct or widen the version.']
+    : UNREACHABLE.test(said)
+      ? [
+          `The ${kind === 'module' ? 'host' : 'registry'} of the ${kind} ${source} cannot be reached.`,
+          "Check the network and any proxy, or name a mirror in the engine's CLI configuration.",
+        ]
+      : [
+          `The ${kind} ${source} was not found, or cannot be installed.`,
+          `Check its source${kind === 'provider' ? ', namespace included' : ''}.`,
+        ];
+  return new StagecraftError([error(place, cause, fix, output.split('\n').filter(Boolean))]);
 }

@@ -8,7 +8,7 @@ import { projectDirectory } from '../diagnostics/project';
 import type { Engine } from '../engine/engine';
 import { configurationFiles, HclModule } from '../hcl/module';
 import { removeIfEmpty, replaceFiles } from '../manifest/replace-files';
-import { fetchModule, fetchSchema } from './fetch';
+import { fetchModule, fetchSchema, holdsModule } from './fetch';
 import type { GeneratedFile } from './providers';
 import type { ProviderJson } from './schema';
 import { isLocalSource, patternOf, type ModuleSetting, type ProviderSetting } from './settings';
@@ -107,7 +107,8 @@ export async function get(request: GetRequest): Promise<Generated[]> {
 /** A record that cannot be read only means that all is generated again. */
 function readRecords(file: string): Records {
   try {
-    return { ...(JSON.parse(fs.readFileSync(file, 'utf8')) as Records) };
+    const records = Object.entries(JSON.parse(fs.readFileSync(file, 'utf8')) as Records);
+    return Object.fromEntries(records.filter(([, record]) => record?.files.every((one) => typeof one === 'string')));
   } catch {
     return {};
   }
@@ -128,8 +129,7 @@ function removeStale(folder: string, before: Records, after: Records): void {
 
 function localModule({ source, place }: ModuleSetting): string {
   const folder = path.resolve(projectDirectory(), source);
-  if (fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() && configurationFiles(folder, true).length > 0)
-    return folder;
+  if (holdsModule(folder)) return folder;
   throw new StagecraftError([
     error(place, `There is no module in ${source}.`, 'Give the folder of its .tf files, from that of cdk.json.'),
   ]);

@@ -9,7 +9,9 @@ import { toTypeJson } from './schema';
 import type { ModuleSetting } from './settings';
 import { className, documentation, Namer, pascalCase, property, typeText } from './spelling';
 
-const MEMBERS = ['node', 'with', 'toString', 'attr', 'output', 'constructor'];
+/** Every object has these, so an argument that was left out would seem to be given. */
+const INHERITED = Object.getOwnPropertyNames(Object.prototype);
+const MEMBERS = [...INHERITED, 'node', 'with', 'attr', 'output'];
 const RESULTS: readonly (readonly [RegExp, string])[] = [
   [/^(format|join|tostring|jsonencode|yamlencode|lower|upper|replace|cidrsubnet|cidrhost|base64encode)$/, 'string'],
   [/^(length|tonumber|sum|min|max)$/, 'number'],
@@ -20,7 +22,7 @@ const RESULTS: readonly (readonly [RegExp, string])[] = [
 /** A class whose arguments are the module's variables, and whose getters are its outputs. */
 export function moduleFile({ name, source, version }: ModuleSetting, module: HclModule): string {
   const owner = className(name, 'module');
-  const variables = named(module.all('variable'), []);
+  const variables = named(module.all('variable'), INHERITED);
   const properties = variables.map(({ block, member }) => {
     const isOptional = attributeOf(block, 'default') !== undefined;
     const type = `stagecraft.Input<${variableType(block)}${isOptional ? ' | null' : ''}>`;

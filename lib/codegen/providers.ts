@@ -29,13 +29,16 @@ export function providerFiles(
       const short = type.replace(/^[^_]+_(?=.)/, '');
       // Named before the filter, so that a file's name does not depend on what else is wanted.
       const path = `${name}/${isData ? 'data/' : ''}${namer.take(short.replace(/[^A-Za-z0-9]/g, '-'))}.ts`;
-      const owner = isData ? `Data${pascalCase(short)}` : className(short, name);
+      const own = isData ? `Data${pascalCase(short)}` : className(short, name);
+      const owner = own === providerClassName(name) ? `${own}Resource` : own;
       if (isWanted(isData ? `data.${type}` : type))
         files.push({ path, print: () => blockClass(setting, { type, owner, isData }, block) });
     }
   }
   return files;
 }
+
+const providerClassName = (name: string): string => `${pascalCase(name)}Provider`;
 
 const requirementOf = ({ name, source, version }: ProviderSetting): string =>
   Object.entries({ name, source, version })
@@ -73,7 +76,7 @@ function blockClass(
 }
 
 function providerClass(setting: ProviderSetting, block: BlockJson): string {
-  const owner = `${pascalCase(setting.name)}Provider`;
+  const owner = providerClassName(setting.name);
   const fields = fieldsOf(block);
   const declarations = new Declarations(owner);
   const args = declarations.argumentsOf(fields);

@@ -1,4 +1,5 @@
 import type { Type } from '../expr/type';
+import { toProviderName } from '../model/names';
 
 /** A type as `providers schema -json` writes it. */
 export type TypeJson = string | readonly [kind: string, inner: unknown, optional?: readonly string[]];
@@ -112,6 +113,8 @@ function objectsIn(type: TypeJson, isSettable: boolean): Nesting | undefined {
   if (typeof type === 'string') return undefined;
   const [kind, inner] = type;
   if (kind === 'object') {
+    // A name with a capital would not map back, so all of this object stays as it is written.
+    if (Object.keys(inner as object).some((name) => toProviderName(name) !== name)) return undefined;
     const fields = Object.entries(inner as Record<string, TypeJson>).map(([name, field]) =>
       fieldOf(name, { type: field, optional: isSettable }),
     );

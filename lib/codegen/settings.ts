@@ -20,6 +20,8 @@ export interface Entry {
 
 const CONSTRAINT = /^\s*(?:[<>]=?|!?=|~>)?\s*v?\d+(?:\.\d+){0,2}(?:[-+][\w.+-]+)?\s*$/;
 const PROVIDER_SOURCE = /^(?:[\w.:-]+\/)?(?:[\w-]+\/)?[A-Za-z0-9-]+$/;
+/** A provider's name is also its local name in the configuration, for which the engine has narrower rules. */
+const NAMES = { provider: /^(?!modules$)[a-z][a-z0-9]*(-[a-z0-9]+)*$/, module: /^[A-Za-z][\w-]*$/ };
 const EXAMPLES = {
   provider:
     '"hashicorp/random@~> 3.9", or { "source": "hashicorp/aws", "version": "~> 6.0", "types": ["aws_vpc", "data.aws_ami"] }',
@@ -35,8 +37,9 @@ export function readSettings(
 ): ProviderSetting[] {
   const settings: ProviderSetting[] = [];
   for (const { value, place } of entries) {
-    // An "@" also stands in a git address, where no version follows it.
-    const [, text = value, constraint] = (typeof value === 'string' && /^(.+)@([^@:/]*)$/.exec(value.trim())) || [];
+    // An "@" also stands in a git address, in its query and in a folder's name, where no version follows it.
+    const [, text = value, constraint] =
+      (typeof value === 'string' && /^([^.?][^?]*)@([^@:/]*)$/.exec(value.trim())) || [];
     const given = (
       typeof text === 'string' ? { source: text.trim(), version: constraint?.trim() } : (text ?? {})
     ) as Record<string, unknown>;
@@ -59,13 +62,14 @@ export function readSettings(
         `${JSON.stringify(version)} is not a version constraint.`,
         'Write it as "~> 3.9", "3.9.0" or ">= 3.0, < 4.0".',
       );
-    } else if (types !== undefined && !(Array.isArray(types) && types.every((type) => typeof type === 'string')))
+    } else if (version !== undefined && isLocalSource(source))
+      reject('A local module has no version.', 'Remove the version.');
+    else if (types !== undefined && !(Array.isArray(types) && types.every((type) => typeof type === 'string')))
       reject('"types" must be a list of names.');
     else if (
       typeof name !== 'string' ||
-      !/^[A-Za-z][\w-]*$/.test(name) ||
-      (kind === 'provider' && name === 'modules') ||
-      settings.some((other) => other.name === name)
+      !NAMES[kind].test(name) ||
+      settings.some((other) => other.name.toLowerCase() === name.toLowerCase())
     ) {
       reject(
         `This ${kind} needs a name of its own, and ${JSON.stringify(name)} will not do.`,

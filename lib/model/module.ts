@@ -29,6 +29,7 @@ export interface ModuleCall {
 }
 
 const AS_WRITTEN = namingOf(false);
+const RESERVED = ['source', 'version', 'providers'];
 const OPTIONS = ['providers', 'dependsOn', 'logicalId', 'movedFrom'];
 
 /** A call of an existing module. Its outputs are late, as a resource's attributes are. */
@@ -48,7 +49,9 @@ export class Module extends BlockConstruct {
     call.version = fixedText(props.version, "A module's version", report);
     if (!(props as Partial<ModuleProps>).source)
       report('This Module has no source.', "Give one, such as { source: './modules/network' }.");
-    for (const name of ['source', 'version', 'providers'].filter((reserved) => reserved in (props.inputs ?? {}))) {
+    if (call.version !== undefined && /^\.\.?[/\\]/.test(call.source))
+      report('A local module has no version.', 'Remove the version.');
+    for (const name of RESERVED.filter((reserved) => Object.hasOwn(props.inputs ?? {}, reserved))) {
       report(`No module can have an input named "${name}".`, 'Move it out of inputs.');
     }
     for (const [name, provider] of Object.entries(providers)) {
