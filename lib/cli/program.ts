@@ -25,6 +25,7 @@ Examples:
   synth --app main.ts            the same, with no cdk.json
   synth -c env=prod -c zones=3   give values to node.tryGetContext()
   synth --json                   print the manifest, for a script
+  synth deploy --dir infra/      stage an existing Terraform root
   synth plan --markdown          show what a deploy would do, for a pull request
 
 Environment:
@@ -35,7 +36,7 @@ Environment:
 Exits 0 on success, 1 on failure and 2 on wrong usage.`;
 
 /** Each command's work is in its own file under commands/, loaded only when it runs. */
-function defineProgram(): Command {
+function defineProgram(planArgs: readonly string[] | undefined): Command {
   const { version } = require('../../package.json') as { version: string };
   const program = new Command('synth')
     .description('Runs a Stagecraft app, writes its configuration for OpenTofu or Terraform, and shows the stages.')
@@ -89,7 +90,7 @@ function defineProgram(): Command {
       const options = command.optsWithGlobals<EngineOptions>();
       if (options.var && '' in options.var) command.error('error: write --var as name=value');
       // Each command has its own default for a negated flag, which would beat the one that was given.
-      return run()(stacks, { ...options, check: options.check && command.opts<EngineOptions>().check });
+      return run()(stacks, { ...options, planArgs, check: options.check && command.opts<EngineOptions>().check });
     };
   withRoundOptions(program.command('plan'))
     .description('show what a deploy would do, the work that must wait included')
@@ -122,7 +123,10 @@ function defineProgram(): Command {
 /** Resolves to the exit code. */
 export async function runProgram(args: readonly string[]): Promise<number> {
   try {
-    await defineProgram().parseAsync(args, { from: 'user' });
+    const [own, planArgs] = args.includes('--')
+      ? [args.slice(0, args.indexOf('--')), args.slice(args.indexOf('--') + 1)]
+      : [args];
+    await defineProgram(planArgs).parseAsync(own, { from: 'user' });
     return EXIT.success;
   } catch (thrown) {
     if (thrown instanceof ReportedFailure) return thrown.exitCode;

@@ -15,7 +15,13 @@ export interface Past {
 
 export type Choice =
   | { readonly kind: 'done' | 'full' | 'fail' }
-  | { readonly kind: 'targeted'; readonly targets: readonly string[]; readonly waiting: readonly Waiting[] }
+  /** `essential` is set if some targets only go along, and is then the others. */
+  | {
+      readonly kind: 'targeted';
+      readonly targets: readonly string[];
+      readonly essential?: readonly string[];
+      readonly waiting: readonly Waiting[];
+    }
   /** `restless` are the resources that change again at every plan. */
   | { readonly kind: 'stuck'; readonly waiting: readonly Waiting[]; readonly restless: readonly string[] };
 
@@ -33,7 +39,7 @@ export function chooseRound(
   const changed = new Set(
     plan.changes
       .filter(({ action }) => action !== 'read' && action !== 'move')
-      .map(({ address }) => withoutKeys(address)),
+      .flatMap(({ address }) => blocksAround(address)),
   );
   const providers = closedProviders(plan, foresight, past);
   if (plan.succeeded && providers.length === 0) return { kind: plan.hasChanges ? 'full' : 'done' };
@@ -59,22 +65,28 @@ export function chooseRound(
   const before = past.filter((round) => namesOf(round.waiting) === namesOf(waiting));
   const applied = new Set(before.flatMap((round) => round.changes.map(({ address }) => address)));
   const guesses = waiting.some((one) => one.awaited.length === 0) ? guessesIn(plan.changes, applied) : [];
-  const along = [...(unforeseen.length > 0 ? creations : []), ...guesses];
-  const targets = distinct([
-    ...waiting.flatMap((one) => one.awaited),
-    ...hidden,
-    ...along.map(({ address }) => address),
-  ]);
+  // Where the configuration was read, the hidden counts are known, and no creation need go along on a guess.
+  const along = [...(unforeseen.length > 0 && traced.length === 0 ? creations : []), ...guesses];
+  const foreseeable = [...waiting.flatMap((one) => one.targets ?? one.awaited), ...hidden];
+  const essential = distinct([...foreseeable, ...along.map(({ address }) => address)]);
+  const targets = distinct([...essential, ...waiting.flatMap((one) => one.along ?? [])]);
 
   const awaited = new Set(waiting.flatMap((one) => one.awaited));
   const relevant = [
-    ...plan.changes.filter(({ address, action }) => action !== 'read' && awaited.has(withoutKeys(address))),
+    ...plan.changes.filter(
+      ({ address, action }) => action !== 'read' && blocksAround(address).some((block) => awaited.has(block)),
+    ),
     ...guesses,
   ];
   const goesInCircles = before.length > 0 && relevant.every(({ address }) => applied.has(address));
   if (targets.length === 0 || goesInCircles)
     return { kind: 'stuck', waiting, restless: distinct(relevant.map(({ address }) => address)) };
-  return { kind: 'targeted', targets, waiting };
+  return { kind: 'targeted', targets, ...(essential.length < targets.length && { essential }), waiting };
+}
+
+/** An instance's block, and for one in a module the root's call too, since a manifest names only that. */
+function blocksAround(address: string): string[] {
+  return [withoutKeys(address), ...(/^module\.[^.[]+/.exec(address) ?? [])];
 }
 
 /** What a count that could not be traced may wait for. Replacements are tried only when nothing gentler is left. */

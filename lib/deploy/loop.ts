@@ -54,7 +54,12 @@ export class Loop {
     const plan = await this.plan({});
     const unforeseen = unforeseenProblems(plan, this.manifest);
     const isTraceable = unforeseen.length > 0 && chooseRound(plan, this.manifest, [], []).kind !== 'fail';
-    const traced = isTraceable && this.options.trace ? await this.options.trace(unforeseen) : [];
+    const failed = {
+      problems: unforeseen,
+      changes: plan.changes,
+      detail: (): Promise<PlanDetail> => this.root.detailOf(plan),
+    };
+    const traced = isTraceable && this.options.trace ? await this.options.trace(failed) : [];
     return { plan, choice: chooseRound(plan, this.manifest, traced, this.past) };
   }
 
@@ -71,7 +76,7 @@ export class Loop {
       case 'full':
         return this.round('full', plan, [], await this.claimWarnings(plan));
       case 'targeted':
-        return this.earlyRound(plan, choice.targets, choice.waiting);
+        return this.earlyRound(plan, choice);
     }
   }
 
@@ -90,9 +95,13 @@ export class Loop {
     const errors = errorsOf(report);
     if (errors.some(isStalePlan)) return report;
     if (!report.succeeded) this.root.setup.signal?.throwIfAborted();
-    // A held instance that is gone fails its precondition, or what reads it fails. The next plan finds any real fault again.
-    const isExpected =
-      round.kind === 'held' && report.failed.length === 0 && errors.every((problem) => problem.file !== undefined);
+    // A held instance that is gone fails its precondition, or what reads it fails. In any partial apply, OpenTofu may
+    // evaluate an output that reads a skipped resource. The next plan finds any real fault again.
+    const isHarmless = ({ file, context }: EngineProblem): boolean =>
+      round.kind === 'held'
+        ? file !== undefined
+        : round.kind !== 'full' && round.kind !== 'destroy' && /^output\b/.test(context ?? '');
+    const isExpected = report.failed.length === 0 && errors.every(isHarmless);
     if (!report.succeeded && !isExpected) throw new EngineFailure(errors);
 
     const done = new Set(report.completed.map(({ address }) => address));
@@ -112,7 +121,8 @@ export class Loop {
     return tried;
   }
 
-  private async earlyRound(full: PlanReport, awaited: readonly string[], waiting: readonly Waiting[]): Promise<Round> {
+  private async earlyRound(full: PlanReport, choice: Choice & { kind: 'targeted' }): Promise<Round> {
+    const { targets: awaited, essential, waiting } = choice;
     const pendingMoves = (plan: PlanReport): string[] => movesLeftOut(plan.problems);
     let targets = awaited;
     let plan = await this.plan({ targets });
@@ -131,6 +141,11 @@ export class Loop {
       throw others.length > 0 ? new EngineFailure(others) : new StagecraftError(stuck(waiting, []));
     }
     if (!plan.changes.some(deletes)) return this.round('targeted', plan, waiting);
+    // What only went along may need a replacement that no count waits for. It can just as well come later.
+    const needed = new Set(waiting.flatMap((one) => one.awaited));
+    if (essential && plan.changes.some((change) => deletes(change) && !needed.has(withoutKeys(change.address)))) {
+      return this.earlyRound(full, { kind: 'targeted', targets: essential, waiting });
+    }
 
     const detail = await this.root.detailOf(plan);
     const hazards = findHazards(detail, this.guards);

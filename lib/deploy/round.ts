@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../diagnostics/diagnostic';
-import type { EngineProblem, PlanReport } from '../engine/report';
+import type { PlanDetail } from '../engine/plan-json';
+import type { Change, EngineProblem, PlanReport } from '../engine/report';
 
 /** Something that the engine cannot plan yet: a count, an import, or the blocks of a provider. */
 export interface Waiting {
@@ -12,6 +13,10 @@ export interface Waiting {
   readonly waitsFor: readonly string[];
   /** The resources that those belong to, fit for `-target`. */
   readonly awaited: readonly string[];
+  /** Where only some of their instances are awaited, or they are in a keyed module: what to give to `-target`. */
+  readonly targets?: readonly string[];
+  /** What counts that are hidden behind this one wait for. */
+  readonly along?: readonly string[];
   /** From the count back to what it waits for, each link with its file and line. */
   readonly chain?: readonly string[];
   /** A call such as `timestamp()` that no apply will ever settle. */
@@ -42,5 +47,14 @@ export interface Round {
 /** What to do about objects that use one which an early round deletes, where they cannot be held. */
 export type Dependents = 'keep' | 'recreate';
 
-/** Finds what the unknown counts of a failed plan wait for, by reading the configuration. */
-export type Tracer = (problems: readonly EngineProblem[]) => Promise<readonly Waiting[]>;
+/** A full plan that failed only on unknown counts. */
+export interface FailedPlan {
+  /** Those that the manifest did not foresee. */
+  readonly problems: readonly EngineProblem[];
+  readonly changes: readonly Change[];
+  /** Starts the engine. */
+  readonly detail: () => Promise<PlanDetail>;
+}
+
+/** Finds what those counts wait for, by reading the configuration. */
+export type Tracer = (failed: FailedPlan) => Promise<readonly Waiting[]>;

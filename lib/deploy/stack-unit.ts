@@ -2,8 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { error, StagecraftError } from '../diagnostics/diagnostic';
 import { projectDirectory } from '../diagnostics/project';
+import type { Engine } from '../engine/engine';
 import type { EngineProblem } from '../engine/report';
 import { CONFIGURATION_FILE, type StackManifest } from '../manifest/manifest';
+import { hclTracer } from './folder-unit';
+import type { Tracer } from './round';
 import type { DeclaredVariable, Unit } from './unit';
 
 type Blocks<Block> = Readonly<Record<string, Block | undefined>>;
@@ -35,16 +38,20 @@ export class StackUnit implements Unit {
   readonly dependsOn: readonly string[];
   readonly lockFile: string;
   readonly hasVariableFiles: boolean;
+  /** For the counts inside its modules. */
+  readonly trace: Tracer;
   private readonly text: string;
   private parsed: Configuration | undefined;
 
   constructor(
     readonly manifest: StackManifest,
     outdir: string,
+    engine: Engine,
   ) {
     ({ name: this.name, dependsOn: this.dependsOn } = manifest);
     this.directory = path.join(outdir, manifest.directory);
     this.lockFile = path.join(projectDirectory(), `terraform.${this.name}.lock.hcl`);
+    this.trace = hclTracer(this.directory, engine);
     this.text = this.read() ?? '{}';
     this.hasVariableFiles = fs.readdirSync(this.directory).some((file) => /\.tfvars(\.json)?$/.test(file));
   }

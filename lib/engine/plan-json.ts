@@ -14,6 +14,8 @@ export interface PlanDetail {
   readonly state: readonly StateInstance[];
   /** Every instance that the plan covers, the unchanged too, with the engine's actions for it. */
   readonly covered: ReadonlyMap<string, readonly string[]>;
+  /** By instance, the attributes that are not wholly known until apply. */
+  readonly unknown: ReadonlyMap<string, ReadonlySet<string>>;
   /** The blocks with a condition that cannot be checked until apply. */
   readonly unchecked: ReadonlySet<string>;
 }
@@ -31,7 +33,10 @@ interface ModuleJson {
 
 interface PlanJson {
   readonly prior_state?: { readonly values?: { readonly root_module?: ModuleJson } };
-  readonly resource_changes?: readonly { readonly address: string; readonly change: { readonly actions: string[] } }[];
+  readonly resource_changes?: readonly {
+    readonly address: string;
+    readonly change: { readonly actions: string[]; readonly after_unknown?: object | boolean };
+  }[];
   readonly checks?: readonly { readonly address: { readonly to_display: string }; readonly status: string }[];
 }
 
@@ -41,11 +46,26 @@ export function readPlanDetail(text: string): PlanDetail {
   // A deposed object has an entry of its own, under the same address.
   for (const { address, change } of plan.resource_changes ?? [])
     covered.set(address, [...(covered.get(address) ?? []), ...change.actions]);
+  const unknown = new Map<string, Set<string>>();
+  for (const { address, change } of plan.resource_changes ?? []) {
+    const names = Object.entries(change.after_unknown ?? {}).flatMap(([name, marks]) =>
+      holdsUnknown(marks) ? name : [],
+    );
+    if (names.length > 0) unknown.set(address, new Set(names));
+  }
   const unchecked = (plan.checks ?? [])
     .filter(({ status }) => status === 'unknown')
     .map(({ address }) => address.to_display);
-  return { state: instancesIn(plan.prior_state?.values?.root_module ?? {}), covered, unchecked: new Set(unchecked) };
+  return {
+    state: instancesIn(plan.prior_state?.values?.root_module ?? {}),
+    covered,
+    unknown,
+    unchecked: new Set(unchecked),
+  };
 }
+
+const holdsUnknown = (marks: unknown): boolean =>
+  marks === true || (typeof marks === 'object' && Object.values(marks ?? {}).some(holdsUnknown));
 
 function instancesIn({ resources = [], child_modules: modules = [] }: ModuleJson): StateInstance[] {
   const own = resources.map(({ address, mode, index, depends_on: dependsOn = [], values = {} }) => ({

@@ -41,10 +41,13 @@ async function diagnose(unit: Unit, cause: unknown): Promise<readonly Diagnostic
       source,
       `The engine failed in "${unit.name}": ${problem.summary}`,
       fixFor(problem, unit),
-      problem.text.split('\n').slice(2),
+      unwrapped(problem.text).split('\n').slice(2),
     );
   });
 }
+
+/** With no terminal the engine wraps its prose at 78 columns, in the middle of the phrase that one would search for. */
+const unwrapped = (text: string): string => text.replace(/(?<=^(?!Error: )\S.{40,})\n(?=\S)/gm, ' ');
 
 const isMissingVariable = ({ summary }: EngineProblem): boolean => summary === 'No value for required variable';
 

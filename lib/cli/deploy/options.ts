@@ -5,6 +5,9 @@ import { addPair, type AppOptions, withAppOptions } from '../options';
 /** The flags of every command that starts the engine. */
 export interface EngineOptions extends AppOptions {
   readonly engine?: string;
+  readonly dir?: string;
+  /** What follows `--`. */
+  readonly planArgs?: readonly string[];
   readonly json?: boolean;
   readonly var?: Readonly<Record<string, string>>;
   readonly varFile?: readonly string[];
@@ -28,6 +31,13 @@ export function engineOption(): Option {
 export function withEngineOptions(command: Command): Command {
   return withAppOptions(command)
     .argument('[stack...]', 'the stacks (default: all)')
+    .addOption(
+      new Option('--dir <folder>', 'a plain Terraform root, or the output of CDKTF, in place of an app').conflicts([
+        'app',
+        'output',
+        'context',
+      ]),
+    )
     .addOption(engineOption())
     .option('--backend-config <key=value or file>', "passed to the engine's init; may be repeated", collect)
     .option('--upgrade', 'take newer providers than the lock file has')

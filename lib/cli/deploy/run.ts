@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { FolderLock } from '../../deploy/folder-lock';
+import { unitsIn } from '../../deploy/folder-unit';
 import type { Outcome } from '../../deploy/order';
 import { Secrets } from '../../deploy/secrets';
 import { Session } from '../../deploy/session';
@@ -38,7 +39,7 @@ export async function runWithEngine(
   wantsColor = true,
 ): Promise<void> {
   // Other users of the machine can read this process's arguments, which may hold a secret.
-  if (options.var) process.title = 'synth';
+  if (options.var ?? options.planArgs) process.title = 'synth';
   const stop = new AbortController();
   const { signal } = stop;
   const secrets = new Secrets();
@@ -58,16 +59,18 @@ export async function runWithEngine(
   try {
     const onWait = (reason: string): void => console.line(`Waiting: ${reason}.`);
     const engine = await findEngine(options.engine);
-    lock = await FolderLock.acquire(projectDirectory(), {
+    const folder = options.dir === undefined ? undefined : path.resolve(options.dir);
+    const existing = folder === undefined ? [] : unitsIn(folder, engine);
+    lock = await FolderLock.acquire(folder ?? projectDirectory(), {
       signal,
       timeoutMs: (options.lockTimeout ?? 0) * 1000,
       onWait,
     });
-    const assembly = await synthesize(options);
-    printDiagnostics(assembly.warnings);
+    const assembly = folder === undefined ? await synthesize(options) : undefined;
+    printDiagnostics(assembly?.warnings ?? []);
     const session = new Session({
       engine,
-      units: assembly.manifest.stacks.map((stack) => new StackUnit(stack, assembly.directory)),
+      units: assembly?.manifest.stacks.map((stack) => new StackUnit(stack, assembly.directory, engine)) ?? existing,
       lock,
       operator: console,
       secrets,
@@ -78,7 +81,7 @@ export async function runWithEngine(
       dependents: options.dependents,
       backendConfig: options.backendConfig ?? [],
       upgrade: options.upgrade ?? false,
-      planArgs: [],
+      planArgs: options.planArgs ?? [],
       lockTimeout: options.lockTimeout === undefined ? undefined : `${options.lockTimeout}s`,
       color: wantsColor && colorsOf(plans).isColorSupported,
       concurrency: options.concurrency ?? DEFAULT_CONCURRENCY,

@@ -1,0 +1,106 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- A root that plans cleanly never needs the parser. */
+import fs from 'node:fs';
+import path from 'node:path';
+import { error, StagecraftError } from '../diagnostics/diagnostic';
+import { portablePath, projectDirectory } from '../diagnostics/project';
+import type { Engine } from '../engine/engine';
+import type { EngineProblem } from '../engine/report';
+import type { Tracer } from './round';
+import type { DeclaredVariable, Unit } from './unit';
+
+const CONFIGURATION = /\.(tf|tofu)(\.json)?$/;
+
+/** What `cdktf synth` and cdktn write at the top of their output. */
+interface CdktfManifest {
+  readonly stacks?: Readonly<
+    Record<string, { readonly workingDirectory?: string; readonly dependencies?: readonly string[] }>
+  >;
+}
+
+export function hclTracer(directory: string, engine: Engine): Tracer {
+  return (failed) =>
+    (require('./hcl-tracer') as typeof import('./hcl-tracer')).traceInHcl(
+      directory,
+      engine.name === 'OpenTofu',
+      failed,
+    );
+}
+
+/** The root in a folder, or each stack of a CDKTF output folder, in deployment order. */
+export function unitsIn(folder: string, engine: Engine): Unit[] {
+  const shown = portablePath(projectDirectory(), folder);
+  if (!fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new StagecraftError([
+      error(undefined, `There is no folder ${shown}.`, 'Give --dir the folder of a root module.'),
+    ]);
+  }
+  if (fs.readdirSync(folder).some((file) => CONFIGURATION.test(file)))
+    return [new FolderUnit(path.basename(folder), folder, [], engine)];
+  const stacks = cdktfStacks(folder);
+  const units = new Map<string, Unit>();
+  const add = (name: string, route: readonly string[]): void => {
+    const { workingDirectory, dependencies = [] } = stacks[name] ?? {};
+    if (units.has(name) || route.includes(name) || workingDirectory === undefined) return;
+    for (const dependency of dependencies) add(dependency, [...route, name]);
+    units.set(name, new FolderUnit(name, path.resolve(folder, workingDirectory), dependencies, engine));
+  };
+  for (const name of Object.keys(stacks)) add(name, []);
+  if (units.size > 0) return [...units.values()];
+  throw new StagecraftError([
+    error(
+      undefined,
+      `${shown} has no .tf, .tf.json or .tofu file.`,
+      'Give --dir the folder in which you would run the engine.',
+    ),
+  ]);
+}
+
+function cdktfStacks(folder: string): NonNullable<CdktfManifest['stacks']> {
+  try {
+    return (JSON.parse(fs.readFileSync(path.join(folder, 'manifest.json'), 'utf8')) as CdktfManifest).stacks ?? {};
+  } catch {
+    return {};
+  }
+}
+
+/** Someone's own root. Nothing is written in it but what the engine writes. */
+class FolderUnit implements Unit {
+  readonly trace: Tracer;
+  readonly hasVariableFiles = true;
+  private declared: Promise<DeclaredVariable[]> | undefined;
+
+  constructor(
+    readonly name: string,
+    readonly directory: string,
+    readonly dependsOn: readonly string[],
+    private readonly engine: Engine,
+  ) {
+    this.trace = hclTracer(directory, engine);
+  }
+
+  variables(): Promise<DeclaredVariable[]> {
+    const { attributeOf, HclModule } = require('../hcl/module') as typeof import('../hcl/module');
+    return (this.declared ??= HclModule.read(this.directory, this.engine.name === 'OpenTofu').then((module) =>
+      module.all('variable').map((block) => ({
+        name: block.labels.join(),
+        isRequired: attributeOf(block, 'default') === undefined,
+        isSensitive: attributeOf(block, 'sensitive')?.literal() === 'true',
+        isComplex: !/^"?(string|number|bool)"?$/.test(attributeOf(block, 'type')?.text ?? 'string'),
+        source: `${portablePath(projectDirectory(), block.file)}:${block.line}`,
+      })),
+    ));
+  }
+
+  /** Once it has been initialised, the engine itself says when that is needed again. */
+  initFingerprint(): string | undefined {
+    return fs.existsSync(path.resolve(this.directory, process.env.TF_DATA_DIR ?? '.terraform')) ? '' : undefined;
+  }
+
+  assertUnchanged(): void {
+    // The files are the user's, and each plan shows what they say then.
+  }
+
+  sourceOf({ file, line }: EngineProblem): string | undefined {
+    return file && `${portablePath(projectDirectory(), path.resolve(this.directory, file))}:${line ?? 1}`;
+  }
+}

@@ -1,0 +1,158 @@
+import { ANY, demandKey, SHAPE, WHOLE, within, type Demand } from '../expr/demand';
+import { needsOf } from '../expr/flow';
+import { NEVER_KNOWN } from '../expr/functions/opaque';
+import type { Expr } from '../expr/node';
+import type { Attribute, HclBlock } from './files';
+import { addressOf, attributeOf, type HclModule } from './module';
+
+/** One call of a module, or the root. */
+export interface Frame {
+  readonly module: HclModule;
+  /** Such as `module.a.module.b.`, with no keys. */
+  readonly prefix: string;
+  readonly caller: { readonly frame: Frame; readonly block: HclBlock } | undefined;
+  readonly children: Map<string, Frame>;
+}
+
+/** One step from a count towards what it is made from. */
+export interface Link {
+  readonly file: string;
+  readonly line: number;
+  readonly text: string;
+  readonly previous: Link | undefined;
+}
+
+/** A resource that a value is made from, or with no `address` a function that is never known. */
+export interface Source {
+  readonly address: string | undefined;
+  /** Undefined if any change to the resource puts the value off. */
+  readonly attribute: string | undefined;
+  readonly link: Link;
+}
+
+interface Visit {
+  readonly frame: Frame;
+  /** Whose `each` it may read. */
+  readonly block: HclBlock | undefined;
+  readonly attribute: Attribute;
+  readonly label: string;
+  readonly demand: Demand;
+  /** In a data source, which is not read while a resource that it names has any change. */
+  readonly waitsForAll?: boolean;
+  readonly previous: Link | undefined;
+}
+
+const LONGEST_TEXT = 100;
+const NOT_RESOURCES = new Set(['path', 'terraform', 'tofu', 'self', 'count', 'ephemeral']);
+
+export const repeatOf = (block: HclBlock | undefined): Attribute | undefined =>
+  attributeOf(block, 'count') ?? attributeOf(block, 'for_each');
+
+/** Follows an attribute back through locals, variables, module outputs and data sources. Each source has its shortest chain. */
+export function traceAttribute(frame: Frame, block: HclBlock, attribute: Attribute, demand: Demand): Source[] {
+  const sources: Source[] = [];
+  const seen = new Map<Attribute, Set<string>>();
+  const visits: Visit[] = [{ frame, block, attribute, label: attribute.name, demand, previous: undefined }];
+  for (const visit of visits) {
+    const identity = `${visit.frame.prefix} ${demandKey(visit.demand)} ${visit.waitsForAll ?? false}`;
+    const before = seen.get(visit.attribute) ?? new Set();
+    if (before.has(identity)) continue;
+    seen.set(visit.attribute, before.add(identity));
+
+    const { file, line, text } = visit.attribute;
+    const flowing = text.replace(/\s+/g, ' ');
+    const shown = flowing.length > LONGEST_TEXT ? `${flowing.slice(0, LONGEST_TEXT)}…` : flowing;
+    const link = { file, line, text: `${visit.label} = ${shown}`, previous: visit.previous };
+    for (const { expr, demand: part } of leavesOf(visit.attribute.expr(), visit.demand)) {
+      if (expr.kind === 'call') sources.push({ address: undefined, attribute: `${expr.name}()`, link });
+      else if (expr.kind === 'reference') follow(expr.attribute, part, visit, link, visits, sources);
+    }
+  }
+  return sources;
+}
+
+function leavesOf(root: Expr, demand: Demand): { expr: Expr; demand: Demand }[] {
+  const needs = [{ expr: root, demand }];
+  const seen = new Map<Expr, Set<string>>();
+  for (const need of needs) {
+    for (const next of needsOf(need.expr, need.demand)) {
+      const demands = seen.get(next.expr) ?? new Set();
+      if (!demands.has(demandKey(next.demand))) needs.push(next);
+      seen.set(next.expr, demands.add(demandKey(next.demand)));
+    }
+  }
+  return needs.filter(({ expr }) => expr.kind === 'reference' || (expr.kind === 'call' && NEVER_KNOWN.has(expr.name)));
+}
+
+function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: Visit[], sources: Source[]): void {
+  const { frame } = visit;
+  const after = (steps: number): Demand => ({ path: demand.path.slice(steps), extent: demand.extent });
+  const go = (attribute: Attribute | undefined, label: string, part: Demand, where: Partial<Visit> = {}): void => {
+    if (attribute) visits.push({ frame, block: undefined, attribute, label, demand: part, previous: link, ...where });
+  };
+  const [name, second] = demand.path.map(String);
+  if (name === undefined || NOT_RESOURCES.has(root)) return;
+  if (root === 'local') return go(frame.module.local(name), `local.${name}`, after(1));
+  if (root === 'var')
+    return go(attributeOf(frame.caller?.block, name), `${frame.prefix}var.${name}`, after(1), frame.caller);
+  if (root === 'each')
+    return go(repeatOf(visit.block), 'for_each', name === 'value' ? within(ANY, after(1)) : SHAPE, {
+      block: visit.block,
+    });
+
+  const block = frame.module.find(root === 'data' ? `data.${name}.${second ?? ''}` : `${root}.${name}`);
+  if (!block) return;
+  const address = frame.prefix + addressOf(block);
+  const repeat = repeatOf(block);
+  go(repeat, `${address} ${repeat?.name ?? ''}`, SHAPE, { block });
+  const steps = (root === 'data' ? 2 : 1) + (repeat ? 1 : 0);
+  const [member] = after(steps).path;
+  const needsMembers = member !== undefined || demand.extent === 'whole';
+  if (!needsMembers && !visit.waitsForAll) return;
+
+  if (root === 'module') {
+    const child = frame.children.get(name);
+    const outputs =
+      child?.module.all('output').filter(({ labels }) => typeof member !== 'string' || labels[0] === member) ?? [];
+    for (const output of outputs)
+      go(
+        attributeOf(output, 'value'),
+        `${address}.${output.labels.join()}`,
+        typeof member === 'string' ? after(steps + 1) : WHOLE,
+        { frame: child },
+      );
+    if (visit.attribute.name === 'depends_on') sources.push(...resourcesIn(child, link));
+  } else if (root === 'data') {
+    for (const argument of block.attributes.filter((one) => one !== repeat))
+      go(argument, `${address} ${argument.name}`, WHOLE, { block, waitsForAll: true });
+    for (let { caller } = frame; caller; { caller } = caller.frame) {
+      go(
+        attributeOf(caller.block, 'depends_on'),
+        `${caller.frame.prefix}${addressOf(caller.block)} depends_on`,
+        WHOLE,
+        { ...caller, waitsForAll: true },
+      );
+    }
+  } else {
+    const attribute = typeof member === 'string' && !visit.waitsForAll ? member : undefined;
+    sources.push({
+      address,
+      attribute,
+      link: {
+        file: block.file,
+        line: block.line,
+        text: attribute ? `${address}.${attribute}` : address,
+        previous: link,
+      },
+    });
+  }
+}
+
+function resourcesIn(frame: Frame | undefined, previous: Link): Source[] {
+  if (!frame) return [];
+  const own = frame.module.all('resource').map((block) => {
+    const address = frame.prefix + addressOf(block);
+    return { address, attribute: undefined, link: { file: block.file, line: block.line, text: address, previous } };
+  });
+  return [...own, ...[...frame.children.values()].flatMap((child) => resourcesIn(child, previous))];
+}

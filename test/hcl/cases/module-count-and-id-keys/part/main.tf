@@ -1,0 +1,5 @@
+resource "terraform_data" "part" {}
+
+output "id" {
+  value = terraform_data.part.id
+}
