@@ -16,6 +16,9 @@ const OLDEST = { OpenTofu: '1.8', Terraform: '1.8' } as const;
 const INSTALL =
   'Install OpenTofu (https://opentofu.org/docs/intro/install/) or Terraform, or name one with --engine <path>.';
 
+export const isOlder = (version: string, than: string): boolean =>
+  version.localeCompare(than, 'en', { numeric: true }) < 0;
+
 /** `choice` is `tofu`, `terraform` or a path. With none, OpenTofu is preferred. */
 export async function findEngine(choice: string | undefined): Promise<Engine> {
   const [found] = (choice ? [choice] : ['tofu', 'terraform']).flatMap(
@@ -40,7 +43,7 @@ export async function findEngine(choice: string | undefined): Promise<Engine> {
       error(undefined, `${program} does not report a version of OpenTofu or Terraform.`, INSTALL),
     ]);
   }
-  if (version.localeCompare(OLDEST[name], 'en', { numeric: true }) < 0) {
+  if (isOlder(version, OLDEST[name])) {
     const fix = `Upgrade it to ${OLDEST[name]} or later, or name another with --engine <path>.`;
     throw new StagecraftError([error(undefined, `${name} ${version}, at ${program}, is too old.`, fix)]);
   }

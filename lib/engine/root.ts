@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Engine } from './engine';
+import { isOlder, type Engine } from './engine';
 import { EventLog } from './events';
 import { readPlanDetail, type PlanDetail } from './plan-json';
 import { changesIn, isProgress, removedOutputsIn, splitProblems } from './plan-text';
@@ -112,8 +112,9 @@ export class EngineRoot {
 
   async apply({ file }: Pick<PlanReport, 'file'>, onProgress?: (progress: Progress) => void): Promise<ApplyReport> {
     const log = new EventLog(onProgress);
-    const finished = await this.run(['apply', '-input=false', '-json', ...this.locking(), file], (line) =>
-      log.read(line),
+    const finished = await this.run(
+      ['apply', '-input=false', '-json', ...this.locking(), ...this.variablesAgain(), file],
+      (line) => log.read(line),
     );
     const succeeded = finished.exitCode === 0;
     const { completed, failed, outputs, problems } = log;
@@ -139,6 +140,15 @@ export class EngineRoot {
     if (finished.exitCode === 0) return finished.stdout;
     this.setup.signal?.throwIfAborted();
     throw new EngineFailure(withErrors([], false, finished).filter((problem) => problem.severity === 'error'));
+  }
+
+  /** Newer engines read the variable files and the environment again at apply, and refuse values that differ from the plan's. */
+  private variablesAgain(): string[] {
+    const { engine, planArgs = [] } = this.setup;
+    if (isOlder(engine.version, engine.name === 'OpenTofu' ? '1.11' : '1.10')) return [];
+    return planArgs.filter(
+      (arg, at) => /^--?var(-file)?(=|$)/.test(arg) || /^--?var(-file)?$/.test(planArgs[at - 1] ?? ''),
+    );
   }
 
   private locking(): string[] {
