@@ -128,12 +128,13 @@ function isAt({ file, line = 0, context = '' }: EngineProblem, block: HclBlock, 
   const isNamed =
     !block.file.endsWith('.json') ||
     `${context}.`.replace(/\[\d+\]/g, '').startsWith([block.type, ...block.labels, ''].join('.'));
+  const repeat = repeatOf(block);
+  // An override puts the count in another file than its block.
+  const places = [block, ...(repeat ? [{ ...repeat, endLine: repeat.line + repeat.text.split('\n').length - 1 }] : [])];
   return (
     file !== undefined &&
-    block.line <= line &&
-    line <= block.endLine &&
     isNamed &&
-    path.resolve(root, file) === block.file
+    places.some((place) => place.line <= line && line <= place.endLine && place.file === path.resolve(root, file))
   );
 }
 

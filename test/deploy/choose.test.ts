@@ -75,7 +75,7 @@ test.each<Row>([
   ['an untraced count with only a removal left', '~b -y', [unknown('raw')], stuck('b'), { past: guessed('~b') }],
   ['an untraced count with nothing to apply', '', [unknown('raw')], stuck(), {}],
   ['a namesake inside a module', '+a', [unknown('c', 'module/main.tf.json')], targeted('a'), {}],
-  ['a traced count', '!x +a ~b', [unknown('raw')], targeted('x', 'a'), { traced: trace({ awaited: ['t.x'] }) }],
+  ['a traced count', '!x +a ~b', [unknown('raw')], targeted('x'), { traced: trace({ awaited: ['t.x'] }) }],
   ['a count that is never known', '+a', [unknown('raw')], stuck(), { traced: trace({ never: 'uuid()' }) }],
 ])('chooses the round for %s', (_title, text, problems, expected, { past = [], traced = [] }) => {
   const changes = changesOf(text);
