@@ -1,84 +1,80 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { portablePath, projectDirectory } from '../diagnostics/project';
+import uniqBy from 'lodash/uniqBy';
 import { withoutKeys } from '../engine/addresses';
 import type { PlanDetail } from '../engine/plan-json';
 import { deletes, type Change, type EngineProblem } from '../engine/report';
-import { SHAPE, WHOLE } from '../expr/demand';
+import { quote } from '../expr/quote';
 import type { HclBlock } from '../hcl/files';
-import { addressOf, attributeOf, HclModule, installedModules } from '../hcl/module';
-import { loadParser } from '../hcl/parser';
-import { repeatOf, traceAttribute, type Frame, type Link, type Source } from '../hcl/trace';
+import { chainTo, placeOf, traceRoot, type Counted } from '../hcl/frames';
+import { repeatOf, type NamedKey, type Source } from '../hcl/trace';
 import type { FailedPlan, Waiting } from './round';
 
-const REPEATABLE = ['resource', 'data', 'module', 'import'];
 const MOST_CHAINS = 3;
 
 /** Explains the unknown counts of a failed plan from the configuration, since the engine names only the first link. */
 export async function traceInHcl(root: string, readsTofu: boolean, failed: FailedPlan): Promise<Waiting[]> {
-  const frames = await framesOf(root, readsTofu);
-  const traced = frames.flatMap((frame) =>
-    REPEATABLE.flatMap((type) => frame.module.all(type)).flatMap((block) => {
-      const sources = sourcesOf(frame, block);
-      const isReported = failed.problems.some((problem) => isAt(problem, block, root));
-      return sources.length > 0 || isReported ? { frame, block, sources, isReported } : [];
-    }),
-  );
   const pending = new Map<string, Change[]>();
   for (const change of failed.changes.filter(({ action }) => action !== 'read' && action !== 'move')) {
-    pending.set(withoutKeys(change.address), [...(pending.get(withoutKeys(change.address)) ?? []), change]);
+    const changes = pending.get(withoutKeys(change.address)) ?? [];
+    pending.set(withoutKeys(change.address), changes);
+    changes.push(change);
   }
-  const mayReplace = traced.some(
-    ({ sources, isReported }) => isReported && sources.some(({ address = '' }) => pending.get(address)?.some(deletes)),
-  );
-  const unknown = mayReplace ? (await failed.detail()).unknown : undefined;
+  const isReported = ({ block }: Counted): boolean => failed.problems.some((problem) => isAt(problem, block, root));
+
+  // Waiting for too much is harmless unless it deletes or refuses. Only then is the engine started for the details.
+  const first = await traceRoot(root, readsTofu);
+  const isGrave = ({ address }: Source): boolean =>
+    address === undefined || (pending.get(address)?.some(deletes) ?? false);
+  const detail = first.some((one) => isReported(one) && one.sources.some(isGrave)) ? await failed.detail() : undefined;
+  const traced = detail ? await traceRoot(root, readsTofu, detail.variables) : first;
   const changesFor = (source: Source): Change[] =>
-    (pending.get(source.address ?? '') ?? []).filter((change) => isAwaited(change, source, unknown));
+    (pending.get(source.address ?? '') ?? []).filter((change) => isAwaited(change, source, detail));
 
   // A failed block hides the counts behind it. What those wait for goes along, as long as it deletes nothing.
-  const along = traced
-    .flatMap(({ sources, isReported }) => (isReported ? [] : sources.flatMap(changesFor)))
-    .filter((change) => !deletes(change));
-  const reported = traced
-    .filter(({ isReported }) => isReported)
-    .map(({ frame, block, sources }): Waiting => {
-      const awaited = sources.filter((source) => changesFor(source).length > 0);
-      const never = awaited.length === 0 ? sources.find(({ address }) => address === undefined) : undefined;
-      const name =
-        frame.prefix +
-        (block.type === 'import' ? `import of ${attributeOf(block, 'to')?.text ?? ''}` : addressOf(block));
-      const shown = [
-        ...new Map((never ? [never] : awaited).toReversed().map((source) => [source.link.text, source])).values(),
-      ].reverse();
-      return {
-        name,
-        source: placeOf(repeatOf(block) ?? block),
-        blocks: [name],
-        waitsFor: never ? [] : shown.map(({ link }) => link.text),
-        awaited: [...new Set(awaited.flatMap(({ address }) => address ?? []))],
-        targets: targetsOf(awaited.flatMap(changesFor), pending),
-        along: targetsOf(along, pending),
-        chain: shown.slice(0, MOST_CHAINS).flatMap(({ link }) => linesOf(link)),
-        ...(never && { never: never.attribute }),
-      };
-    });
-  // The engine names a line, not a call: of several calls of one module, only some may be waiting.
-  const explained = reported.filter(({ awaited, never }) => awaited.length > 0 || never);
-  return reported.filter((one) => explained.includes(one) || !explained.some(({ source }) => source === one.source));
+  const hidden = traced.flatMap((one) => (isReported(one) ? [] : one.sources.flatMap(changesFor)));
+  const along = targetsOf(
+    hidden.filter((change) => !deletes(change)),
+    pending,
+  );
+  const reported = traced.filter(isReported).map(({ name, block, sources }): Waiting => {
+    const awaited = sources.filter((source) => changesFor(source).length > 0);
+    const never = awaited.length === 0 ? sources.find(({ address }) => address === undefined) : undefined;
+    const shown = uniqBy(never ? [never] : awaited, ({ link }) => link.text);
+    return {
+      name,
+      source: placeOf(repeatOf(block) ?? block),
+      blocks: [name],
+      waitsFor: never ? [] : shown.map(({ link }) => link.text),
+      awaited: [...new Set(awaited.flatMap(({ address }) => address ?? []))],
+      targets: targetsOf(awaited.flatMap(changesFor), pending),
+      along,
+      chain: shown
+        .slice(0, MOST_CHAINS)
+        .flatMap(({ link }) => chainTo(link).map((one) => `${placeOf(one)}  ${one.text}`)),
+      ...(never && { never: never.attribute }),
+    };
+  });
+  // The engine names a line, not a call. Of several calls of one module, those that best explain the failure are waiting.
+  const rankOf = ({ awaited, never }: Waiting): number => (awaited.length > 0 ? 2 : never ? 1 : 0);
+  return reported.filter(
+    (one) => !reported.some((other) => other.source === one.source && !isOneLine(one) && rankOf(other) > rankOf(one)),
+  );
 }
 
-function sourcesOf(frame: Frame, block: HclBlock): Source[] {
-  const [repeat, id] = [repeatOf(block), block.type === 'import' ? attributeOf(block, 'id') : undefined];
-  return [
-    ...(repeat ? traceAttribute(frame, block, repeat, SHAPE) : []),
-    ...(id ? traceAttribute(frame, block, id, WHOLE) : []),
-  ];
-}
+const isOneLine = ({ source = '' }: Waiting): boolean => source.endsWith('.json:1');
 
 /** A replacement is awaited only if it makes the very attribute unknown. A plain deletion never is. */
-function isAwaited(change: Change, { attribute }: Source, unknown: PlanDetail['unknown'] | undefined): boolean {
-  if (change.action === 'delete') return false;
-  return !deletes(change) || attribute === undefined || (unknown?.get(change.address)?.has(attribute) ?? false);
+function isAwaited(change: Change, { attribute, keys }: Source, detail: PlanDetail | undefined): boolean {
+  if (change.action === 'delete' || !keys.every((key) => mayBeIn(change.address, key))) return false;
+  return !deletes(change) || attribute === undefined || (detail?.unknown.get(change.address)?.has(attribute) ?? false);
+}
+
+/** False only if the instance has another key for that very resource or module. */
+function mayBeIn(instance: string, { address, key }: NamedKey): boolean {
+  return [...instance.matchAll(/\[(\d+|"(?:[^"\\]|\\.)*")\]/g)].every(
+    ({ 1: own = '', index }) =>
+      withoutKeys(instance.slice(0, index)) !== address || own === key || own === quote(key) || /[^ -~]/.test(key),
+  );
 }
 
 /** Whole blocks where all their changes are wanted, since the engine is slow with many targets. */
@@ -95,34 +91,6 @@ function targetsOf(changes: readonly Change[], pending: ReadonlyMap<string, read
   ];
 }
 
-async function framesOf(root: string, readsTofu: boolean): Promise<Frame[]> {
-  const parse = await loadParser();
-  const installed = installedModules(root);
-  const modules = new Map<string, HclModule>();
-  const frameAt = (directory: string, prefix: string, caller: Frame['caller']): Frame => {
-    const module = modules.get(directory) ?? new HclModule(directory, readsTofu, parse);
-    modules.set(directory, module);
-    return { module, prefix, caller, children: new Map() };
-  };
-  const frames = [frameAt(root, '', undefined)];
-  for (const frame of frames) {
-    for (const block of frame.module.all('module')) {
-      const prefix = `${frame.prefix}${addressOf(block)}.`;
-      const directory = installed.get(
-        prefix
-          .split('.')
-          .filter((_, at) => at % 2 === 1)
-          .join('.'),
-      );
-      if (directory === undefined || !fs.existsSync(directory)) continue;
-      const child = frameAt(directory, prefix, { frame, block });
-      frame.children.set(block.labels.join(), child);
-      frames.push(child);
-    }
-  }
-  return frames;
-}
-
 /** JSON may have all of its blocks on one line, so there the engine's name for the block must fit as well. */
 function isAt({ file, line = 0, context = '' }: EngineProblem, block: HclBlock, root: string): boolean {
   const isNamed =
@@ -136,13 +104,4 @@ function isAt({ file, line = 0, context = '' }: EngineProblem, block: HclBlock, 
     isNamed &&
     places.some((place) => place.line <= line && line <= place.endLine && place.file === path.resolve(root, file))
   );
-}
-
-const placeOf = ({ file, line }: { file: string; line: number }): string =>
-  `${portablePath(projectDirectory(), file)}:${line}`;
-
-function linesOf(last: Link): string[] {
-  const lines: string[] = [];
-  for (let link: Link | undefined = last; link; link = link.previous) lines.unshift(`${placeOf(link)}  ${link.text}`);
-  return lines;
 }

@@ -125,7 +125,7 @@ async function previewUnit(
   const missingUpstream = [...new Set(errorsOf(plan).flatMap((problem) => unreadableUpstream(problem, unit) ?? []))];
   const rest = { ...plan, problems: plan.problems.filter((problem) => !unreadableUpstream(problem, unit)) };
   const choice =
-    missingUpstream.length > 0 && unit.manifest ? chooseRound(rest, unit.manifest, [], []) : outlook.choice;
+    missingUpstream.length > 0 ? chooseRound(rest, unit.manifest ?? { counts: [] }, [], []) : outlook.choice;
   if (!('waiting' in choice)) throw new EngineFailure(errorsOf(rest));
 
   const evidence = { ...(await coverageOf(plan, loop.root)), manifest: unit.manifest, previews, missingUpstream };
@@ -159,7 +159,10 @@ function unreadableUpstream({ summary, text, context }: EngineProblem, unit: Uni
     // OpenTofu adds this to the error that gives the reason. Any other reason still fails the plan.
     summary.endsWith(': Unable to read remote state') ||
     (summary === 'Invalid index' && context?.startsWith('locals'));
-  if (!isMissing || !(unit instanceof StackUnit)) return undefined;
+  if (!isMissing) return undefined;
+  // CDKTF says which stacks this one follows, but not which of them a remote state is.
+  if (!(unit instanceof StackUnit))
+    return summary.includes('remote state') ? unit.dependsOn.join(' or ') || undefined : undefined;
   const [, name = ''] = REMOTE_STATE.exec(text) ?? [];
   const state = unit.configuration.data?.terraform_remote_state?.[name] as RemoteState | undefined;
   return state?.defaults?.[READS_KEY]?.stack;

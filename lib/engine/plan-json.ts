@@ -14,6 +14,8 @@ export interface PlanDetail {
   readonly state: readonly StateInstance[];
   /** Every instance that the plan covers, the unchanged too, with the engine's actions for it. */
   readonly covered: ReadonlyMap<string, readonly string[]>;
+  /** The values of the root's variables, secrets included. */
+  readonly variables: Readonly<Record<string, unknown>>;
   /** By instance, the attributes that are not wholly known until apply. */
   readonly unknown: ReadonlyMap<string, ReadonlySet<string>>;
   /** The blocks with a condition that cannot be checked until apply. */
@@ -32,6 +34,7 @@ interface ModuleJson {
 }
 
 interface PlanJson {
+  readonly variables?: Readonly<Record<string, { readonly value: unknown }>>;
   readonly prior_state?: { readonly values?: { readonly root_module?: ModuleJson } };
   readonly resource_changes?: readonly {
     readonly address: string;
@@ -59,6 +62,7 @@ export function readPlanDetail(text: string): PlanDetail {
   return {
     state: instancesIn(plan.prior_state?.values?.root_module ?? {}),
     covered,
+    variables: Object.fromEntries(Object.entries(plan.variables ?? {}).map(([name, { value }]) => [name, value])),
     unknown,
     unchecked: new Set(unchecked),
   };

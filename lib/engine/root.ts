@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isOlder, type Engine } from './engine';
 import { EventLog } from './events';
+import { splitFlag } from './flags';
 import { readPlanDetail, type PlanDetail } from './plan-json';
 import { changesIn, isProgress, removedOutputsIn, splitProblems } from './plan-text';
 import { runToEnd, type Finished } from './process';
@@ -83,7 +84,8 @@ export class EngineRoot {
         ...(refresh ? [] : ['-refresh=false']),
         ...targets.map((address) => `-target=${address}`),
         ...replace.map((address) => `-replace=${address}`),
-        ...planArgs,
+        // The user's selection is for the full plan. In an early round it would bring back the count that waits.
+        ...(targets.length > 0 ? splitFlag(planArgs, 'target|exclude').others : planArgs),
         ...args,
       ],
       json ? (line): void => log.read(line) : onRefresh && ((line): unknown => isProgress(line) && onRefresh(line)),
@@ -146,9 +148,7 @@ export class EngineRoot {
   private variablesAgain(): string[] {
     const { engine, planArgs = [] } = this.setup;
     if (isOlder(engine.version, engine.name === 'OpenTofu' ? '1.11' : '1.10')) return [];
-    return planArgs.filter(
-      (arg, at) => /^--?var(-file)?(=|$)/.test(arg) || /^--?var(-file)?$/.test(planArgs[at - 1] ?? ''),
-    );
+    return splitFlag(planArgs, 'var|var-file').own;
   }
 
   private locking(): string[] {

@@ -19,7 +19,7 @@ const ESCAPES: Readonly<Record<string, string>> = {
 
 /**
  * An expression's syntax as nodes, exact in what each part is made from, which is all that tracing needs. It is not
- * for evaluating: every operator becomes the same opaque step.
+ * for evaluating: most operators become the same opaque step.
  */
 export function readExpression(node: Node | undefined, variables: Variables = new Map()): Expr {
   const [first, ...rest] = termsOf(partsOf(node), variables);
@@ -106,8 +106,12 @@ function term(node: Node, variables: Variables): Expr {
     case 'heredoc_template':
       return build.template(termsOf(parts, variables));
     case 'unary_operation':
-    case 'binary_operation':
-      return opaque(termsOf(parts, variables));
+    case 'binary_operation': {
+      const operator = node.children
+        .map(({ type }) => type)
+        .find((type) => type === '!' || type === '==' || type === '!=');
+      return operator ? build.operation(operator, termsOf(parts, variables)) : opaque(termsOf(parts, variables));
+    }
     default:
       return read(node);
   }

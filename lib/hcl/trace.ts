@@ -2,6 +2,7 @@ import { ANY, demandKey, SHAPE, WHOLE, within, type Demand } from '../expr/deman
 import { needsOf } from '../expr/flow';
 import { NEVER_KNOWN } from '../expr/functions/opaque';
 import type { Expr } from '../expr/node';
+import { constantOf } from './conditions';
 import type { Attribute, HclBlock } from './files';
 import { addressOf, attributeOf, type HclModule } from './module';
 
@@ -12,6 +13,8 @@ export interface Frame {
   readonly prefix: string;
   readonly caller: { readonly frame: Frame; readonly block: HclBlock } | undefined;
   readonly children: Map<string, Frame>;
+  /** Of the root: the values of its variables, if they are known. */
+  readonly given: Readonly<Record<string, unknown>> | undefined;
 }
 
 /** One step from a count towards what it is made from. */
@@ -27,10 +30,19 @@ export interface Source {
   readonly address: string | undefined;
   /** Undefined if any change to the resource puts the value off. */
   readonly attribute: string | undefined;
+  /** The instances that were named by a literal key on the way, its own and its modules'. */
+  readonly keys: readonly NamedKey[];
   readonly link: Link;
 }
 
+export interface NamedKey {
+  /** A resource or a module call, with no keys. */
+  readonly address: string;
+  readonly key: string;
+}
+
 interface Visit {
+  readonly keys: readonly NamedKey[];
   readonly frame: Frame;
   /** Whose `each` it may read. */
   readonly block: HclBlock | undefined;
@@ -42,6 +54,7 @@ interface Visit {
   readonly previous: Link | undefined;
 }
 
+const COMMENT = /("(?:[^"\\\n]|\\.)*")|(?:#|\/\/).*/g;
 const LONGEST_TEXT = 100;
 const NOT_RESOURCES = new Set(['path', 'terraform', 'tofu', 'self', 'count', 'ephemeral']);
 
@@ -52,30 +65,34 @@ export const repeatOf = (block: HclBlock | undefined): Attribute | undefined =>
 export function traceAttribute(frame: Frame, block: HclBlock, attribute: Attribute, demand: Demand): Source[] {
   const sources: Source[] = [];
   const seen = new Map<Attribute, Set<string>>();
-  const visits: Visit[] = [{ frame, block, attribute, label: attribute.name, demand, previous: undefined }];
+  const visits: Visit[] = [{ frame, block, attribute, label: attribute.name, demand, previous: undefined, keys: [] }];
   for (const visit of visits) {
-    const identity = `${visit.frame.prefix} ${demandKey(visit.demand)} ${visit.waitsForAll ?? false}`;
+    const identity = `${visit.frame.prefix} ${demandKey(visit.demand)} ${visit.waitsForAll ?? false} ${JSON.stringify(visit.keys)}`;
     const before = seen.get(visit.attribute) ?? new Set();
     if (before.has(identity)) continue;
     seen.set(visit.attribute, before.add(identity));
 
     const { file, line, text } = visit.attribute;
-    const flowing = text.replace(/\s+/g, ' ');
+    const flowing = text.replace(COMMENT, '$1').replace(/\s+/g, ' ');
     const shown = flowing.length > LONGEST_TEXT ? `${flowing.slice(0, LONGEST_TEXT)}…` : flowing;
     const link = { file, line, text: `${visit.label} = ${shown}`, previous: visit.previous };
-    for (const { expr, demand: part } of leavesOf(visit.attribute.expr(), visit.demand)) {
-      if (expr.kind === 'call') sources.push({ address: undefined, attribute: `${expr.name}()`, link });
+    for (const { expr, demand: part } of leavesOf(visit.attribute.expr(), visit.demand, visit.frame)) {
+      if (expr.kind === 'call') sources.push({ address: undefined, attribute: `${expr.name}()`, link, keys: [] });
       else if (expr.kind === 'reference') follow(expr.attribute, part, visit, link, visits, sources);
     }
   }
   return sources;
 }
 
-function leavesOf(root: Expr, demand: Demand): { expr: Expr; demand: Demand }[] {
+function leavesOf(root: Expr, demand: Demand, frame: Frame): { expr: Expr; demand: Demand }[] {
   const needs = [{ expr: root, demand }];
   const seen = new Map<Expr, Set<string>>();
   for (const need of needs) {
-    for (const next of needsOf(need.expr, need.demand)) {
+    const { expr } = need;
+    const condition = expr.kind === 'conditional' ? constantOf(expr.condition, frame) : undefined;
+    const taken =
+      expr.kind === 'conditional' && typeof condition === 'boolean' && (condition ? expr.whenTrue : expr.whenFalse);
+    for (const next of taken ? [{ expr: taken, demand: need.demand }] : needsOf(expr, need.demand)) {
       const demands = seen.get(next.expr) ?? new Set();
       if (!demands.has(demandKey(next.demand))) needs.push(next);
       seen.set(next.expr, demands.add(demandKey(next.demand)));
@@ -88,7 +105,17 @@ function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: 
   const { frame } = visit;
   const after = (steps: number): Demand => ({ path: demand.path.slice(steps), extent: demand.extent });
   const go = (attribute: Attribute | undefined, label: string, part: Demand, where: Partial<Visit> = {}): void => {
-    if (attribute) visits.push({ frame, block: undefined, attribute, label, demand: part, previous: link, ...where });
+    if (attribute)
+      visits.push({
+        frame,
+        block: undefined,
+        attribute,
+        label,
+        demand: part,
+        previous: link,
+        keys: visit.keys,
+        ...where,
+      });
   };
   const [name, second] = demand.path.map(String);
   if (name === undefined || NOT_RESOURCES.has(root)) return;
@@ -107,6 +134,8 @@ function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: 
   go(repeat, `${address} ${repeat?.name ?? ''}`, SHAPE, { block });
   const steps = (root === 'data' ? 2 : 1) + (repeat ? 1 : 0);
   const [member] = after(steps).path;
+  const key = repeat && !visit.waitsForAll ? demand.path[steps - 1] : undefined;
+  const keys = typeof key === 'string' ? [...visit.keys, { address, key }] : visit.keys;
   const needsMembers = member !== undefined || demand.extent === 'whole';
   if (!needsMembers && !visit.waitsForAll) return;
 
@@ -119,7 +148,7 @@ function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: 
         attributeOf(output, 'value'),
         `${address}.${output.labels.join()}`,
         typeof member === 'string' ? after(steps + 1) : WHOLE,
-        { frame: child },
+        { frame: child, keys },
       );
     if (visit.attribute.name === 'depends_on') sources.push(...resourcesIn(child, link));
   } else if (root === 'data') {
@@ -138,10 +167,11 @@ function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: 
     sources.push({
       address,
       attribute,
+      keys,
       link: {
         file: block.file,
         line: block.line,
-        text: attribute ? `${address}.${attribute}` : address,
+        text: `${address}${typeof key === 'string' ? `[${repeat?.name === 'count' ? key : JSON.stringify(key)}]` : ''}${attribute ? `.${attribute}` : ''}`,
         previous: link,
       },
     });
@@ -152,7 +182,12 @@ function resourcesIn(frame: Frame | undefined, previous: Link): Source[] {
   if (!frame) return [];
   const own = frame.module.all('resource').map((block) => {
     const address = frame.prefix + addressOf(block);
-    return { address, attribute: undefined, link: { file: block.file, line: block.line, text: address, previous } };
+    return {
+      address,
+      attribute: undefined,
+      keys: [],
+      link: { file: block.file, line: block.line, text: address, previous },
+    };
   });
   return [...own, ...[...frame.children.values()].flatMap((child) => resourcesIn(child, previous))];
 }

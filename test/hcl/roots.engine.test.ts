@@ -55,6 +55,70 @@ onEachEngine('--dir', (engine) => {
     expectOrder(recreated.operations, ['-c[0]', '-c[1]'], ['-p'], ['+p'], ['+c[0]', '+c[1]']);
   });
 
+  test('leaves for the last round a replacement behind another key, another branch or a module that is switched off', () => {
+    const root = new Root(engine, {
+      'main.tf': `variable "v" { default = "a" }
+        variable "first" { default = true }
+        resource "terraform_data" "p" {
+          for_each         = { updated = "", replaced = var.v }
+          input            = var.v
+          triggers_replace = each.value
+        }
+        locals { updated = terraform_data.p["updated"].output }
+        resource "terraform_data" "c" { count = length(!var.first ? terraform_data.p["replaced"].output : local.updated) }
+        module "on" {
+          source = "./m"
+          create = true
+          text   = local.updated
+        }
+        module "off" {
+          source = "./m"
+          text   = "\${terraform_data.p["replaced"].output}\${timestamp()}"
+        }`,
+      'm/main.tf': `variable "create" { default = false }
+        variable "text" {}
+        resource "terraform_data" "c" { count = var.create ? length(var.text) : 0 }`,
+    });
+    root.succeed('deploy');
+    const { rounds } = root.succeed('deploy', '--var', 'v=ab');
+    expect(rounds[0].changes).toEqual([{ address: 'terraform_data.p["updated"]', action: 'update' }]);
+  });
+
+  test("stages around the engine's own -target and -replace", () => {
+    const root = new Root(engine, { 'main.tf': STAGED });
+    expect(root.succeed('deploy', '--', '-target', 'terraform_data.c').operations).toEqual(
+      expect.arrayContaining(['+p', '+c[1]']),
+    );
+    const { operations } = root.succeed('deploy', '--dependents', 'keep', '--', '-replace=terraform_data.p');
+    expect(operations.filter((operation: string) => operation === '+p')).toHaveLength(1);
+  });
+
+  test('takes the stacks of a CDKTF output folder in their order', () => {
+    const state = { backend: 'local', config: { path: '../first/terraform.tfstate' } };
+    const root = new Root(engine, {
+      'manifest.json': JSON.stringify({
+        stacks: {
+          second: { workingDirectory: 'stacks/second', dependencies: ['first'] },
+          first: { workingDirectory: 'stacks/first', dependencies: [] },
+        },
+      }),
+      'stacks/first/cdk.tf.json': JSON.stringify({ output: { n: { value: 2 } } }),
+      'stacks/second/cdk.tf.json': JSON.stringify({
+        data: { terraform_remote_state: { first: state } },
+        resource: {
+          terraform_data: {
+            p: { input: '${data.terraform_remote_state.first.outputs.n}' },
+            c: { count: '${terraform_data.p.output}' },
+          },
+        },
+      }),
+    });
+    expect(root.succeed('plan').stacks[1].notes).toContainEqual(
+      expect.stringContaining('first that are not deployed yet'),
+    );
+    expect(root.succeed('deploy').operations.sort()).toEqual(['+c[0]', '+c[1]', '+p']);
+  });
+
   test('costs one plan for a root that plans cleanly, and leaves its files alone', () => {
     const root = new Root(engine, { 'main.tf': 'resource "terraform_data" "a" {}' });
     root.succeed('deploy');

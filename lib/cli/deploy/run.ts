@@ -8,6 +8,7 @@ import { StackUnit } from '../../deploy/stack-unit';
 import { StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
 import { projectDirectory } from '../../diagnostics/project';
 import { findEngine } from '../../engine/engine';
+import { splitFlag } from '../../engine/flags';
 import type { Assembly } from '../../manifest/assembly';
 import { synthesize } from '../app/synthesize';
 import { ReportedFailure } from '../reported-failure';
@@ -68,6 +69,8 @@ export async function runWithEngine(
     });
     const assembly = folder === undefined ? await synthesize(options) : undefined;
     printDiagnostics(assembly?.warnings ?? []);
+    // The loop must know of a replacement, or it would ask for it again in every round.
+    const { own: replacements, others: planArgs } = splitFlag(options.planArgs ?? [], 'replace');
     const session = new Session({
       engine,
       units: assembly?.manifest.stacks.map((stack) => new StackUnit(stack, assembly.directory, engine)) ?? existing,
@@ -77,11 +80,11 @@ export async function runWithEngine(
       signal,
       vars: options.var ?? {},
       varFiles: (options.varFile ?? []).map((file) => path.resolve(file)),
-      replace: options.replace ?? [],
+      replace: [...(options.replace ?? []), ...replacements.map((flag) => flag.slice('-replace='.length))],
       dependents: options.dependents,
       backendConfig: options.backendConfig ?? [],
       upgrade: options.upgrade ?? false,
-      planArgs: options.planArgs ?? [],
+      planArgs,
       lockTimeout: options.lockTimeout === undefined ? undefined : `${options.lockTimeout}s`,
       color: wantsColor && colorsOf(plans).isColorSupported,
       concurrency: options.concurrency ?? DEFAULT_CONCURRENCY,
