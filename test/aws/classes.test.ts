@@ -12,9 +12,11 @@ import { project, run, writeFiles } from '../support/project';
 const PROVIDERS = ['aws', 'random', 'tls', 'local', 'null'];
 /** Below this depth only what is required is given. */
 const OPTIONAL_DEPTH = 3;
+/** The older SDK calls every id optional and then refuses one. DynamoDB's check of an index crashes on an unknown. */
+const LEFT_OUT = ['id', 'global_secondary_index'];
 /** What the engine and the providers' SDKs say of an argument's name or shape, as opposed to its value. */
 const MISSHAPEN =
-  /Unsupported (argument|block type|attribute)|Extraneous|Incorrect .* type|(Insufficient|Too many|Duplicate) .* blocks?|Missing .* block\n|is required, but no definition|Invalid or unknown key|unconfigurable|Read-Only|Missing Configuration for Required|Invalid (function argument|expression|reference|dynamic)|Inconsistent conditional/;
+  /Unsupported (argument|block type|attribute)|Extraneous|Incorrect .* type|(Insufficient|Too many|Duplicate) .* blocks?|Missing .* block\n|is required, but no definition|Invalid or unknown key|unconfigurable|Read-Only|Missing Configuration for Required|Invalid (function argument|expression|reference|dynamic)|Inconsistent conditional|Plugin did not respond|Request cancelled/;
 
 /** To `validate` a variable has a type but no value. Made-up values would draw thousands of complaints. */
 function samplesIn(stack: Stack) {
@@ -87,8 +89,7 @@ const toolchain = awsToolchain();
       for (const [at, type] of types.entries()) {
         const { block } = aws.resource_schemas[type];
         const fields = fieldsOf(block);
-        // The older SDK calls every id optional, and then refuses one.
-        const settable = fields.filter((field) => field.name !== 'id' || field.isRequired);
+        const settable = fields.filter((field) => field.isRequired || !LEFT_OUT.includes(field.name));
         new classes[at](stack, `least_${type}`, argumentsOf(fields, block, 0));
         new classes[at](stack, `most_${type}`, argumentsOf(settable, block, OPTIONAL_DEPTH));
       }
@@ -97,7 +98,6 @@ const toolchain = awsToolchain();
     const root = path.join(assembly.directory, 'stacks/main');
     splitByType(root);
     expect(engine(root, 'init', '-backend=false')).toMatchObject({ status: 0 });
-    // The provider may stop answering part of the way. The engine still checks every block against the schema.
     const found = JSON.parse(engine(root, 'validate', '-json').stdout)
       .diagnostics.filter(({ severity }: any) => severity === 'error')
       .map(({ summary, detail, address, snippet }: any) => `${summary}\n${detail} ${address ?? snippet?.context}`);
