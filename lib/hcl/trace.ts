@@ -119,13 +119,12 @@ function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: 
   };
   const [name, second] = demand.path.map(String);
   if (name === undefined || NOT_RESOURCES.has(root)) return;
-  if (root === 'local') return go(frame.module.local(name), `local.${name}`, after(1));
-  if (root === 'var')
-    return go(attributeOf(frame.caller?.block, name), `${frame.prefix}var.${name}`, after(1), frame.caller);
-  if (root === 'each')
-    return go(repeatOf(visit.block), 'for_each', name === 'value' ? within(ANY, after(1)) : SHAPE, {
-      block: visit.block,
-    });
+  if (root === 'local') go(frame.module.local(name), `local.${name}`, after(1));
+  if (root === 'var') go(attributeOf(frame.caller?.block, name), `${frame.prefix}var.${name}`, after(1), frame.caller);
+  if (root === 'each') {
+    go(repeatOf(visit.block), 'for_each', name === 'value' ? within(ANY, after(1)) : SHAPE, { block: visit.block });
+  }
+  if (root === 'local' || root === 'var' || root === 'each') return;
 
   const block = frame.module.find(root === 'data' ? `data.${name}.${second ?? ''}` : `${root}.${name}`);
   if (!block) return;

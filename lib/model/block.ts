@@ -9,7 +9,7 @@ import { isMetaArgument, isRepeatArgument, reportMetaArgument } from './meta-arg
 import type { ModuleCall } from './module';
 import { isIdentifier } from './names';
 import type { ResourceOptions } from './options';
-import { resolvePaths } from './paths';
+import { resolvedIfPath } from './paths';
 import { nameIn, place } from './placement';
 import { reporterFor } from './problems';
 import { NO_OPTIONS, readDependencies, readOptions, type OptionsRecord } from './read-options';
@@ -101,10 +101,10 @@ export class BlockRecord implements Block, Referent {
     this.name = nameIn(this.stack, construct, options?.logicalId, report);
     this.address = `${this.kind === 'data' ? 'data.' : ''}${this.type}.${this.name}`;
     this.args = readArguments(args, this.naming, site, report);
-    for (const name of this.args.keys()) {
+    for (const [name, value] of this.args) {
       if (isMetaArgument(name)) this.rejectMeta(name, (args as Record<string, unknown>)[name], site);
+      else this.args.set(name, resolvedIfPath(this.type, name, value));
     }
-    resolvePaths(this.type, this.args);
     this.options = options ? this.readOptions(options) : NO_OPTIONS;
     blocks.set(construct, this);
   }
@@ -119,7 +119,7 @@ export class BlockRecord implements Block, Referent {
     const name = providerNameOf(argument, this.naming);
     if (isMetaArgument(name)) this.rejectMeta(name, value, site);
     else if (value === undefined) this.args.delete(name);
-    else this.args.set(name, toExpr(value, site, argument));
+    else this.args.set(name, resolvedIfPath(this.type, name, toExpr(value, site, argument)));
   }
 
   override(path: string | readonly (string | number)[], value: unknown): void {

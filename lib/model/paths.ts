@@ -17,9 +17,7 @@ export function projectPath(path: Input<string>): Token<string> {
   return tokenOf(inProject(toExpr(path, new CallSite(), 'the path')));
 }
 
-export function resolvePaths(type: string, args: Map<string, Expr>): void {
-  for (const name of Object.hasOwn(PATH_ARGUMENTS, type) ? (PATH_ARGUMENTS[type] ?? []) : []) {
-    const path = args.get(name);
-    if (path && !(path.kind === 'literal' && path.value === null)) args.set(name, inProject(path));
-  }
+export function resolvedIfPath(type: string, argument: string, value: Expr): Expr {
+  const isPath = Object.hasOwn(PATH_ARGUMENTS, type) && PATH_ARGUMENTS[type]?.includes(argument);
+  return isPath && !(value.kind === 'literal' && value.value === null) ? inProject(value) : value;
 }

@@ -150,10 +150,11 @@ function typed(value: Value, { type }: Reference, text: string): Value {
 }
 
 /** A nested block's fields are camelCase in the test, as in the class, and the provider's in the engine. */
-function renamed(value: Value, layout: BlockLayout | undefined): Value {
+function renamed(value: Value, layout: BlockLayout | undefined, isMap = layout?.shape?.as === 'map'): Value {
   if (!layout) return value;
   if (isSequence(value)) return tupleValue(value.items.map((item) => renamed(item, layout)));
   if (!isMapping(value)) return value;
+  if (isMap) return objectValue([...value.entries].map(([key, item]) => [key, renamed(item, layout, false)]));
   return objectValue(
     [...value.entries].map(([name, field]) => [toProviderName(name), renamed(field, layout.get(toProviderName(name)))]),
   );

@@ -166,7 +166,7 @@ test('get() reads nested fields by their camelCase names', () => {
   const box = new Box(stack, 'a', {});
   const value = [
     box.oneAttr.get('fromPort'),
-    box.mapAttr.get('key').get('fromPort'),
+    box.mapAttr.get('myKey').get('fromPort'),
     box.mapAttr.values().map((one: any) => one.get('fromPort')),
     box.mapAttr.get('other', { fromPort: 9 }).get('fromPort'),
     box.setBlock.map((one: any) => one.get('fromPort')),
@@ -181,7 +181,7 @@ test('get() reads nested fields by their camelCase names', () => {
   new Output(stack, 'o', { value });
   const given: any = [
     [box.oneAttr, { from_port: 1 }],
-    [box.mapAttr, { key: { from_port: 2 } }],
+    [box.mapAttr, { myKey: { fromPort: 2 } }],
     [box.setBlock, [{ from_port: 3 }]],
     [box.listBlock, [{ inner_block: [{ from_port: 4 }] }]],
     [box.listAttr, [{ from_port: 5 }, { from_port: 6 }]],
