@@ -86,6 +86,11 @@ export function deletedUnder(hazards: readonly Hazard[]): Diagnostic {
   };
 }
 
+export function unorderedDeposed(users: readonly string[]): Diagnostic {
+  const message = 'This round deletes deposed objects, and the engine may delete what they use before them.';
+  return { ...warning(undefined, message, 'If a deletion fails for that reason, deploy again.'), details: users };
+}
+
 /** Whether a held instance is still wanted shows only after the deletion, unless the plan replaces it anyway. */
 export function mayOutlive(detail: PlanDetail, counts: readonly CountManifest[]): Diagnostic[] {
   const held = new Set(counts.flatMap(({ hold, resources }) => (hold ? resources : [])));

@@ -36,6 +36,22 @@ export function findHazards(detail: PlanDetail, harmless: ReadonlySet<string>): 
   });
 }
 
+/**
+ * The engine deletes deposed objects in no order. These are the ones that must go first: each is all that is left of
+ * its instance, uses something else that the plan deletes, and is used by no other of them.
+ */
+export function deposedUsersIn(detail: PlanDetail): string[] {
+  const deleted = new Set(deletedIn(detail).map(withoutKeys));
+  const users = detail.state.filter(
+    ({ address, isDeposed, dependsOn }) =>
+      isDeposed &&
+      detail.covered.get(address)?.every((action) => action === 'delete') &&
+      dependsOn.some((block) => deleted.has(block)),
+  );
+  const used = new Set(users.flatMap(({ dependsOn }) => dependsOn));
+  return [...new Set(users.map(({ address }) => address))].filter((address) => !used.has(withoutKeys(address)));
+}
+
 /** The blocks that the hazards put at risk, fit for `-target`. Inside a module only an address with its keys selects anything. */
 export function usersOf(hazards: readonly Hazard[]): string[] {
   const blockOf = (address: string): string => address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]$/, '');

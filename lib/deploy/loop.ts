@@ -1,13 +1,14 @@
 import { StagecraftError, type Diagnostic } from '../diagnostics/diagnostic';
 import { withoutKeys } from '../engine/addresses';
 import type { PlanDetail } from '../engine/plan-json';
+import { namesDeposed } from '../engine/plan-text';
 import { deletes, errorsOf, isLocked, isStalePlan, isUnknownCount, movesLeftOut } from '../engine/report';
 import type { ApplyReport, Change, EngineProblem, PlanReport, Progress } from '../engine/report';
 import { EngineFailure, type EngineRoot, type PlanRequest } from '../engine/root';
 import type { StackManifest } from '../manifest/manifest';
 import { chooseRound, unforeseenProblems, type Choice, type Past } from './choose';
-import { deletedUnder, deletionsOnClaims, mayOutlive, needsChoice, stuck } from './explain';
-import { findHazards, usersOf, type Hazard } from './hazards';
+import { deletedUnder, deletionsOnClaims, mayOutlive, needsChoice, stuck, unorderedDeposed } from './explain';
+import { deposedUsersIn, findHazards, usersOf, type Hazard } from './hazards';
 import { planHeld } from './held-round';
 import type { Dependents, Round, Tracer, Waiting } from './round';
 
@@ -74,7 +75,7 @@ export class Loop {
       case 'stuck':
         throw new StagecraftError(stuck(choice.waiting, choice.restless));
       case 'full':
-        return this.round('full', plan, [], await this.claimWarnings(plan));
+        return (await this.deposedFirst(plan)) ?? this.round('full', plan, [], await this.claimWarnings(plan));
       case 'targeted':
         return this.earlyRound(plan, choice);
     }
@@ -153,6 +154,21 @@ export class Loop {
       return this.round('targeted', plan, waiting, deletionsOnClaims(plan.changes, this.manifest.counts, detail));
     const held = await this.heldRound(targets, detail, waiting);
     return Array.isArray(held) ? this.unheldRound(plan, hazards, waiting, held) : held;
+  }
+
+  /** A held round that halts under `create_before_destroy` leaves deposed objects, which the engine would not order. */
+  private async deposedFirst(full: PlanReport): Promise<Round | undefined> {
+    if (!namesDeposed(full.text) || full.changes.filter(deletes).length < 2) return undefined;
+    const detail = await this.root.detailOf(full);
+    const targets = deposedUsersIn(detail);
+    if (targets.length === 0) return undefined;
+    const plan = await this.plan({ mode: 'destroy', refresh: false, targets, replace: [] });
+    // A targeted destruction takes users along, so it is used only if all of it was to go anyway.
+    const goes = ({ address }: Change): boolean =>
+      detail.covered.get(address)?.every((action) => action === 'delete') ?? false;
+    if (plan.succeeded && plan.changes.length > 0 && plan.changes.every(goes))
+      return this.round('teardown', plan, [], await this.claimWarnings(full));
+    return this.round('full', full, [], [...(await this.claimWarnings(full)), unorderedDeposed(targets)]);
   }
 
   /** A block that is both moved and waiting can be neither targeted nor left out. */

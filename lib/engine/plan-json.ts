@@ -3,6 +3,8 @@ export interface StateInstance {
   readonly address: string;
   readonly key: string | number | undefined;
   readonly isManaged: boolean;
+  /** The old object of a replacement that was halted. */
+  readonly isDeposed?: boolean;
   /** Every block that it used when it was last applied, directly or not, without keys. */
   readonly dependsOn: readonly string[];
   /** Secrets included: never show them. */
@@ -27,6 +29,7 @@ interface ModuleJson {
     readonly address: string;
     readonly mode: string;
     readonly index?: string | number;
+    readonly deposed_key?: string;
     readonly depends_on?: readonly string[];
     readonly values?: Readonly<Record<string, unknown>>;
   }[];
@@ -72,12 +75,15 @@ const holdsUnknown = (marks: unknown): boolean =>
   marks === true || (typeof marks === 'object' && Object.values(marks ?? {}).some(holdsUnknown));
 
 function instancesIn({ resources = [], child_modules: modules = [] }: ModuleJson): StateInstance[] {
-  const own = resources.map(({ address, mode, index, depends_on: dependsOn = [], values = {} }) => ({
-    address,
-    key: index,
-    isManaged: mode === 'managed',
-    dependsOn,
-    values,
-  }));
+  const own = resources.map(
+    ({ address, mode, index, deposed_key: deposed, depends_on: dependsOn = [], values = {} }) => ({
+      address,
+      key: index,
+      isManaged: mode === 'managed',
+      isDeposed: deposed !== undefined,
+      dependsOn,
+      values,
+    }),
+  );
   return [...own, ...modules.flatMap(instancesIn)];
 }

@@ -29,6 +29,9 @@ export function changesIn(text: string): Change[] {
   });
 }
 
+export const namesDeposed = (text: string): boolean =>
+  /^ {1,2}# .* \(deposed object \w+\) /m.test(stripVTControlCharacters(text));
+
 export function removedOutputsIn(text: string): string[] {
   const [, outputs = ''] = stripVTControlCharacters(text).split(/^Changes to Outputs:$/m);
   return [...outputs.matchAll(REMOVED_OUTPUT)].map(([, name = '']) => name);
