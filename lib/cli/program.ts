@@ -3,16 +3,18 @@ import { type Diagnostic, error, StagecraftError } from '../diagnostics/diagnost
 import { printableLines } from '../diagnostics/printable';
 import { DEBUG_VARIABLE } from '../synth/uncaught';
 import type { CheckCommandOptions } from './commands/check';
+import type { GraphOptions } from './commands/graph';
 import type { SynthOptions } from './commands/synth';
 import {
   engineOption,
   type EngineOptions,
+  toCount,
   withApproval,
   withEngineOptions,
   withPlanOptions,
   withRoundOptions,
 } from './deploy/options';
-import { withAppOption, withAppOptions } from './options';
+import { type AppOptions, withAppOption, withAppOptions } from './options';
 import { ReportedFailure } from './reported-failure';
 import { printDiagnostics, printJson } from './terminal';
 
@@ -50,11 +52,13 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
 
   withAppOptions(program)
     .option('--json', 'print one JSON document instead of the summary')
+    .addOption(new Option('-w, --watch', 'synthesize again after each change').conflicts('json'))
     .usage('[command] [options]')
     .argument('[unknown...]')
     .action(async ([unknown]: string[], options: SynthOptions) => {
       if (unknown !== undefined) program.error(`error: unknown command '${unknown}'`);
-      await (require('./commands/synth') as typeof import('./commands/synth')).synth(options);
+      if (options.watch) await (require('./commands/watch') as typeof import('./commands/watch')).watch(options);
+      else await (require('./commands/synth') as typeof import('./commands/synth')).synth(options);
     });
 
   withAppOption(program.command('check'))
@@ -65,6 +69,29 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
         command.optsWithGlobals<CheckCommandOptions>(),
       );
     });
+
+  withAppOptions(program.command('explain'))
+    .description('say why each count is known when it is, and what would remove a stage')
+    .argument('[path]', 'only the counts at or below this construct path')
+    .addOption(
+      new Option('--dir <folder>', 'a plain Terraform root, in place of an app').conflicts([
+        'app',
+        'output',
+        'context',
+      ]),
+    )
+    .option('--json', 'print one JSON document')
+    .action((path: string | undefined, _: unknown, command: Command) =>
+      (require('./commands/explain') as typeof import('./commands/explain')).explain(path, optionsOf(command)),
+    );
+
+  withAppOptions(program.command('graph'))
+    .description('draw the stacks and their stages')
+    .addOption(new Option('--format <format>', 'what to print').choices(['svg', 'mermaid', 'dot']).default('svg'))
+    .option('--max-boxes <n>', 'fold constructs until the picture has no more (default: 40)', toCount)
+    .action((_: unknown, command: Command) =>
+      (require('./commands/graph') as typeof import('./commands/graph')).graph(optionsOf<GraphOptions>(command)),
+    );
 
   program
     .command('get')
@@ -87,10 +114,9 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
   const withStacks =
     (run: () => (stacks: string[], options: EngineOptions) => Promise<void>) =>
     (stacks: string[], _: unknown, command: Command) => {
-      const options = command.optsWithGlobals<EngineOptions>();
+      const options = optionsOf<EngineOptions>(command);
       if (options.var && '' in options.var) command.error('error: write --var as name=value');
-      // Each command has its own default for a negated flag, which would beat the one that was given.
-      return run()(stacks, { ...options, planArgs, check: options.check && command.opts<EngineOptions>().check });
+      return run()(stacks, { ...options, planArgs });
     };
   withRoundOptions(program.command('plan'))
     .description('show what a deploy would do, the work that must wait included')
@@ -118,6 +144,13 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
     .action(withStacks(() => (require('./commands/output') as typeof import('./commands/output')).output));
 
   return program;
+}
+
+/** Each command has its own default for a negated flag, which would beat the one that was given. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- It names the flags, as commander's own does.
+function optionsOf<Options extends AppOptions>(command: Command): Options {
+  const options = command.optsWithGlobals<Options>();
+  return { ...options, check: options.check && command.opts<AppOptions>().check };
 }
 
 /** Resolves to the exit code. */

@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../diagnostics/diagnostic';
+import type { Insight } from './insight';
 import type { Manifest } from './manifest';
 
 /** The result of a synthesis, in memory. */
@@ -11,6 +12,7 @@ export interface Assembly {
   readonly warnings: readonly Diagnostic[];
   /** Only when the command line asks. They are never written to the output folder. */
   readonly previews?: Previews;
+  readonly insight?: Insight;
 }
 
 /** By stack name. Each block comes after those that it needs. */

@@ -3,7 +3,9 @@ import type { Assembly } from '../manifest/assembly';
 import { analyse } from './analyse';
 import { deliver } from './deliver';
 import { emit } from './emit/emit';
-import { PREVIEW_VARIABLE } from './handover';
+import { explainCounts } from './explain';
+import { graphOf } from './graph';
+import { INSIGHT_VARIABLE, PREVIEW_VARIABLE } from './handover';
 import { previewsOf } from './preview';
 import { resolveSettings } from './settings';
 
@@ -30,7 +32,13 @@ export class App extends Construct {
   synth(): Assembly {
     const program = analyse(this);
     const assembly = emit(program, this.outdir);
-    deliver(process.env[PREVIEW_VARIABLE] ? { ...assembly, previews: previewsOf(program) } : assembly);
+    deliver({
+      ...assembly,
+      ...(process.env[PREVIEW_VARIABLE] && { previews: previewsOf(program) }),
+      ...(process.env[INSIGHT_VARIABLE] && {
+        insight: { explanations: explainCounts(program, assembly.manifest), blocks: graphOf(program) },
+      }),
+    });
     return assembly;
   }
 }

@@ -12,6 +12,8 @@ export const HANDOVER_VARIABLE = 'STAGECRAFT_HANDOVER';
 export const INSIDE_APP_VARIABLE = 'STAGECRAFT_INSIDE_APP';
 /** Set by the command line when the assembly must come with previews. */
 export const PREVIEW_VARIABLE = 'STAGECRAFT_PREVIEW';
+/** Set by the command line when it must come with explanations and the graph. */
+export const INSIGHT_VARIABLE = 'STAGECRAFT_INSIGHT';
 
 const ASSEMBLY_FILE = 'assembly.json';
 const FAILURE_FILE = 'failure.json';

@@ -3,10 +3,11 @@ import path from 'node:path';
 import { error, StagecraftError, warning } from '../../diagnostics/diagnostic';
 import { PROJECT_VARIABLE, projectDirectory } from '../../diagnostics/project';
 import type { Assembly } from '../../manifest/assembly';
+import type { Insight } from '../../manifest/insight';
 import { CONFIGURATION_FILE } from '../../manifest/manifest';
 import { refuseNewerVersion } from '../../manifest/version';
 import { writeAssembly } from '../../manifest/write';
-import { PREVIEW_VARIABLE } from '../../synth/handover';
+import { INSIGHT_VARIABLE, PREVIEW_VARIABLE } from '../../synth/handover';
 import {
   CONTEXT_VARIABLE,
   contextFromEnvironment,
@@ -15,6 +16,7 @@ import {
 } from '../../synth/settings';
 import { appOf, type Config, readConfig } from '../config';
 import type { AppOptions } from '../options';
+import { printDiagnostics } from '../terminal';
 import { checkApp, mergeReports, NOT_CHECKED } from './check-app';
 import { type Launch, resolveLaunch } from './launch';
 import { runApp } from './run';
@@ -22,6 +24,7 @@ import { runApp } from './run';
 export interface SynthesisOptions extends AppOptions {
   /** Asks the app for the previews of its blocks that may wait. */
   readonly preview?: boolean;
+  readonly insight?: boolean;
 }
 
 /** Runs the project's app and writes its assembly. Throws a StagecraftError, with the old output left in place. */
@@ -39,6 +42,15 @@ export async function synthesize(options: SynthesisOptions): Promise<Assembly> {
     // A misspelt key may be the very reason.
     throw StagecraftError.is(thrown) ? new StagecraftError([...config.warnings, ...thrown.diagnostics]) : thrown;
   }
+}
+
+export async function synthesizeWithInsight(options: AppOptions): Promise<Insight> {
+  const { insight, warnings } = await synthesize({ ...options, insight: true });
+  printDiagnostics(warnings);
+  if (insight) return insight;
+  throw new StagecraftError([
+    error(undefined, 'A synthesized folder does not say how it came about.', 'Give --app the app itself.'),
+  ]);
 }
 
 /** `existsSync` first, since a long shell command is not even a valid path. */
@@ -88,6 +100,7 @@ function environmentFor(config: Config, options: SynthesisOptions): NodeJS.Proce
     [CONTEXT_VARIABLE]: JSON.stringify({ ...config.context, ...contextFromEnvironment(), ...options.context }),
     [OUTDIR_VARIABLE]: [options.output, process.env[OUTDIR_VARIABLE], config.output].find(Boolean),
     [FORCED_OUTDIR_VARIABLE]: options.output,
+    [INSIGHT_VARIABLE]: options.insight ? '1' : undefined,
     [PREVIEW_VARIABLE]: options.preview ? '1' : undefined,
   };
 }
