@@ -4,6 +4,7 @@ module.exports = {
   testMatch: ['**/*.test.ts'],
   globalSetup: '<rootDir>/test/support/global-setup.ts',
   globalTeardown: '<rootDir>/test/support/global-teardown.ts',
+  testSequencer: '<rootDir>/test/support/longest-first.js',
   // Many tests start an engine or npm. This only ends one that hangs.
   testTimeout: 300_000,
   maxWorkers: '100%',
