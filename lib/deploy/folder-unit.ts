@@ -80,14 +80,15 @@ class FolderUnit implements Unit {
 
   variables(): Promise<DeclaredVariable[]> {
     const { attributeOf, HclModule } = require('../hcl/module') as typeof import('../hcl/module');
-    return (this.declared ??= HclModule.read(this.directory, this.engine.name === 'OpenTofu').then((module) =>
-      module.all('variable').map((block) => ({
-        name: block.labels.join(),
-        isRequired: attributeOf(block, 'default') === undefined,
-        isSensitive: attributeOf(block, 'sensitive')?.literal() === 'true',
-        isComplex: !/^"?(string|number|bool)"?$/.test(attributeOf(block, 'type')?.text ?? 'string'),
-        source: `${portablePath(projectDirectory(), block.file)}:${block.line}`,
-      })),
+    return (this.declared ??= HclModule.read(this.directory, this.engine.name === 'OpenTofu', 'variable').then(
+      (module) =>
+        module.all('variable').map((block) => ({
+          name: block.labels.join(),
+          isRequired: attributeOf(block, 'default') === undefined,
+          isSensitive: attributeOf(block, 'sensitive')?.literal() === 'true',
+          isComplex: !/^"?(string|number|bool)"?$/.test(attributeOf(block, 'type')?.text ?? 'string'),
+          source: `${portablePath(projectDirectory(), block.file)}:${block.line}`,
+        })),
     ));
   }
 

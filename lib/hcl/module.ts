@@ -32,17 +32,20 @@ export class HclModule {
   private readonly byAddress = new Map<string, HclBlock>();
   private readonly locals = new Map<string, Attribute>();
 
-  static async read(directory: string, readsTofu: boolean): Promise<HclModule> {
-    return new HclModule(directory, readsTofu, await loadParser());
+  /** With `mentioning`, only the files that hold that word are parsed. */
+  static async read(directory: string, readsTofu: boolean, mentioning?: string): Promise<HclModule> {
+    return new HclModule(directory, readsTofu, await loadParser(), mentioning);
   }
 
   constructor(
     readonly directory: string,
     readsTofu: boolean,
     parse: Parse,
+    mentioning = '',
   ) {
     this.blocks = configurationFiles(directory, readsTofu).flatMap((file) => {
       const text = new TextDecoder().decode(fs.readFileSync(file));
+      if (!text.includes(mentioning)) return [];
       return (file.endsWith('.json') ? readJsonFile : readNativeFile)(file, text, parse);
     });
     for (const block of this.blocks) {
