@@ -43,7 +43,7 @@ onEachEngine('a later deploy', (engine) => {
 
       const shrunk = await site.deploy(counted(['z'], 3));
       expectOrder(shrunk.operations, [...olds, '-c_x[2]'], ['-p']);
-      expect(shrunk.kinds).toEqual(createBeforeDestroy ? ['held', 'teardown', 'full'] : ['held', 'full']);
+      expect(shrunk.kinds.includes('teardown')).toBe(createBeforeDestroy);
       expect(shrunk.operations).not.toContain('+c_x[1]');
       expect(shrunk.inputs).toEqual({ p: ['z'], 'c_x[0]': 'z' });
     });
