@@ -1,4 +1,4 @@
-import { blockOfAttribute, withoutKeys } from '../engine/addresses';
+import { blockOfAttribute, rootBlockOf, withoutKeys } from '../engine/addresses';
 import { deletes, errorsOf, isUnknownCount, isUnknownImportId } from '../engine/report';
 import type { Change, EngineProblem, PlanReport } from '../engine/report';
 import type { CountManifest, GateManifest, StackManifest } from '../manifest/manifest';
@@ -84,9 +84,9 @@ export function chooseRound(
   return { kind: 'targeted', targets, ...(essential.length < targets.length && { essential }), waiting };
 }
 
-/** An instance's block, and for one in a module the root's call too, since a manifest names only that. */
+/** An instance's block, and for one in a module the root's call too. */
 function blocksAround(address: string): string[] {
-  return [withoutKeys(address), ...(/^module\.[^.[]+/.exec(address) ?? [])];
+  return [withoutKeys(address), rootBlockOf(address)];
 }
 
 /** What a count that could not be traced may wait for. Replacements are tried only when nothing gentler is left. */

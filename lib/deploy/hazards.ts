@@ -17,6 +17,11 @@ export function endedIn(detail: PlanDetail): string[] {
   return deletedIn(detail).filter((address) => !detail.covered.get(address)?.some(stays));
 }
 
+/** Nothing stays or is created at this address. */
+export function isOnlyDeleted(address: string, { covered }: PlanDetail): boolean {
+  return covered.get(address)?.every((action) => action === 'delete') ?? false;
+}
+
 const typeOf = (block: string): string => block.replace(/^(?:module\.[^.]+\.)*|\.[^.]+$/g, '');
 
 /** The engine orders deletions only among what it plans, and says nothing of the rest. */
@@ -44,9 +49,7 @@ export function deposedUsersIn(detail: PlanDetail): string[] {
   const deleted = new Set(deletedIn(detail).map(withoutKeys));
   const users = detail.state.filter(
     ({ address, isDeposed, dependsOn }) =>
-      isDeposed &&
-      detail.covered.get(address)?.every((action) => action === 'delete') &&
-      dependsOn.some((block) => deleted.has(block)),
+      isDeposed && isOnlyDeleted(address, detail) && dependsOn.some((block) => deleted.has(block)),
   );
   const used = new Set(users.flatMap(({ dependsOn }) => dependsOn));
   return [...new Set(users.map(({ address }) => address))].filter((address) => !used.has(withoutKeys(address)));

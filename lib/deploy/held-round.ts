@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { withoutKeys } from '../engine/addresses';
+import { rootBlockOf } from '../engine/addresses';
 import type { PlanDetail } from '../engine/plan-json';
 import { errorsOf, isUnknownCount, movesLeftOut, type EngineProblem, type PlanReport } from '../engine/report';
 import type { EngineRoot, PlanRequest } from '../engine/root';
@@ -33,7 +33,7 @@ export async function planHeld(
   const takeAlong = (addresses: readonly string[]): boolean => {
     const before = targets.size;
     for (const address of addresses) targets.add(address);
-    holds.add(addresses.map((address) => /^module\.[^.[]+/.exec(address)?.[0] ?? withoutKeys(address)));
+    holds.add(addresses.map(rootBlockOf));
     return targets.size > before;
   };
   takeAlong([...targets, ...usersOf(findHazards(known, guards))]);

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { blockOfAttribute, withoutKeys } from '../engine/addresses';
+import { blockOfAttribute, rootBlockOf } from '../engine/addresses';
 import type { StateInstance } from '../engine/plan-json';
 import { quote } from '../expr/quote';
 import type { CountManifest, HoldManifest } from '../manifest/manifest';
@@ -22,7 +22,7 @@ export class Holds {
     state: readonly StateInstance[],
   ) {
     for (const instance of state) {
-      const block = /^module\.[^.[]+/.exec(instance.address)?.[0] ?? withoutKeys(instance.address);
+      const block = rootBlockOf(instance.address);
       this.byBlock.set(block, this.byBlock.get(block) ?? []);
       this.byBlock.get(block)?.push(instance);
     }

@@ -8,7 +8,7 @@ import { EngineFailure, type EngineRoot, type PlanRequest } from '../engine/root
 import type { StackManifest } from '../manifest/manifest';
 import { chooseRound, unforeseenProblems, type Choice, type Past } from './choose';
 import { deletedUnder, deletionsOnClaims, mayOutlive, needsChoice, stuck, unorderedDeposed } from './explain';
-import { deposedUsersIn, findHazards, usersOf, type Hazard } from './hazards';
+import { deposedUsersIn, findHazards, isOnlyDeleted, usersOf, type Hazard } from './hazards';
 import { planHeld } from './held-round';
 import type { Dependents, Round, Tracer, Waiting } from './round';
 
@@ -163,12 +163,11 @@ export class Loop {
     const targets = deposedUsersIn(detail);
     if (targets.length === 0) return undefined;
     const plan = await this.plan({ mode: 'destroy', refresh: false, targets, replace: [] });
+    const warnings = await this.claimWarnings(full);
     // A targeted destruction takes users along, so it is used only if all of it was to go anyway.
-    const goes = ({ address }: Change): boolean =>
-      detail.covered.get(address)?.every((action) => action === 'delete') ?? false;
-    if (plan.succeeded && plan.changes.length > 0 && plan.changes.every(goes))
-      return this.round('teardown', plan, [], await this.claimWarnings(full));
-    return this.round('full', full, [], [...(await this.claimWarnings(full)), unorderedDeposed(targets)]);
+    const allGo = plan.changes.every(({ address }) => isOnlyDeleted(address, detail));
+    if (plan.succeeded && plan.changes.length > 0 && allGo) return this.round('teardown', plan, [], warnings);
+    return this.round('full', full, [], [...warnings, unorderedDeposed(targets)]);
   }
 
   /** A block that is both moved and waiting can be neither targeted nor left out. */

@@ -7,6 +7,9 @@ export const ADDRESS = String.raw`(?:[^\s.[\]]+(?:${KEY})?\.)+[^\s.[\]]+(?:${KEY
 /** The block that an instance belongs to, in every instance of its modules. */
 export const withoutKeys = (address: string): string => address.replace(KEYS, '');
 
+/** The root's own block for an instance: for one in a module, the root's call, since a manifest names only that. */
+export const rootBlockOf = (address: string): string => /^module\.[^.[]+/.exec(address)?.[0] ?? withoutKeys(address);
+
 /** `aws_vpc.main` of `aws_vpc.main.cidr_block`, in a root module. */
 export function blockOfAttribute(label: string): string {
   return label.split('.', label.startsWith('data.') ? 3 : 2).join('.');
