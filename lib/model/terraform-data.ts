@@ -19,7 +19,10 @@ export interface TerraformDataArgs<Value> {
 const ID = { type: 'string' };
 
 /** The engine's built-in resource. It needs no provider, so examples and tests run anywhere. */
-export class TerraformData<Value = unknown> extends Resource<object> {
+export class TerraformData<
+  /** @ts-ignore The compiler cannot see that `Resolved` is covariant. */
+  out Value = unknown,
+> extends Resource<object> {
   constructor(scope: Construct, id: string, args?: TerraformDataArgs<Value>, options?: ResourceOptions) {
     super(scope, id, args, options);
     const block = blockRecordOf(this);

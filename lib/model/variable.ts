@@ -71,7 +71,11 @@ export function variableRecordOf(construct: IConstruct): VariableRecord | undefi
 type Chosen<Given, Text extends string> = [Given] extends [never] ? TypeOf<Text> : Given;
 
 /** An input of the stack, given when it is planned. Inside a repeat it is still one variable. */
-export class Variable<Given = never, const Text extends string = string> extends Construct {
+export class Variable<
+  Given = never,
+  /** @ts-ignore The compiler cannot see that `TypeOf` is covariant. */
+  const out Text extends string = string,
+> extends Construct {
   readonly value: Token<Chosen<Given, Text>>;
 
   constructor(scope: Construct, id: string, given: VariableProps<NoInfer<Chosen<Given, Text>>, Text>) {

@@ -111,3 +111,12 @@ state.get('table');
 declare const size: Input<number>;
 if (isToken(size)) expectTypeOf(token(size)).toEqualTypeOf<Token<number>>();
 else expectTypeOf(size).toEqualTypeOf<number>();
+
+// A resource that holds something particular can stand where one that holds anything is wanted.
+let previous = new TerraformData(stack, 'first');
+previous = new TerraformData(stack, 'second', { input: previous.id });
+const named = new TerraformData(stack, 'named', { input: { name: previous.id } });
+export const holders: TerraformData[] = [previous, named];
+// @ts-expect-error It holds an object.
+export const mistyped: TerraformData<string> = named;
+export const variables: Variable[] = [new Variable(stack, 'size', { type: 'number' })];
