@@ -30,10 +30,11 @@ function seconds(work) {
 }
 
 function generate(schemaFile, project) {
+  require('tsx/cjs');
+  const { providerFiles } = require('../lib/codegen/providers.ts');
+  const { replaceFiles } = require('../lib/manifest/replace-files.ts');
   const written = [];
   const time = seconds(() => {
-    const { providerFiles } = require('../dist/codegen/providers');
-    const { replaceFiles } = require('../dist/manifest/replace-files');
     const schemas = JSON.parse(fs.readFileSync(schemaFile, 'utf8')).provider_schemas;
     const schema = schemas[Object.keys(schemas).find((source) => source.endsWith('/aws'))];
     const files = providerFiles({ name: 'aws', source: 'hashicorp/aws' }, schema, () => true);

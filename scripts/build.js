@@ -7,17 +7,18 @@ process.chdir(path.dirname(__dirname));
 
 const PROGRAM = 'cli/main.js';
 const sources = fs.readdirSync('lib', { recursive: true }).map((name) => path.join('lib', name));
-const inputs = ['lib', ...sources, 'tsconfig.json', 'tsconfig.build.json', 'package-lock.json'];
+const inputs = ['lib', ...sources, 'scripts/bundle.js', 'tsconfig.json', 'tsconfig.build.json', 'package-lock.json'];
 const changedAt = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const builtAt = changedAt(path.join('dist', PROGRAM));
 
-if (inputs.some((file) => changedAt(file) > builtAt)) {
-  // Into a new folder, so that dist/ never holds half a build or the output of a deleted file.
+/** Into a new folder, so that dist/ never holds half a build or the output of a deleted file. */
+async function build() {
   const draft = `dist-${process.pid}`;
   const startedAt = new Date();
   try {
     const args = [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.build.json', '--noCheck', '--outDir', draft];
     execFileSync(process.execPath, args, { stdio: ['ignore', 2, 2] });
+    await require('./bundle')(draft);
     fs.chmodSync(path.join(draft, PROGRAM), 0o755);
     fs.utimesSync(path.join(draft, PROGRAM), startedAt, startedAt);
     if (fs.existsSync('dist')) fs.renameSync('dist', `${draft}-old`);
@@ -29,3 +30,5 @@ if (inputs.some((file) => changedAt(file) > builtAt)) {
     for (const folder of [draft, `${draft}-old`]) fs.rmSync(folder, { recursive: true, force: true });
   }
 }
+
+if (inputs.some((file) => changedAt(file) > builtAt)) void build();

@@ -76,7 +76,7 @@ test('the examples have no findings', () => {
 });
 
 describe('the cache', () => {
-  const PROBE = `const found = require(${JSON.stringify(path.join(REPOSITORY, 'dist/check'))}).check('main.ts').length;
+  const PROBE = `const found = require(${JSON.stringify(path.join(REPOSITORY, 'dist/testing'))}).check('main.ts').length;
 console.log(JSON.stringify({ found, compiled: Object.keys(require.cache).some((file) => file.includes('ts-morph')) }));`;
   const probe = (directory: string) => JSON.parse(run(directory, process.execPath, ['-e', PROBE]).stdout);
 

@@ -43,7 +43,7 @@ function launchFile(file: string, text: string): Launch {
     : ['--require', require.resolve('tsx/cjs')];
   return {
     command: process.execPath,
-    args: ['--require', require.resolve('./preload'), ...loader, file],
+    args: ['--require', path.join(__dirname, 'preload-library.js'), ...loader, file],
     shell: false,
     // The one that an editor applies to the file. Left alone, tsx starts its search in the project's folder.
     env: { TSX_TSCONFIG_PATH: process.env.TSX_TSCONFIG_PATH ?? findUp('tsconfig.json', { cwd: path.dirname(file) }) },
@@ -53,7 +53,7 @@ function launchFile(file: string, text: string): Launch {
 }
 
 function launchCommand(text: string, source: string | undefined): Launch {
-  const preload = `--require ${JSON.stringify(require.resolve('./preload'))}`;
+  const preload = `--require ${JSON.stringify(path.join(__dirname, 'preload.js'))}`;
   const env = { NODE_OPTIONS: `${preload} ${process.env.NODE_OPTIONS ?? ''}` };
   return { command: text, args: [], shell: true, env, text, source };
 }

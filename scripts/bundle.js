@@ -1,0 +1,106 @@
+// Bundles lib/ for dist/. Node takes longer to find and open 200 files than a small app takes to synthesize.
+const fs = require('node:fs');
+const path = require('node:path');
+const { build, transform } = require('esbuild');
+const { dependencies } = require('../package.json');
+
+const PACKAGE_ENTRIES = ['index', 'testing/index', 'testing/jest'];
+/** Each becomes one folder of dist/, so a path from `__dirname` means what it does in a folder of lib/. */
+const FOLDERS = {
+  library: PACKAGE_ENTRIES,
+  cli: ['cli/main', 'cli/app/preload', 'cli/app/preload-library'],
+};
+
+const sourceOf = (entry) => path.resolve('lib', `${entry}.ts`);
+const nameOf = (file) =>
+  path
+    .relative('lib', file)
+    .replace(/^cli.(app.)?|\.ts$/g, '')
+    .replaceAll(path.sep, '-');
+
+/** A file that the source loads on demand, with `require`, stays a file of its own. */
+const onDemand = (entries) => ({
+  name: 'on-demand',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\./ }, ({ kind, resolveDir, path: wanted }) => {
+      const file = path.resolve(resolveDir, `${wanted}.ts`);
+      if (kind !== 'require-call' || !file.startsWith(path.resolve('lib')) || !fs.existsSync(file)) return undefined;
+      entries.add(file);
+      return { path: `./${nameOf(file)}.js`, external: true };
+    });
+  },
+});
+
+/** esbuild takes a file with no export for CommonJS, and then wraps all that it imports in slow closures. */
+const asModules = {
+  name: 'as-modules',
+  setup({ onLoad }) {
+    onLoad({ filter: /\.ts$/ }, (file) => ({ contents: `${fs.readFileSync(file.path)}\nexport {};`, loader: 'ts' }));
+  },
+};
+
+/** esbuild shares code between files only as ES modules, which jest cannot load. So they are converted afterwards. */
+async function bundleFolder(folder, entries) {
+  const known = entries.size;
+  const { outputFiles, metafile } = await build({
+    entryPoints: [...entries].map((file) => ({ in: file, out: nameOf(file) })),
+    outdir: folder,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    // The small libraries that every run needs are devDependencies, and so are bundled.
+    external: [...Object.keys(dependencies), '@jest/globals'],
+    mainFields: ['module', 'main'],
+    plugins: [onDemand(entries), asModules],
+    write: false,
+    metafile: true,
+    logLevel: 'warning',
+  });
+  if (entries.size > known) return bundleFolder(folder, entries);
+  for (const { path: file, text } of outputFiles) {
+    const { code } = await transform(text, { format: 'cjs', target: 'node20', banner: '"use strict";' });
+    write(file, code);
+  }
+  return metafile;
+}
+
+/** Plain assignments, which are what Node looks for when an ES module imports a name. */
+function entryText(entry, metafile) {
+  const { exports } = Object.values(metafile.outputs).find(({ entryPoint }) => entryPoint === `lib/${entry}.ts`);
+  const up = '../'.repeat(entry.split('/').length - 1) || './';
+  return [
+    "'use strict';",
+    "Object.defineProperty(exports, '__esModule', { value: true });",
+    `const entry = require('${up}library/${nameOf(sourceOf(entry))}.js');`,
+    ...exports.map((name) => `exports.${name} = entry.${name};`),
+    '',
+  ].join('\n');
+}
+
+function licencesOf(metafiles) {
+  const inputs = metafiles.flatMap((metafile) => Object.keys(metafile.inputs));
+  const folders = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  const texts = [...folders].sort().map((folder) => {
+    const { name, version } = JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'));
+    const file = fs.readdirSync(folder).find((one) => /^licen[cs]e/i.test(one));
+    return `${name} ${version}\n\n${fs.readFileSync(path.join(folder, file), 'utf8')}`;
+  });
+  return texts.join('\n\n');
+}
+
+function write(file, text) {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, text);
+}
+
+module.exports = async function bundle(outdir) {
+  const [library, cli] = await Promise.all(
+    Object.entries(FOLDERS).map(([folder, entries]) =>
+      bundleFolder(path.join(outdir, folder), new Set(entries.map(sourceOf))),
+    ),
+  );
+  for (const entry of PACKAGE_ENTRIES) write(path.join(outdir, `${entry}.js`), entryText(entry, library));
+  write(path.join(outdir, 'THIRD-PARTY-LICENSES'), licencesOf([library, cli]));
+};
