@@ -1,14 +1,13 @@
-/* eslint-disable @typescript-eslint/no-require-imports -- A root that plans cleanly never needs the parser. */
+/* eslint-disable @typescript-eslint/no-require-imports -- Not every root needs the parser. */
 import fs from 'node:fs';
 import path from 'node:path';
 import { error, StagecraftError } from '../diagnostics/diagnostic';
 import { portablePath, projectDirectory } from '../diagnostics/project';
 import type { Engine } from '../engine/engine';
 import type { EngineProblem } from '../engine/report';
+import { configurationFiles, mentions } from '../hcl/folder';
 import type { Tracer } from './round';
 import type { DeclaredVariable, Unit } from './unit';
-
-const CONFIGURATION = /\.(tf|tofu)(\.json)?$/;
 
 /** What `cdktf synth` and cdktn write at the top of their output. */
 interface CdktfManifest {
@@ -34,8 +33,7 @@ export function unitsIn(folder: string, engine: Engine): Unit[] {
       error(undefined, `There is no folder ${shown}.`, 'Give --dir the folder of a root module.'),
     ]);
   }
-  if (fs.readdirSync(folder).some((file) => CONFIGURATION.test(file)))
-    return [new FolderUnit(path.basename(folder), folder, [], engine)];
+  if (configurationFiles(folder, true).length > 0) return [new FolderUnit(path.basename(folder), folder, [], engine)];
   const stacks = cdktfStacks(folder);
   const units = new Map<string, Unit>();
   const add = (name: string, route: readonly string[]): void => {
@@ -67,28 +65,37 @@ function cdktfStacks(folder: string): NonNullable<CdktfManifest['stacks']> {
 class FolderUnit implements Unit {
   readonly trace: Tracer;
   readonly hasVariableFiles = true;
+  private readonly readsTofu: boolean;
   private declared: Promise<DeclaredVariable[]> | undefined;
 
   constructor(
     readonly name: string,
     readonly directory: string,
     readonly dependsOn: readonly string[],
-    private readonly engine: Engine,
+    engine: Engine,
   ) {
+    this.readsTofu = engine.name === 'OpenTofu';
     this.trace = hclTracer(directory, engine);
   }
 
+  /** What goes wrong here goes wrong again, and is reported, if the trace is ever needed. */
+  readAhead(): void {
+    if (!mentions(this.directory, this.readsTofu, /count|for_each|module/)) return;
+    const { framesOf } = require('../hcl/frames') as typeof import('../hcl/frames');
+    framesOf(this.directory, this.readsTofu).catch(() => undefined);
+  }
+
   variables(): Promise<DeclaredVariable[]> {
+    if (!this.declared && !mentions(this.directory, this.readsTofu, /variable/)) return Promise.resolve([]);
     const { attributeOf, HclModule } = require('../hcl/module') as typeof import('../hcl/module');
-    return (this.declared ??= HclModule.read(this.directory, this.engine.name === 'OpenTofu', 'variable').then(
-      (module) =>
-        module.all('variable').map((block) => ({
-          name: block.labels.join(),
-          isRequired: attributeOf(block, 'default') === undefined,
-          isSensitive: attributeOf(block, 'sensitive')?.literal() === 'true',
-          isComplex: !/^"?(string|number|bool)"?$/.test(attributeOf(block, 'type')?.text ?? 'string'),
-          source: `${portablePath(projectDirectory(), block.file)}:${block.line}`,
-        })),
+    return (this.declared ??= HclModule.read(this.directory, this.readsTofu, 'variable').then((module) =>
+      module.all('variable').map((block) => ({
+        name: block.labels.join(),
+        isRequired: attributeOf(block, 'default') === undefined,
+        isSensitive: attributeOf(block, 'sensitive')?.literal() === 'true',
+        isComplex: !/^"?(string|number|bool)"?$/.test(attributeOf(block, 'type')?.text ?? 'string'),
+        source: `${portablePath(projectDirectory(), block.file)}:${block.line}`,
+      })),
     ));
   }
 

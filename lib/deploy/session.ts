@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import once from 'lodash/once';
 import { error, StagecraftError } from '../diagnostics/diagnostic';
 import type { Engine } from '../engine/engine';
 import { EngineRoot } from '../engine/root';
@@ -64,6 +65,7 @@ export class Session {
     // A run that was killed while it planned leaves these behind.
     if (manifest) for (const file of [OVERRIDE_FILE, KEPT_FILE]) fs.rmSync(path.join(directory, file), { force: true });
     secrets.add(await secretsOf(unit, this.setup));
+    const readAhead = once(() => unit.readAhead?.());
     const root: EngineRoot = new EngineRoot({
       engine,
       directory,
@@ -72,7 +74,10 @@ export class Session {
       lockTimeout,
       color,
       signal,
-      onStart: (pid) => lock.shareWith(pid),
+      onStart(pid, command) {
+        lock.shareWith(pid);
+        if (command === 'plan') readAhead();
+      },
       onRefresh: (line) => operator.busy(unit.name, line, true),
       // The engine's provider cache is not safe for two inits at once.
       inTurn: (command, start) =>

@@ -19,6 +19,8 @@ export interface Unit {
   readonly dependsOn: readonly string[];
   readonly manifest?: StackManifest;
   readonly trace?: Tracer;
+  /** Does, during the first plan, the work that `trace` would otherwise do between two plans. */
+  readAhead?(): void;
   variables(): Promise<readonly DeclaredVariable[]>;
   /** Whether the engine may find values for variables by itself, in files. */
   readonly hasVariableFiles: boolean;

@@ -21,7 +21,7 @@ export interface RootSetup {
   readonly color?: boolean;
   readonly signal?: AbortSignal;
   /** Called with the id of each process of the engine. */
-  readonly onStart?: (pid: number) => void;
+  readonly onStart?: (pid: number, command: string) => void;
   /** Called, at most once, if the engine asks for `init`. The command is then run again. */
   readonly initialise?: () => Promise<void>;
   /** Delays a command that must not run beside those of another root. */
@@ -157,6 +157,7 @@ export class EngineRoot {
 
   private async run(args: readonly string[], onLine?: (line: string) => void): Promise<Finished> {
     const { engine, directory, signal, onStart, initialise, inTurn } = this.setup;
+    const [command = ''] = args;
     const start = (): Promise<Finished> =>
       runToEnd({
         program: engine.path,
@@ -164,10 +165,10 @@ export class EngineRoot {
         directory,
         env: ENVIRONMENT,
         signal,
-        onStart,
+        onStart: (pid) => onStart?.(pid, command),
         onLine,
       });
-    const finished = await (inTurn ? inTurn(args[0] ?? '', start) : start());
+    const finished = await (inTurn ? inTurn(command, start) : start());
     if (finished.exitCode !== 1 || this.isInitialised || !initialise || !ASKS_FOR_INIT.test(finished.stderr))
       return finished;
     await initialise();

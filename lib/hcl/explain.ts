@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { error, StagecraftError } from '../diagnostics/diagnostic';
 import type { Explanation } from '../manifest/insight';
+import { configurationFiles } from './folder';
 import { chainTo, placeOf, traceRoot } from './frames';
-import { configurationFiles } from './module';
 import { repeatOf } from './trace';
 
 /** With no engine and no state: `apply` means that the count is made from a resource, which may already exist. */

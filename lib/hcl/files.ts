@@ -24,6 +24,8 @@ export interface HclBlock {
   readonly line: number;
   readonly endLine: number;
   readonly attributes: readonly Attribute[];
+  /** False spares reading the attributes. */
+  readonly mayHave: (name: string) => boolean;
 }
 
 const LABEL_COUNTS: Readonly<Record<string, number>> = {
@@ -69,6 +71,7 @@ export function readNativeFile(file: string, text: string, parse: Parse): HclBlo
       file,
       line: node.startPosition.row + 1,
       endLine: node.endPosition.row + 1,
+      mayHave: (name) => name.includes('.') || node.text.includes(name),
       get attributes() {
         return (attributes ??= attributesIn(partOf(node, 'body'), ''));
       },
@@ -124,7 +127,8 @@ export function readJsonFile(file: string, text: string, parse: Parse): HclBlock
         expr: () => expressionOf(value, BARE.has(name)),
       };
     });
-    return [{ type, labels, file, line: lineAt(node.offset), endLine: lineAt(node.offset + node.length), attributes }];
+    const [line, endLine] = [lineAt(node.offset), lineAt(node.offset + node.length)];
+    return [{ type, labels, file, line, endLine, attributes, mayHave: () => true }];
   }
 
   return propertiesOf(parseTree(text)).flatMap(([type, node]) => blocksOf(type, [], node));

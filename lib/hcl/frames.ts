@@ -3,7 +3,8 @@ import path from 'node:path';
 import { portablePath, projectDirectory } from '../diagnostics/project';
 import { SHAPE, WHOLE } from '../expr/demand';
 import type { HclBlock } from './files';
-import { addressOf, attributeOf, HclModule, installedModules } from './module';
+import { installedModules } from './folder';
+import { addressOf, attributeOf, HclModule } from './module';
 import { loadParser } from './parser';
 import { repeatOf, traceAttribute, type Frame, type Link, type Source } from './trace';
 
@@ -43,7 +44,7 @@ export function chainTo(last: Link): Link[] {
 }
 
 /** A local module needs no `init` to be found. Any other is read only if it is installed. */
-async function framesOf(root: string, readsTofu: boolean, given: Frame['given']): Promise<Frame[]> {
+export async function framesOf(root: string, readsTofu: boolean, given?: Frame['given']): Promise<Frame[]> {
   const parse = await loadParser();
   const installed = installedModules(root);
   const modules = new Map<string, HclModule>();

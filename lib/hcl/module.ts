@@ -1,30 +1,24 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { readJsonFile, readNativeFile, type Attribute, type HclBlock } from './files';
+import { configurationFiles, OVERRIDE, textOf } from './folder';
 import { loadParser, type Parse } from './parser';
 
-const CONFIGURATION = /^[^.].*\.(tf|tofu)(\.json)?$/;
-const OVERRIDE = /(^|_)override\.(tf|tofu)(\.json)?$/;
 const PREFIXES: Readonly<Record<string, string>> = { resource: '', variable: 'var.' };
 
-/** The files that the engine reads, overrides last. OpenTofu takes a `.tofu` file in place of a `.tf` of the same name. */
-export function configurationFiles(directory: string, readsTofu: boolean): string[] {
-  const all = fs
-    .readdirSync(directory)
-    .filter((name) => CONFIGURATION.test(name))
-    .sort();
-  const read = all.filter((name) =>
-    /\.tofu(\.json)?$/.test(name) ? readsTofu : !(readsTofu && all.includes(name.replace(/\.tf(\.json)?$/, '.tofu$1'))),
-  );
-  return [...read.filter((name) => !OVERRIDE.test(name)), ...read.filter((name) => OVERRIDE.test(name))].map((name) =>
-    path.join(directory, name),
-  );
+/** A deploy reads the same files for their variables, and again in each round. */
+const parsed = new Map<string, { text: string; blocks: HclBlock[] }>();
+
+function blocksIn(file: string, text: string, parse: Parse): HclBlock[] {
+  const earlier = parsed.get(file);
+  if (earlier?.text === text) return earlier.blocks;
+  const blocks = (file.endsWith('.json') ? readJsonFile : readNativeFile)(file, text, parse);
+  parsed.set(file, { text, blocks });
+  return blocks;
 }
 
 export const addressOf = ({ type, labels }: HclBlock): string => (PREFIXES[type] ?? `${type}.`) + labels.join('.');
 
 export const attributeOf = (block: HclBlock | undefined, name: string): Attribute | undefined =>
-  block?.attributes.findLast((one) => one.name === name);
+  block?.mayHave(name) ? block.attributes.findLast((one) => one.name === name) : undefined;
 
 /** The configuration in one folder. */
 export class HclModule {
@@ -44,16 +38,17 @@ export class HclModule {
     mentioning = '',
   ) {
     this.blocks = configurationFiles(directory, readsTofu).flatMap((file) => {
-      const text = new TextDecoder().decode(fs.readFileSync(file));
-      if (!text.includes(mentioning)) return [];
-      return (file.endsWith('.json') ? readJsonFile : readNativeFile)(file, text, parse);
+      const text = textOf(file);
+      return text.includes(mentioning) ? blocksIn(file, text, parse) : [];
     });
     for (const block of this.blocks) {
       if (block.type === 'locals') for (const local of block.attributes) this.locals.set(local.name, local);
       const original = block.labels.length > 0 && OVERRIDE.test(block.file) ? this.find(addressOf(block)) : undefined;
       this.byAddress.set(
         addressOf(block),
-        original ? { ...original, attributes: [...original.attributes, ...block.attributes] } : block,
+        original
+          ? { ...original, mayHave: () => true, attributes: [...original.attributes, ...block.attributes] }
+          : block,
       );
     }
   }
@@ -72,13 +67,4 @@ export class HclModule {
   local(name: string): Attribute | undefined {
     return this.locals.get(name);
   }
-}
-
-/** The folder of each module that the engine has installed for a root, by its call path, as in `storage.mounts`. */
-export function installedModules(root: string): Map<string, string> {
-  const file = path.resolve(root, process.env.TF_DATA_DIR ?? '.terraform', 'modules/modules.json');
-  const { Modules = [] } = (fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : {}) as {
-    Modules?: { Key: string; Dir: string }[];
-  };
-  return new Map(Modules.map(({ Key, Dir }) => [Key, path.resolve(root, Dir)]));
 }
