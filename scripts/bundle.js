@@ -31,11 +31,16 @@ const onDemand = (entries) => ({
   },
 });
 
-/** esbuild takes a file with no export for CommonJS, and then wraps all that it imports in slow closures. */
-const asModules = {
-  name: 'as-modules',
+/** Calls within one output file are the quickest, so these lines keep the library in one, and out of closures. */
+const inOnePiece = {
+  name: 'in-one-piece',
   setup({ onLoad }) {
-    onLoad({ filter: /\.ts$/ }, (file) => ({ contents: `${fs.readFileSync(file.path)}\nexport {};`, loader: 'ts' }));
+    onLoad({ filter: /\.ts$/ }, ({ path: file }) => {
+      // esbuild takes a file with no export for CommonJS, and wraps all that it imports.
+      const lines = [fs.readFileSync(file, 'utf8'), 'export {};'];
+      if (PACKAGE_ENTRIES.slice(1).map(sourceOf).includes(file)) lines.push("import '../index';");
+      return { contents: lines.join('\n'), loader: 'ts' };
+    });
   },
 };
 
@@ -53,7 +58,7 @@ async function bundleFolder(folder, entries) {
     // The small libraries that every run needs are devDependencies, and so are bundled.
     external: [...Object.keys(dependencies), '@jest/globals'],
     mainFields: ['module', 'main'],
-    plugins: [onDemand(entries), asModules],
+    plugins: [onDemand(entries), inOnePiece],
     write: false,
     metafile: true,
     logLevel: 'warning',

@@ -57,7 +57,8 @@ export class Holds {
     for (const [count, paths] of this.held) {
       if (count.kind !== 'forEach') continue;
       const used = new Set(count.resources.flatMap((block) => this.instancesOf(block).flatMap((one) => one.dependsOn)));
-      const awaited = new Set(count.waitsFor.map(blockOfAttribute));
+      const deciding = this.deciding(count);
+      const awaited = new Set(deciding.map(blockOfAttribute));
       const ids = [...new Set([...used, ...awaited])].flatMap((block) =>
         this.instancesOf(block).flatMap(({ address, values }) =>
           [values.id, values.arn]
@@ -66,7 +67,7 @@ export class Holds {
             .map((id) => ({ spellings: spellingsOf(id), isDoomed: doomed.has(address) })),
         ),
       );
-      const mayBeCut = count.waitsFor.some((label) => label.endsWith('.id'));
+      const mayBeCut = deciding.some((label) => label.endsWith('.id'));
       const [going, staying] = [true, false].map((isDoomed) =>
         ids.filter((id) => id.isDoomed === isDoomed).flatMap((id) => id.spellings),
       );
@@ -93,6 +94,17 @@ export class Holds {
 
   private instancesOf(block: string): StateInstance[] {
     return this.byBlock.get(block) ?? [];
+  }
+
+  /** What it waits for, and what those wait for in turn: its keys may be theirs. */
+  private deciding({ waitsFor }: CountManifest): string[] {
+    const labels = new Set(waitsFor);
+    for (const label of labels) {
+      const around = this.counts.filter(({ resources }) => resources.includes(blockOfAttribute(label)));
+      for (const outer of around)
+        if (outer.known === 'apply') for (const earlier of outer.waitsFor) labels.add(earlier);
+    }
+    return [...labels];
   }
 
   /** The repeats from the outermost to this one. */
@@ -146,7 +158,8 @@ export class Holds {
   }
 
   /** Then a held instance's value is known too, and an argument made from it does not replace the instance. */
-  private itemsAreKeys({ hold, waitsFor }: Holdable, paths: readonly Path[]): boolean {
+  private itemsAreKeys(count: Holdable, paths: readonly Path[]): boolean {
+    const { hold } = count;
     if (hold.items !== 'either') return hold.items === 'keys';
     const listed = new Set<unknown>();
     const fields = new Set<string>();
@@ -158,7 +171,7 @@ export class Holds {
         visit(member);
       }
     };
-    for (const label of waitsFor)
+    for (const label of this.deciding(count))
       for (const { values } of this.instancesOf(blockOfAttribute(label)))
         visit(decoded(values[label.split('.').at(-1) ?? '']));
     return paths.every((path) => listed.has(path.at(-1)) && !fields.has(path.at(-1) ?? ''));

@@ -11,6 +11,9 @@ const FRAME = /^\s*at (?:async )?(?:.*? \()?((?:file:\/\/|\/|[A-Za-z]:\\).*?):(\
 /** Source-mapping a frame costs ten times what capturing it does, so each position is mapped once. */
 const mappedPositions = new Map<string, Position | undefined>();
 
+/** By file and offset. A file that is not the user's has none, since there the callers decide the site. */
+const sharedSites = new Map<string, Map<number, CallSite> | undefined>();
+
 interface Position {
   readonly file: string;
   readonly line: number;
@@ -27,6 +30,7 @@ type Callable = ((...args: never[]) => unknown) | (abstract new (...args: never[
 /** Where the user's program called into this package. Cheap to capture; formatted only on demand. */
 export class CallSite {
   declare private readonly stack: unknown;
+  private position: Position | undefined;
 
   /** Frames from `entry` inwards are dropped: pass `new.target` to skip a chain of subclass constructors. */
   constructor(entry: Callable = CallSite) {
@@ -36,23 +40,59 @@ export class CallSite {
     Error.stackTraceLimit = limit;
   }
 
+  /**
+   * For a site whose source is sure to be read, as a block's is. All calls from one place in the user's code get the
+   * same object, which halves the cost of a resource made in a loop.
+   */
+  static shared(entry: Callable): CallSite {
+    const frame = callerOf(entry);
+    const file = frame?.getFileName();
+    if (!frame || !file) return new CallSite(entry);
+    if (!sharedSites.has(file)) sharedSites.set(file, ownerOf(file) === 'user' ? new Map() : undefined);
+    const sites = sharedSites.get(file);
+    const offset = frame.getPosition();
+    let site = sites?.get(offset);
+    if (!site) sites?.set(offset, (site = new CallSite(entry)));
+    return site ?? new CallSite(entry);
+  }
+
   /** `main.ts:17`, relative to the project. */
   get source(): string | undefined {
+    return describe((this.position ??= this.locate()));
+  }
+
+  private locate(): Position | undefined {
     const previous = hookOf(Error);
     // Whoever runs the app (node, tsx, jest) installs the hook that knows its source maps, jest on the outer realm.
     const format = previous ?? hookOf(OuterError) ?? unmapped;
-    Error.prepareStackTrace = (_, frames): string | undefined => {
+    Error.prepareStackTrace = (_, frames): Position | undefined => {
       const frame = usersFrame(frames, (candidate) => candidate.getFileName() ?? undefined);
       if (!frame) return undefined;
       const key = `${frame.getFileName()}:${frame.getPosition()}`;
       if (!mappedPositions.has(key)) mappedPositions.set(key, positionsIn(String(format(new Error(), [frame])))[0]);
-      return describe(mappedPositions.get(key));
+      return mappedPositions.get(key);
     };
     try {
-      return this.stack as string | undefined;
+      return this.stack as Position | undefined;
     } finally {
       Object.assign(Error, { prepareStackTrace: previous });
     }
+  }
+}
+
+const probe: { stack?: NodeJS.CallSite } = {};
+const firstFrame: Hook = (_, [frame]) => frame;
+
+function callerOf(entry: Callable): NodeJS.CallSite | undefined {
+  const [limit, hook] = [Error.stackTraceLimit, hookOf(Error)];
+  Error.stackTraceLimit = 1;
+  Error.prepareStackTrace = firstFrame;
+  try {
+    Error.captureStackTrace(probe, entry);
+    return probe.stack;
+  } finally {
+    Error.stackTraceLimit = limit;
+    (Error as { prepareStackTrace: Hook | undefined }).prepareStackTrace = hook;
   }
 }
 
@@ -65,12 +105,18 @@ export function sourceOfStack(stack: string): string | undefined {
 function usersFrame<Frame>(frames: readonly Frame[], fileOf: (frame: Frame) => string | undefined): Frame | undefined {
   let inLibrary: Frame | undefined;
   for (const frame of frames) {
-    const file = toPath(fileOf(frame) ?? '');
-    if (!path.isAbsolute(file) || file.startsWith(OWN_FOLDER)) continue;
-    if (!file.includes(DEPENDENCY_FOLDER)) return frame;
-    inLibrary ??= frame;
+    const owner = ownerOf(fileOf(frame) ?? '');
+    if (owner === 'user') return frame;
+    if (owner === 'library') inLibrary ??= frame;
   }
   return inLibrary;
+}
+
+/** Undefined for this package's code and for Node's. */
+function ownerOf(name: string): 'user' | 'library' | undefined {
+  const file = toPath(name);
+  if (!path.isAbsolute(file) || file.startsWith(OWN_FOLDER)) return undefined;
+  return file.includes(DEPENDENCY_FOLDER) ? 'library' : 'user';
 }
 
 function positionsIn(stack: string): Position[] {

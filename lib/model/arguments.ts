@@ -78,7 +78,8 @@ export function readArguments(args: unknown, naming: Naming, site: CallSite, rep
     );
     return read;
   }
-  for (const [given, value] of Object.entries(args)) {
+  for (const given of Object.keys(args)) {
+    const value = (args as Record<string, unknown>)[given];
     if (value === undefined) continue;
     const name = providerNameOf(given, naming);
     if (embedsToken(given)) report("An argument's name cannot hold a token.", 'Write the name out.');

@@ -6,6 +6,7 @@ export interface Aspect {
 }
 
 const aspectsByScope = new WeakMap<IConstruct, Aspects>();
+let isAnyAdded = false;
 
 /** The aspects of one scope. They run at synthesis: an outer scope's first, and in the order in which they were added. */
 export class Aspects {
@@ -25,8 +26,12 @@ export class Aspects {
 
   add(aspect: Aspect): void {
     this.#added.push(aspect);
+    isAnyAdded = true;
   }
 }
+
+/** False spares a walk of the whole tree. */
+export const mayHaveAspects = (): boolean => isAnyAdded;
 
 /** Like `Aspects.of(scope).all`, but allocates nothing for the many constructs that have none. */
 export function aspectsOn(scope: IConstruct): readonly Aspect[] | undefined {

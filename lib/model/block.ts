@@ -63,16 +63,20 @@ export interface AttributeFacts {
   readonly sensitive?: boolean | undefined;
 }
 
-const blocks = new WeakMap<IConstruct, BlockRecord>();
+/** A key on the construct, since a WeakMap of 100,000 entries slows every garbage collection. */
+const RECORD = Symbol('block');
+type WithRecord = IConstruct & { [RECORD]?: BlockRecord };
+
 const NO_OVERRIDES: readonly Override[] = [];
 
 /** The block that a construct stands for, or undefined if it is not a resource or a data source. */
 export function blockOf(construct: IConstruct): Block | undefined {
-  return blocks.get(construct);
+  return blockRecordOf(construct);
 }
 
 export function blockRecordOf(construct: IConstruct): BlockRecord | undefined {
-  return blocks.get(construct);
+  // Plain JavaScript may pass anything.
+  return (construct as WithRecord | undefined)?.[RECORD];
 }
 
 export class BlockRecord implements Block, Referent {
@@ -101,12 +105,12 @@ export class BlockRecord implements Block, Referent {
     this.name = nameIn(this.stack, construct, options?.logicalId, report);
     this.address = `${this.kind === 'data' ? 'data.' : ''}${this.type}.${this.name}`;
     this.args = readArguments(args, this.naming, site, report);
-    for (const [name, value] of this.args) {
+    this.args.forEach((value, name) => {
       if (isMetaArgument(name)) this.rejectMeta(name, (args as Record<string, unknown>)[name], site);
       else this.args.set(name, resolvedIfPath(this.type, name, value));
-    }
+    });
     this.options = options ? this.readOptions(options) : NO_OPTIONS;
-    blocks.set(construct, this);
+    (construct as WithRecord)[RECORD] = this;
   }
 
   get<T>(argument: string): Token<T> | undefined {
@@ -135,14 +139,15 @@ export class BlockRecord implements Block, Referent {
   }
 
   /** `name` is the provider's. */
-  attribute(name: string, facts: AttributeFacts = {}): Reference {
+  attribute(name: string, { type, sensitive }: AttributeFacts = {}): Reference {
     if (!isIdentifier(name)) {
       refuse(
         `${JSON.stringify(name)} is not the name of an attribute.`,
         "Name one attribute, then step into it: attr('tags').get('Name'), or attr('rules').at(0).",
       );
     }
-    return reference(this, name, { ...facts, block: this.naming.camelCase ? this.naming.blocks.get(name) : undefined });
+    const block = this.naming.camelCase ? this.naming.blocks.get(name) : undefined;
+    return reference(this, name, { type, sensitive, block });
   }
 
   private readOptions(given: ResourceOptions): OptionsRecord {

@@ -33,6 +33,7 @@ const IDENTIFIER_START = /^[^\d-]/;
 
 /** A construct path as a name in the configuration. These names are in users' state: never change this mapping. */
 export function toIdentifier(path: string): string {
+  if (PLAIN_IDENTIFIER.test(path)) return path;
   const joined = path.replaceAll('/', '_');
   if (PLAIN_IDENTIFIER.test(joined)) return joined;
   const name = joined.normalize().replace(NOT_IN_IDENTIFIER, '_');

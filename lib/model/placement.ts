@@ -86,7 +86,8 @@ export function nameIn(stack: StackRecord, construct: IConstruct, logicalId: unk
       'Use letters, digits, "_" and "-", and start with a letter or "_".',
     );
   }
-  return toIdentifier(construct.node.path.slice(stack.construct.node.path.length + 1));
+  const { id, scope, path } = construct.node;
+  return toIdentifier(scope === stack.construct ? id : path.slice(stack.construct.node.path.length + 1));
 }
 
 /** Checks the first two arguments of every constructor, before `constructs` meets them. */

@@ -14,7 +14,7 @@ import type { Token } from './tokens/types';
 export abstract class BlockConstruct extends Construct {
   protected constructor(scope: Construct, id: string, spec: BlockSpec, args: unknown, options?: ResourceOptions) {
     super(checkedScope(scope, id), id);
-    new BlockRecord(this, spec, args, options, new CallSite(new.target as unknown as () => void));
+    new BlockRecord(this, spec, args, options, CallSite.shared(new.target as unknown as () => void));
   }
 
   /** Any attribute, declared or not. Inside a repeat it is that of the matching instance. */

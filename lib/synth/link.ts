@@ -1,3 +1,4 @@
+import once from 'lodash/once';
 import type { CallSite } from '../diagnostics/call-site';
 import { error, type Diagnostic } from '../diagnostics/diagnostic';
 import { childrenOf, has, Trait, type Expr } from '../expr/node';
@@ -55,10 +56,13 @@ const providersOfModule = ({ spec }: BlockRecord): Iterable<ProviderRecord> => s
 /** Builds each stack's reference graph, orders the stacks, and reports real cycles. */
 export function link(program: Program): LinkedProgram {
   const diagnostics = [...program.diagnostics];
-  const declared = new Set<Declaration>();
-  for (const { blocks, repeats, providers, variables } of program.stacks) {
-    for (const kind of [blocks, repeats, providers, variables]) for (const one of kind) declared.add(one);
-  }
+  const declared = once(() => {
+    const all = new Set<Declaration>();
+    for (const { blocks, repeats, providers, variables } of program.stacks) {
+      for (const kind of [blocks, repeats, providers, variables]) for (const one of kind) all.add(one);
+    }
+    return all;
+  });
   const linked = new Map(program.stacks.map((stack) => [stack.record, linkStack(stack, declared, diagnostics)]));
   const { order, cycles } = sortByDependency([...linked.values()], (stack) =>
     [...stack.after.keys()].flatMap((other) => linked.get(other) ?? []),
@@ -67,14 +71,20 @@ export function link(program: Program): LinkedProgram {
   return { stacks: order, broken: program.broken, diagnostics };
 }
 
-function linkStack(stack: StackProgram, declared: ReadonlySet<Declaration>, diagnostics: Diagnostic[]): LinkedStack {
+function linkStack(
+  stack: StackProgram,
+  declared: () => ReadonlySet<Declaration>,
+  diagnostics: Diagnostic[],
+): LinkedStack {
   const edges = new Map<Vertex, Vertex[]>();
   const after = new Map(stack.after);
   const defaultProviders = new Map(stack.providers.filter((one) => !one.alias).map((one) => [one.name, one]));
   const largeExpressions: Expr[] = [];
 
   function connect(reader: Reader, target: Declaration, found: Vertex[]): void {
-    if (!declared.has(target)) {
+    if (target.kind !== 'variable' && edges.has(target)) {
+      found.push(target);
+    } else if (!declared().has(target)) {
       const message = `"${pathOf(reader)}" reads "${pathOf(target)}", which belongs to another App or was removed from this one.`;
       diagnostics.push(error(reader.site, message, 'Build both in one App, or read the other with RemoteState.'));
     } else if (target.stack === stack.record) {
@@ -110,7 +120,8 @@ function linkStack(stack: StackProgram, declared: ReadonlySet<Declaration>, diag
   }
 
   for (const block of stack.blocks) {
-    const found = read(block, inputsOf(block).concat(afterthoughtsOf(block)));
+    const afterthoughts = afterthoughtsOf(block);
+    const found = read(block, afterthoughts.length === 0 ? inputsOf(block) : inputsOf(block).concat(afterthoughts));
     const provider = providerOf(block, { defaultProviders });
     if (provider) connect(block, provider, found);
     for (const passed of providersOfModule(block)) connect(block, passed, found);

@@ -4,6 +4,7 @@ import type { Expr, Loop, Referent, Repetition } from '../expr/node';
 import type { BlockRecord } from '../model/block';
 import type { OutputRecord } from '../model/output';
 import type { ProviderRecord } from '../model/provider';
+import { NO_OPTIONS } from '../model/read-options';
 import type { RepeatRecord } from '../model/repeat';
 import type { StackRecord } from '../model/stack';
 import type { VariableRecord } from '../model/variable';
@@ -83,8 +84,11 @@ export function inputsOf(owner: Dependent): Expr[] {
   return inputs;
 }
 
+const NONE: readonly Expr[] = [];
+
 /** The rest of a block's expressions, which may read `self`. */
-export function afterthoughtsOf({ options, overrides }: BlockRecord): Expr[] {
+export function afterthoughtsOf({ options, overrides }: BlockRecord): readonly Expr[] {
+  if (options === NO_OPTIONS && overrides.length === 0) return NONE;
   const inputs: Expr[] = [];
   for (const { condition, message } of options.postconditions) inputs.push(condition, message);
   for (const { args, connection = [] } of options.provisioners) inputs.push(...args.values(), ...connection.values());

@@ -14,6 +14,7 @@ export function sortByDependency<Vertex>(
   const order: Vertex[] = [];
   const cycles: Vertex[][] = [];
   const positions = new Map<Vertex, number>();
+  const isDone = (vertex: Vertex): boolean => positions.get(vertex) === DONE;
   const route: { vertex?: Vertex; next: readonly Vertex[]; at: number }[] = [{ next: vertices, at: 0 }];
   /** The deepest position on the route that is part of a reported cycle. */
   let reported = 0;
@@ -29,8 +30,11 @@ export function sortByDependency<Vertex>(
     }
     const position = positions.get(vertex);
     if (position === undefined) {
-      positions.set(vertex, route.length);
-      route.push({ vertex, next: dependenciesOf(vertex), at: 0 });
+      const next = dependenciesOf(vertex);
+      const isReady = next.every(isDone);
+      positions.set(vertex, isReady ? DONE : route.length);
+      if (isReady) order.push(vertex);
+      else route.push({ vertex, next, at: 0 });
     } else if (position > reported) {
       cycles.push(route.slice(position).map((step) => step.vertex as Vertex));
       reported = route.length - 1;

@@ -48,7 +48,8 @@ function stageStack(stack: LinkedStack, { counts, importCauses }: ResolvedProgra
   let last = 0;
   for (const vertex of stack.order) {
     let first = 0;
-    for (const dependency of stack.edges.get(vertex) ?? []) first = Math.max(first, earliest.get(dependency) ?? 0);
+    if (last > 0)
+      for (const needed of stack.edges.get(vertex) ?? []) first = Math.max(first, earliest.get(needed) ?? 0);
     // Only the blocks in a late repeat wait for it. Its length, as an argument, may well be unknown while planning.
     if (isBlock(vertex)) {
       const provider = providerOf(vertex, stack);

@@ -36,9 +36,12 @@ test.each(['OpenTofu v1.6.2', 'Terraform v1.5.7'])('%s is too old', async (versi
 test('a manifest from a newer version is refused', async () => {
   const site = withEngineVersion('OpenTofu v1.11.0');
   site.write({
-    'newer.js': `const version = require('node:path').join(require.resolve('stagecraft'), '../manifest/manifest');
-require(version).MANIFEST_VERSION += 1;
-require('./app.js');`,
+    'newer.js': `require('./app.js');
+const fs = require('node:fs');
+const file = require('node:path').join(process.env.STAGECRAFT_HANDOVER, 'assembly.json');
+const assembly = JSON.parse(fs.readFileSync(file, 'utf8'));
+assembly.manifest.version += 1;
+fs.writeFileSync(file, JSON.stringify(assembly));`,
   });
   await expectRefusal(site, ['deploy', '--app', 'newer.js'], /manifest has version \d+[^]*Upgrade the stagecraft/);
 });

@@ -167,6 +167,31 @@ describe('passes', () => {
     expect(result.count('main/c9999')).toMatchObject({ known: 'synth', value: 1, pass: 10_000 });
   });
 
+  test('in a chain of stages each count names only the resource before it, so the manifest stays linear', () => {
+    const result = synthesize((stack) => {
+      let n = world(stack).servers.length;
+      for (let i = 0; i < 30; i++)
+        n = count(stack, `c${i}`, n, item)
+          .map(({ output }) => output)
+          .distinct().length;
+    });
+    expect(result.stack().stages).toHaveLength(31);
+    expect(result.count('main/c0').waitsFor).toEqual(SERVERS);
+    expect(result.count('main/c29').waitsFor).toEqual(['terraform_data.c28_x.output']);
+  });
+
+  test('a count still names what it reads itself, and what decides a repeat whose resources it does not wait for', () => {
+    const result = synthesize((stack) => {
+      const { servers, a } = world(stack);
+      const first = count(stack, 'first', servers.length, item);
+      const distinct = first.map(({ output }) => output).distinct().length;
+      count(stack, 'both', distinct.plus(servers.length), item);
+      count(stack, 'length', first.length.plus(a.output.length), item);
+    });
+    expect(result.count('main/both').waitsFor).toEqual(['terraform_data.first_x.output', ...SERVERS]);
+    expect(result.count('main/length').waitsFor).toEqual([...SERVERS, 'terraform_data.a.output']);
+  });
+
   test('a nested count is the sum over the instances around it', () => {
     const result = synthesize((stack) => {
       const { servers } = world(stack);

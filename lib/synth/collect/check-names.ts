@@ -42,7 +42,10 @@ function stateOf({ name, backend }: StackRecord): string {
 }
 
 export function checkNames({ blocks, variables, outputs, providers }: Contents, diagnostics: Diagnostic[]): void {
-  for (const [first, second] of findClashes([...blocks, ...variables, ...outputs], (named) => named.address)) {
+  const named = [...blocks, ...variables, ...outputs];
+  // Names are quicker to compare than addresses, which have yet to be joined.
+  const mayClash = new Set(named.map(({ name }) => name)).size < named.length;
+  for (const [first, second] of findClashes(mayClash ? named : [], ({ address }) => address)) {
     const fix = 'Change one of the ids, or give one a logicalId.';
     diagnostics.push(clash(first, second, `both give the name ${second.address}`, fix));
   }
@@ -60,7 +63,8 @@ export function checkNames({ blocks, variables, outputs, providers }: Contents, 
 }
 
 function checkMoves(blocks: readonly BlockRecord[], diagnostics: Diagnostic[]): void {
-  const moves = blocks.flatMap((block) => block.options.moves.map((move) => ({ ...move, block })));
+  const moved = blocks.filter((block) => block.options.moves.length > 0);
+  const moves = moved.flatMap((block) => block.options.moves.map((move) => ({ ...move, block })));
   if (moves.length === 0) return;
   const addresses = new Set(blocks.map((block) => block.address));
   for (const { from, key, block } of moves) {

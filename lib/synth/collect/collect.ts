@@ -50,7 +50,7 @@ function readTree(root: IConstruct, diagnostics: Diagnostic[]): Contents[] {
   const stacks: Contents[] = [];
   const checkedClasses = new Set<unknown>();
   for (const construct of root.node.findAll()) {
-    diagnostics.push(...problemsOf(construct));
+    for (const problem of problemsOf(construct)) diagnostics.push(problem);
     for (const message of construct.node.validate()) {
       const fix = `Change "${construct.node.path || 'the app'}" so that its validation passes.`;
       diagnostics.push(error(nearestSite(construct), message, fix));

@@ -1,6 +1,6 @@
 import type { IConstruct } from 'constructs';
 import { refuse } from '../../diagnostics/diagnostic';
-import { aspectsOn, type Aspect } from '../../model/aspects';
+import { aspectsOn, mayHaveAspects, type Aspect } from '../../model/aspects';
 
 const MOST_ROUNDS = 16;
 const MOST_DEPTH = 1000;
@@ -10,6 +10,7 @@ const visited = new WeakMap<Aspect, WeakSet<IConstruct>>();
 
 /** Runs until every aspect has met every construct of its scope, those that aspects add included. */
 export function runAspects(root: IConstruct): void {
+  if (!mayHaveAspects()) return;
   for (let round = 0; round < MOST_ROUNDS; round++) if (!visit(root, [], 0)) return;
   refuseEndless();
 }

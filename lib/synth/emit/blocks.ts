@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { CallSite } from '../../diagnostics/call-site';
 import * as build from '../../expr/build';
 import { has, Trait, type Expr } from '../../expr/node';
 import { Printer } from '../../expr/print';
@@ -22,6 +23,8 @@ import { stillWanted } from './tables';
 /** Writes the resources and data sources of one stack. */
 export class BlockWriter {
   private readonly printers = new Map<RepeatRecord | undefined, Printer>();
+  /** Blocks that one loop made share a site. */
+  private last: { site: CallSite; source: string | undefined } | undefined;
 
   constructor(
     private readonly stack: LinkedStack,
@@ -30,10 +33,11 @@ export class BlockWriter {
   ) {}
 
   block(block: BlockRecord): JsonObject {
-    const { repeat, options } = block;
+    const { repeat, options, site } = block;
     const printer =
       repeat && this.context.doomed.has(block) ? new InstancePrinter(this.names, repeat) : this.printerIn(repeat);
-    const json: JsonObject = { '//': block.site.source };
+    if (this.last?.site !== site) this.last = { site, source: site.source };
+    const json: JsonObject = { '//': this.last.source };
     if (repeat) {
       const instances = toJson(this.context.tableOf(repeat).instances, this.printerIn(undefined));
       json[addressingOf(repeat).kind === 'index' ? 'count' : 'for_each'] = instances;
@@ -108,7 +112,8 @@ export class BlockWriter {
       const { wanted } = tableOf(level);
       if (wanted) checks.push(stillWanted(level, wanted));
     }
-    const claiming = [...args.values()].filter((arg) => has(arg, Trait.claim));
+    const claiming: Expr[] = [];
+    for (const arg of args.values()) if (has(arg, Trait.claim)) claiming.push(arg);
     if (claiming.length === 0) return checks;
     const unguarded = claimsIn(claiming).filter((claim) => !repeat || !tableOf(repeat).guardedClaims.has(claim));
     return [...checks, ...unguarded.map((claim) => checkOf(claim, claiming))];

@@ -4,6 +4,7 @@ import { Printer } from '../../expr/print';
 import { SMALLEST_SHARED } from '../../expr/sharing';
 import { GENERATED_NOTE } from '../../manifest/manifest';
 import type { BlockRecord } from '../../model/block';
+import { NO_OPTIONS } from '../../model/read-options';
 import type { LinkedStack } from '../link';
 import { afterthoughtsOf, inputsOf } from '../program';
 import { BlockWriter } from './blocks';
@@ -43,7 +44,8 @@ export function writeConfiguration(stack: LinkedStack, context: StackContext & O
   const variables = dictionary();
   for (const variable of stack.variables) variables[variable.name] = writeVariable(variable, new Printer(plainNames));
   const provider = writeProviders(stack, printer);
-  const imports = stack.blocks.flatMap((block) => writer.import(block));
+  const withOptions = stack.blocks.filter((block) => block.options !== NO_OPTIONS);
+  const imports = withOptions.flatMap((block) => writer.import(block));
   const output = writeOutputs(stack, context, printer);
   const locals = dictionary();
   for (const [name, value] of context.locals.write((expr) => toJson(expr, printer))) locals[name] = value;
@@ -66,7 +68,7 @@ export function writeConfiguration(stack: LinkedStack, context: StackContext & O
     resource: blocks.resource,
     module: modules,
     import: imports,
-    moved: stack.blocks.flatMap((block) => writer.moves(block)),
+    moved: withOptions.flatMap((block) => writer.moves(block)),
     output,
   });
 }

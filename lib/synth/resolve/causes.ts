@@ -31,6 +31,8 @@ export interface Finding {
   readonly below: readonly Finding[];
   /** The kinds of cause that do not show through it, as `HIDES` bits. */
   readonly hides: number;
+  /** Set if `own` is what decides the number or the keys of this repeat. */
+  readonly keysOf?: RepeatRecord | undefined;
 }
 
 export const HIDES = { secret: 1, plan: 2, upstream: 0, apply: 0, never: 0 } as const;
@@ -42,6 +44,11 @@ interface Visit {
   readonly needs: readonly Pick<Need, 'expr' | 'demand'>[];
   readonly below: Finding[];
   at: number;
+}
+
+interface Reached {
+  readonly cause: Cause;
+  readonly keysOf: RepeatRecord | undefined;
 }
 
 const NOTHING: Finding = { own: [], below: [], hides: 0 };
@@ -56,7 +63,23 @@ export class Tracer {
   ) {}
 
   causesOf(expr: Expr, demand: Demand): Cause[] {
-    const causes: Cause[] = [];
+    return distinctCauses(this.reached(expr, demand).map(({ cause }) => cause));
+  }
+
+  /**
+   * Leaves out the resources that count only because they decide the repeat of another awaited resource. That one
+   * waits for them itself, and naming them again would make a chain of stages quadratic.
+   */
+  nearestCausesOf(expr: Expr, demand: Demand): Cause[] {
+    const reached = this.reached(expr, demand);
+    const awaited = blocksAwaited(reached.map(({ cause }) => cause));
+    const behind = new Set<RepeatRecord | undefined>(awaited.flatMap((block) => block.repeat?.chain ?? []));
+    const nearest = reached.filter(({ cause, keysOf }) => cause.kind !== 'apply' || !behind.has(keysOf));
+    return distinctCauses(nearest.map(({ cause }) => cause));
+  }
+
+  private reached(expr: Expr, demand: Demand): Reached[] {
+    const reached: Reached[] = [];
     const seen = new Map<Finding, number[]>();
     const pending = [{ finding: this.find(expr, demand), hidden: 0 }];
     for (let next = pending.pop(); next; next = pending.pop()) {
@@ -65,10 +88,11 @@ export class Tracer {
       const seenWith = seen.get(finding) ?? [];
       if (seenWith.includes(hidden)) continue;
       seen.set(finding, [...seenWith, hidden]);
-      for (const cause of finding.own) if (!(hidden & HIDES[cause.kind])) causes.push(cause);
+      for (const cause of finding.own)
+        if (!(hidden & HIDES[cause.kind])) reached.push({ cause, keysOf: finding.keysOf });
       for (const below of finding.below.toReversed()) pending.push({ finding: below, hidden });
     }
-    return distinctCauses(causes);
+    return reached;
   }
 
   find(expr: Expr, demand: Demand): Finding {
@@ -100,7 +124,8 @@ export class Tracer {
   private finish({ expr, key, own, below }: Visit): Finding {
     const hidesSecrets = expr.kind === 'call' && (expr.name === 'nonsensitive' || expr.name === 'issensitive');
     const addsNothing = own.length === 0 && (below.length === 0 || (below.length === 1 && !hidesSecrets));
-    const finding = addsNothing ? (below[0] ?? NOTHING) : { own, below, hides: hidesSecrets ? HIDES.secret : 0 };
+    const hides = hidesSecrets ? HIDES.secret : 0;
+    const finding = addsNothing ? (below[0] ?? NOTHING) : { own, below, hides, keysOf: repeatReadBy(expr) };
     this.findings.set(expr, (this.findings.get(expr) ?? new Map<string, Finding>()).set(key, finding));
     return finding;
   }

@@ -106,13 +106,11 @@ function classify(repeat: RepeatRecord, proof: Proof, inherited: readonly Cause[
   }
   if (proof.instances) return { ...proof, known: 'synth', original, planned: original, ownCauses: [], causes: [] };
 
-  const waitsOf = (expr: Expr): Cause[] => tracer.causesOf(expr, SHAPE).filter((cause) => cause.kind !== 'secret');
-  const lateness = (causes: readonly Cause[]): number => causes.filter((cause) => cause.kind === 'apply').length;
-  let [planned, ownCauses] = [original, waitsOf(original)];
-  if (lateness(ownCauses) > 0) {
-    const residual = residualOf(original, evaluator, tracer);
-    if (lateness(waitsOf(residual)) < lateness(ownCauses)) [planned, ownCauses] = [residual, waitsOf(residual)];
-  }
+  const lateness = (expr: Expr): number => tracer.causesOf(expr, SHAPE).filter(({ kind }) => kind === 'apply').length;
+  const asWritten = lateness(original);
+  const residual = asWritten > 0 ? residualOf(original, evaluator, tracer) : original;
+  const planned = residual !== original && lateness(residual) < asWritten ? residual : original;
+  const ownCauses = tracer.nearestCausesOf(planned, SHAPE).filter((cause) => cause.kind !== 'secret');
 
   const never = ownCauses.find((cause) => cause.kind === 'never');
   if (never) diagnostics.push(neverKnown(`The ${repeat.kind} "${pathOf(repeat)}"`, repeat, never));
