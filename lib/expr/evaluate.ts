@@ -3,6 +3,7 @@ import { applyClaim } from './claims';
 import { evaluateConditional } from './conditional';
 import { asEvaluationError, EvaluationError, Undecidable } from './evaluation-error';
 import { evaluateCall } from './functions/call';
+import { checkLoopPasses } from './loop-work';
 import { anyItemOf, evaluateFor } from './loops';
 import { childrenOf, type Bound, type Expr, type Literal, type Reference, type Repetition } from './node';
 import { applyOperator } from './operators';
@@ -40,6 +41,7 @@ export class Evaluator implements Context {
   readonly root = new Scope(undefined, nullValue(), nullValue(), undefined);
   private readonly repeats = new Repeats(this);
   private recursion = 0;
+  private loopPasses = 0;
   private operands: Operands = { unknown: false, mayFail: false, values: undefined };
 
   constructor(private readonly world: World) {}
@@ -53,7 +55,7 @@ export class Evaluator implements Context {
   attempt(expr: Expr, scope: Scope = this.root): Outcome {
     const home = expr.free.length === 0 ? this.root : scope.innermost(expr.free);
     if (this.recursion > MAX_RECURSION && expr.free.length === 0) this.warm(expr);
-    const outcome = home.outcomes.get(expr) ?? this.remember(expr, home);
+    const outcome = home.recall(expr) ?? this.remember(expr, home);
     const { result } = outcome;
     this.operands.mayFail ||= outcome.mayFail;
     if (result instanceof EvaluationError) {
@@ -63,6 +65,10 @@ export class Evaluator implements Context {
       this.operands.values?.push(result);
     }
     return outcome;
+  }
+
+  countLoopPasses(passes: number): void {
+    checkLoopPasses((this.loopPasses += passes));
   }
 
   /** One frame for each instance, the same ones on every call. Undefined if their number or keys are not known. */
@@ -82,12 +88,13 @@ export class Evaluator implements Context {
     const outer = this.operands;
     const operands: Operands = { unknown: false, mayFail: false, values: this.world.review && [] };
     this.operands = operands;
+    if (this.recursion === 0) this.loopPasses = 0;
     this.recursion++;
     try {
       const result = this.computeOrFail(expr, home);
       const inDoubt = operands.unknown || (!(result instanceof EvaluationError) && !isKnown(result));
       const outcome = { result, mayFail: operands.mayFail || (inDoubt && !onlyGathers(expr)) };
-      home.outcomes.set(expr, outcome);
+      home.keep(expr, outcome);
       return outcome;
     } finally {
       this.recursion--;
@@ -158,12 +165,12 @@ export class Evaluator implements Context {
 
   /** Evaluates the closed nodes under `top`, deepest first, so that no later call recurses past one. */
   private warm(top: Expr): void {
-    if (this.root.outcomes.has(top)) return;
+    if (this.root.recall(top)) return;
     const entered = new Set<Expr>();
     const pending = [{ expr: top, ready: false }];
     for (let next = pending.pop(); next; next = pending.pop()) {
       const { expr, ready } = next;
-      if (this.root.outcomes.has(expr)) continue;
+      if (this.root.recall(expr)) continue;
       if (ready) this.remember(expr, this.root);
       if (ready || entered.has(expr)) continue;
       entered.add(expr);

@@ -2,6 +2,7 @@ import { toKey } from './access';
 import { deduplicated, upTo } from './bounds';
 import { possibly } from './conditional';
 import { EvaluationError, recover, Undecidable } from './evaluation-error';
+import { checkLoopPasses, leastPassesPerItem } from './loop-work';
 import type { Expr, For } from './node';
 import { requireOperand } from './operators';
 import { Scope, type Context } from './scope';
@@ -35,6 +36,8 @@ export function evaluateFor(context: Context, expr: For, scope: Scope): Value {
     checkCondition(context, expr, expr.condition, frameFor({ key: unknown(), value: unknown() }));
   }
 
+  if (items.length > 1) checkLoopPasses(items.length * leastPassesPerItem(context, expr, scope));
+  context.countLoopPasses(items.length);
   const rows: Row[] = [];
   let size = 0;
   for (const item of items) {

@@ -1,3 +1,4 @@
+import once from 'lodash/once';
 import { exactly, isExact } from './bounds';
 import { possibly } from './conditional';
 import { convert } from './convert';
@@ -26,6 +27,7 @@ type Remembered = (Expansion & { readonly parent: Scope; frames?: Scope[] | unde
 export class Repeats {
   private readonly expansions = new Map<Repetition, Map<Scope, Remembered>>();
   private readonly totals = new Map<Repetition, number>();
+  private last: { source: Value; repeat: Repetition; expansion: Expansion } | undefined;
 
   constructor(private readonly context: Context) {}
 
@@ -91,15 +93,23 @@ export class Repeats {
     return expansion;
   }
 
+  /** An inner repeat often has the very same source in every instance of its parent. */
+  private expansionOf(source: Value, repeat: Repetition): Expansion {
+    if (this.last?.source !== source || this.last.repeat !== repeat)
+      this.last = { source, repeat, expansion: repeat.kind === 'forEach' ? expandForEach(source) : expandCount(source) };
+    return this.last.expansion;
+  }
+
   private expandOnce(repeat: Repetition, parent: Scope): Remembered {
     try {
       const source = this.context.evaluate(repeat.source, parent);
-      const expansion = repeat.kind === 'forEach' ? expandForEach(source) : expandCount(source);
+      const expansion = this.expansionOf(source, repeat);
       const isOneParent = (repeat.parent?.chain ?? []).every((outer) => parent.find(outer));
       const total = expansion.bounds.min + (isOneParent ? (this.totals.get(repeat) ?? 0) : 0);
       checkInstanceCount(total);
       if (isOneParent) this.totals.set(repeat, total);
-      return { ...expansion, parent };
+      const { bounds, items, any } = expansion;
+      return { bounds, items, any, parent, frames: undefined };
     } catch (failure) {
       if (!(failure instanceof EvaluationError)) throw failure;
       // The block itself cannot be planned, so a `try` around something that reads it does not help.
@@ -134,8 +144,7 @@ function expandCount(source: Value): Expansion {
   const index = anyIndexBelow(bounds);
   const any = { key: index, value: index };
   if (min !== max || mayBeNull(count)) return { bounds, items: undefined, any };
-  const items = (): Item[] =>
-    Array.from({ length: max }, (_, at) => integerValue(at)).map((key) => ({ key, value: key }));
+  const items = once(() => Array.from({ length: max }, (_, at) => integerValue(at)).map((key) => ({ key, value: key })));
   return { bounds, items, any };
 }
 

@@ -11,8 +11,8 @@ export interface Outcome {
 
 /** One item of a loop or one instance of a repeat, linked to those around it. The root binds nothing. */
 export class Scope {
-  /** Of the nodes for which this is the innermost frame that matters. */
-  readonly outcomes = new Map<Expr, Outcome>();
+  /** Of the nodes for which this is the innermost frame that matters. Many frames never have one. */
+  private outcomes: Map<Expr, Outcome> | undefined;
 
   constructor(
     readonly binder: Binder | undefined,
@@ -22,6 +22,14 @@ export class Scope {
     /** Set on a frame that repeats another under a new parent. */
     private readonly original?: Scope,
   ) {}
+
+  recall(expr: Expr): Outcome | undefined {
+    return this.outcomes?.get(expr);
+  }
+
+  keep(expr: Expr, outcome: Outcome): void {
+    (this.outcomes ??= new Map()).set(expr, outcome);
+  }
 
   find(binder: Binder): Scope | undefined {
     if (this.binder === binder) return this.original ?? this;
@@ -48,4 +56,6 @@ export interface Context {
   evaluate(expr: Expr, scope: Scope): Value;
   /** Throws only when a limit is passed. */
   attempt(expr: Expr, scope: Scope): Outcome;
+  /** Throws once the value being computed has taken too many. */
+  countLoopPasses(passes: number): void;
 }

@@ -85,7 +85,7 @@ function cannotFail(expr: Expr, writtenAs: (expr: Expr) => Written): boolean {
 }
 
 /** The children whose failure is always a failure of the node. */
-function alwaysEvaluated(expr: Expr): readonly Expr[] {
+export function alwaysEvaluated(expr: Expr): readonly Expr[] {
   switch (expr.kind) {
     case 'conditional':
       return [expr.condition];

@@ -114,7 +114,9 @@ export class Run {
     const { evaluator, placeholders } = this.world;
     const subject = `The ${repeat.kind} "${pathOf(repeat)}"`;
     const missing: Unresolved['missing'][] = [];
+    let isPastLimit = false as boolean;
     const frames = this.framesOf(repeat.parent).flatMap((outer) => {
+      if (isPastLimit) return [];
       try {
         const found = evaluator.instancesOf(repeat, outer);
         if (!found)
@@ -136,11 +138,12 @@ export class Run {
         return found ?? [];
       } catch (failure) {
         this.reportFailure(subject, repeat.site, repeat.source, failure);
+        isPastLimit = failure instanceof EvaluationError && failure.limit;
         return [];
       }
     });
     if (missing.length > 0) this.unresolved.push({ repeat, missing: missing.flat() });
-    return frames;
+    return isPastLimit ? [] : frames;
   }
 
   private instanceOf(block: BlockRecord, scope: Scope): Instance {
