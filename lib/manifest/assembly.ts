@@ -10,7 +10,10 @@ export interface Assembly {
   /** The text of each stack's `main.tf.json`, by stack name. */
   readonly configurations: ReadonlyMap<string, string>;
   readonly warnings: readonly Diagnostic[];
-  /** Only when the command line asks. They are never written to the output folder. */
+}
+
+/** What the app hands to the command line. The extras come only when it asks, and never reach the output folder. */
+export interface HandedAssembly extends Assembly {
   readonly previews?: Previews;
   readonly insight?: Insight;
 }

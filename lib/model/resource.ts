@@ -12,6 +12,7 @@ import type { Token } from './tokens/types';
 
 /** What resources and data sources have in common. */
 export abstract class BlockConstruct extends Construct {
+  /** @internal */
   protected constructor(scope: Construct, id: string, spec: BlockSpec, args: unknown, options?: ResourceOptions) {
     super(checkedScope(scope, id), id);
     new BlockRecord(this, spec, args, options, new CallSite(new.target as unknown as () => void));

@@ -1,12 +1,12 @@
 import { type Diagnostic, formatDiagnostic, StagecraftError } from '../diagnostics/diagnostic';
 import { printableLines } from '../diagnostics/printable';
-import type { Assembly } from '../manifest/assembly';
+import type { HandedAssembly } from '../manifest/assembly';
 import { writeAssembly } from '../manifest/write';
 import { HANDOVER_VARIABLE, handOverAssembly, INSIDE_APP_VARIABLE } from './handover';
 import { DEBUG_VARIABLE, exitWithFailure, onFatalException } from './uncaught';
 
 /** Writes the assembly, or hands it to the command line, which writes it once the app has ended well. */
-export function deliver(assembly: Assembly): void {
+export function deliver(assembly: HandedAssembly): void {
   const handover = process.env[HANDOVER_VARIABLE];
   if (handover) {
     handOverAssembly(handover, assembly);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic';
-import type { Assembly } from '../manifest/assembly';
+import type { HandedAssembly } from '../manifest/assembly';
 
 /**
  * Names a private folder in which the app leaves its result for the command line.
@@ -35,9 +35,9 @@ export interface ThrownError {
   readonly stack: string;
 }
 
-type AssemblyIndex = Omit<Assembly, 'configurations'> & { readonly stackNames: readonly string[] };
+type AssemblyIndex = Omit<HandedAssembly, 'configurations'> & { readonly stackNames: readonly string[] };
 
-export function handOverAssembly(folder: string, { configurations, ...rest }: Assembly): void {
+export function handOverAssembly(folder: string, { configurations, ...rest }: HandedAssembly): void {
   // Each text has a file of its own, so that it is never escaped into a second, larger string.
   [...configurations.values()].forEach((text, index) => {
     fs.writeFileSync(configurationFile(folder, index), text);
@@ -46,7 +46,7 @@ export function handOverAssembly(folder: string, { configurations, ...rest }: As
   fs.writeFileSync(path.join(folder, ASSEMBLY_FILE), JSON.stringify(index));
 }
 
-export function receiveAssembly(folder: string): Assembly | undefined {
+export function receiveAssembly(folder: string): HandedAssembly | undefined {
   const index = readIfPresent(path.join(folder, ASSEMBLY_FILE)) as AssemblyIndex | undefined;
   if (!index) return undefined;
   const { stackNames, ...rest } = index;

@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { StagecraftError } from '../../diagnostics/diagnostic';
 import { projectDirectory } from '../../diagnostics/project';
-import type { Assembly } from '../../manifest/assembly';
+import type { HandedAssembly } from '../../manifest/assembly';
 import { HANDOVER_VARIABLE, receiveAssembly, receiveFailure } from '../../synth/handover';
 import type { Launch } from './launch';
 
@@ -18,7 +18,7 @@ export interface Ending {
 }
 
 /** Runs the app in a process of its own and returns its assembly, not yet written. */
-export async function runApp(launch: Launch, env: NodeJS.ProcessEnv): Promise<Assembly> {
+export async function runApp(launch: Launch, env: NodeJS.ProcessEnv): Promise<HandedAssembly> {
   const handover = fs.mkdtempSync(path.join(os.tmpdir(), 'stagecraft-'));
   try {
     const ending = await runToEnd(launch, { ...env, ...launch.env, [HANDOVER_VARIABLE]: handover });

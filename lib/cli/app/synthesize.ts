@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { error, StagecraftError, warning } from '../../diagnostics/diagnostic';
 import { PROJECT_VARIABLE, projectDirectory } from '../../diagnostics/project';
-import type { Assembly } from '../../manifest/assembly';
+import type { HandedAssembly } from '../../manifest/assembly';
 import type { Insight } from '../../manifest/insight';
 import { CONFIGURATION_FILE } from '../../manifest/manifest';
 import { refuseNewerVersion } from '../../manifest/version';
@@ -28,7 +28,7 @@ export interface SynthesisOptions extends AppOptions {
 }
 
 /** Runs the project's app and writes its assembly. Throws a StagecraftError, with the old output left in place. */
-export async function synthesize(options: SynthesisOptions): Promise<Assembly> {
+export async function synthesize(options: SynthesisOptions): Promise<HandedAssembly> {
   const config = readConfig();
   try {
     const app = appOf(config, options.app);
@@ -57,7 +57,7 @@ export async function synthesizeWithInsight(options: AppOptions): Promise<Insigh
 const isFolder = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isDirectory();
 
 /** An output folder of an earlier run, used where it is. */
-function readSynthesized(directory: string, config: Config, { context, output }: AppOptions): Assembly {
+function readSynthesized(directory: string, config: Config, { context, output }: AppOptions): HandedAssembly {
   const { readManifest } = require('../../manifest/read') as typeof import('../../manifest/read');
   const manifest = readManifest(directory);
   const texts = manifest.stacks.map((stack): [string, string] => {
@@ -76,7 +76,7 @@ function readSynthesized(directory: string, config: Config, { context, output }:
 }
 
 /** The app runs in a child, which leaves this process free for the check. */
-async function runAndCheck(launch: Launch, env: NodeJS.ProcessEnv, shouldCheck: boolean): Promise<Assembly> {
+async function runAndCheck(launch: Launch, env: NodeJS.ProcessEnv, shouldCheck: boolean): Promise<HandedAssembly> {
   const [run, check] = await Promise.allSettled([
     runApp(launch, env),
     Promise.resolve().then(() => (shouldCheck ? checkApp(launch) : NOT_CHECKED)),

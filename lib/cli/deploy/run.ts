@@ -9,7 +9,7 @@ import { StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
 import { projectDirectory } from '../../diagnostics/project';
 import { findEngine } from '../../engine/engine';
 import { splitFlag } from '../../engine/flags';
-import type { Assembly } from '../../manifest/assembly';
+import type { HandedAssembly } from '../../manifest/assembly';
 import { synthesize } from '../app/synthesize';
 import { ReportedFailure } from '../reported-failure';
 import { colorsOf, printDiagnostics, printJson } from '../terminal';
@@ -20,7 +20,7 @@ import type { EngineOptions } from './options';
 export interface Context {
   readonly session: Session;
   readonly console: ConsoleOperator;
-  readonly assembly: Assembly | undefined;
+  readonly assembly: HandedAssembly | undefined;
 }
 
 export interface Report {
