@@ -1,22 +1,22 @@
-// What users build on. A snapshot here may gain lines (`npx jest promises -u`); one that loses or changes a line is a break.
-import path from 'node:path';
-import { Project, type Symbol as TypeSymbol } from 'ts-morph';
+// What users build on. A snapshot here may gain lines (`npx jest promises -u`); one that loses or changes a line is a break,
+// unless that only renames a parameter or a type that is not exported. A new required member is a break too.
 import schema from '../../lib/manifest/manifest.schema.json';
 import { EXAMPLES } from '../examples/catalogue';
 import { synthesizeExample, titled } from '../examples/support';
 import { REPOSITORY, synth } from '../support/project';
+import { builtSurface } from '../support/surface';
 
-test.each(['index', 'testing/index'])('the exports of %s, and their members', (entry) => {
-  const project = new Project({ compilerOptions: { strict: true }, skipAddingFilesFromTsConfig: true });
-  const file = project.addSourceFileAtPath(path.join(REPOSITORY, `dist/${entry}.d.ts`));
-  const isOurs = (member: TypeSymbol) =>
-    member.getDeclarations().some((one) => !one.getSourceFile().isInNodeModules() && !/^private /.test(one.getText()));
-  const lines = [...file.getExportedDeclarations()].map(([name, declarations]) => {
-    const members = declarations.flatMap((one) => one.getType().getProperties().filter(isOurs));
-    const names = members.map((member) => member.getName()).filter((member) => !/^(__@|#)/.test(member));
-    return [name, ...[...new Set(names)].sort().map((member) => `${name}.${member}`)];
+describe('the API', () => {
+  const { exports, declarations } = builtSurface();
+
+  test.each(Object.entries(exports))('the exports of %s', (entry, names) => {
+    const values = jest.requireActual<object>(entry);
+    expect(names.map((name) => (name in values ? name : `type ${name}`))).toMatchSnapshot();
   });
-  expect(lines.flat().sort().join('\n')).toMatchSnapshot();
+
+  test('every declaration that they reach', () => {
+    expect(declarations).toMatchSnapshot();
+  });
 });
 
 test('the commands and their flags', () => {
