@@ -6,7 +6,7 @@ export const LIMITS = {
   repeatNesting: 32,
   /** Levels of a value, and steps applied one on another to the item of a loop or a repeat. */
   nesting: 256,
-  /** Items, at any depth, of one value computed at synthesis. */
+  /** Items, at any depth, of one value that is written out or computed at synthesis. */
   items: 1_000_000,
   /** Passes of all the loops that go into one value. */
   loopPasses: 2_000_000,

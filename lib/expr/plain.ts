@@ -1,31 +1,53 @@
 import { call, literal, object, operation, tuple } from './build';
 import { convert } from './convert';
 import { EvaluationError, recover } from './evaluation-error';
+import { LIMITS } from './limits';
 import type { Expr } from './node';
 import { Num } from './number';
 import { identical } from './order';
 import { DYNAMIC, hasDynamic, innerTypes, isCollectionType, setOf, type Type } from './type';
 import type { Value } from './value';
 import { boolValue, isKnown, isMapping, membersOf, nullValue, numberValue, objectValue, stringValue } from './values';
-import { tupleValue } from './values';
+import { checkItemCount, tupleValue } from './values';
 
 export type Plain = string | number | bigint | boolean | null | Plain[] | { [key: string]: Plain };
 
 /** An array becomes a tuple, a `Set` a set, and an object or a `Map` an object. Fields that are undefined are left out. */
 export function fromPlain(plain: unknown): Value {
+  return read(plain, 0, new Map());
+}
+
+/** `seen` has no value yet for an object that is being read. */
+function read(plain: unknown, depth: number, seen: Map<object, Value | undefined>): Value {
   if (plain === null || plain === undefined) return nullValue();
   if (typeof plain === 'string') return stringValue(plain);
   if (typeof plain === 'boolean') return boolValue(plain);
   if (typeof plain === 'bigint' || (typeof plain === 'number' && !Number.isNaN(plain))) return numberValue(plain);
-  if (Array.isArray(plain)) return tupleValue(Array.from(plain, fromPlain));
-  if (plain instanceof Set) return convert(fromPlain([...plain]), setOf(DYNAMIC));
   if (typeof plain !== 'object') {
     const what = typeof plain === 'number' ? 'NaN' : `A ${typeof plain}`;
     throw new EvaluationError(`${what} is not a value that the engine can hold.`, { fix: 'Give plain data.' });
   }
+  const earlier = seen.get(plain);
+  if (earlier) return earlier;
+  if (seen.has(plain) || depth >= LIMITS.nesting) {
+    const problem = seen.has(plain) ? 'contains itself' : `is nested more than ${LIMITS.nesting} levels deep`;
+    throw new EvaluationError(`A given value ${problem}.`, { fix: 'Give plain data.', limit: true });
+  }
+  seen.set(plain, undefined);
+  const value = readCollection(plain, (member) => read(member, depth + 1, seen));
+  seen.set(plain, value);
+  return value;
+}
+
+function readCollection(plain: object, readMember: (member: unknown) => Value): Value {
+  if (plain instanceof Set) return convert(readCollection([...plain], readMember), setOf(DYNAMIC));
+  if (Array.isArray(plain)) {
+    checkItemCount(plain.length);
+    return tupleValue(Array.from(plain, readMember));
+  }
   const entries: [unknown, unknown][] = plain instanceof Map ? [...plain] : Object.entries(plain);
   return objectValue(
-    entries.filter(([, item]) => item !== undefined).map(([key, item]) => [String(key), fromPlain(item)]),
+    entries.filter(([, item]) => item !== undefined).map(([key, item]) => [String(key), readMember(item)]),
   );
 }
 

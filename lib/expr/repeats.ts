@@ -96,7 +96,11 @@ export class Repeats {
   /** An inner repeat often has the very same source in every instance of its parent. */
   private expansionOf(source: Value, repeat: Repetition): Expansion {
     if (this.last?.source !== source || this.last.repeat !== repeat)
-      this.last = { source, repeat, expansion: repeat.kind === 'forEach' ? expandForEach(source) : expandCount(source) };
+      this.last = {
+        source,
+        repeat,
+        expansion: repeat.kind === 'forEach' ? expandForEach(source) : expandCount(source),
+      };
     return this.last.expansion;
   }
 
@@ -144,7 +148,9 @@ function expandCount(source: Value): Expansion {
   const index = anyIndexBelow(bounds);
   const any = { key: index, value: index };
   if (min !== max || mayBeNull(count)) return { bounds, items: undefined, any };
-  const items = once(() => Array.from({ length: max }, (_, at) => integerValue(at)).map((key) => ({ key, value: key })));
+  const items = once(() =>
+    Array.from({ length: max }, (_, at) => integerValue(at)).map((key) => ({ key, value: key })),
+  );
   return { bounds, items, any };
 }
 

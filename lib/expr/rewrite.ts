@@ -4,10 +4,11 @@ import { catchesErrors } from './sharing';
 import { postOrder } from './walk';
 
 /**
- * Rebuilds, from the leaves up, the nodes that have a trait which loop items inherit. `change` gets each original with
- * its copy, whose children are changed already. It is not called inside `try` or `can`, where even an error is a result.
+ * Gives a function that rebuilds, from the leaves up, the nodes that have a trait which loop items inherit, each once
+ * over all its calls. `change` gets each original with its copy, whose children are changed already. It is not called
+ * inside `try` or `can`, where even an error is a result.
  */
-export function rewrite(root: Expr, trait: number, change: (original: Expr, copy: Expr) => Expr): Expr {
+export function rewriter(trait: number, change: (original: Expr, copy: Expr) => Expr): (root: Expr) => Expr {
   const changed = new Map<Expr, Expr>();
   const copied = new Map<Expr, Expr>();
   const loops = new Map<Loop, Loop>();
@@ -28,10 +29,12 @@ export function rewrite(root: Expr, trait: number, change: (original: Expr, copy
     return copy;
   }
 
-  for (const node of postOrder([root], (expr) => has(expr, trait))) {
-    changed.set(node, change(node, withChildren(node, catchesErrors(node) ? copyOf : changedOf, loopOf)));
-  }
-  return changedOf(root);
+  return (root) => {
+    for (const node of postOrder([root], (expr) => has(expr, trait) && !changed.has(expr))) {
+      changed.set(node, change(node, withChildren(node, catchesErrors(node) ? copyOf : changedOf, loopOf)));
+    }
+    return changedOf(root);
+  };
 }
 
 function withChildren(expr: Expr, map: (child: Expr) => Expr, loopOf: (loop: Loop) => Loop): Expr {

@@ -7,7 +7,8 @@ import { has, Trait, type Expr, type Referent } from '../expr/node';
 import { parseType } from '../expr/parse-type';
 import { DYNAMIC, type Type } from '../expr/type';
 import type { Value } from '../expr/value';
-import { constantOf } from './constants';
+import { isKnown } from '../expr/values';
+import { attemptConstant } from './constants';
 import type { Condition } from './options';
 import { checkedScope, enclosingStack, nameIn } from './placement';
 import { checkOptions, fixedFlag, fixedText, reporterFor, type Report } from './problems';
@@ -125,8 +126,14 @@ function readType(text: string, report: Report): Type {
 }
 
 function readDefault(expr: Expr, type: Type, sensitive: boolean | undefined, report: Report): Value | undefined {
-  const value = constantOf(expr);
-  if (!value) {
+  const value = attemptConstant(expr);
+  const problem = value instanceof EvaluationError ? value : expr.kind === 'invalid' ? expr.diagnostic : undefined;
+  if (problem) {
+    const cause = sensitive && problem instanceof EvaluationError ? problem.redacted : problem.message;
+    report(`The default cannot be used. ${cause}`, problem.fix);
+    return undefined;
+  }
+  if (value instanceof EvaluationError || !isKnown(value)) {
     report(
       `A variable's default must be plain data${has(expr, Trait.invalid) ? ': strings, finite numbers, booleans, null, arrays and objects' : ', with no token in it'}.`,
       'Write the value out. To fall back on a token, give default: null and read value.orElse(token).',

@@ -38,6 +38,7 @@ const cases: [title: string, build: Build, line: string, message: RegExp, fix?: 
   ['a negative count in one instance', (s) => count(s, 'c', 2, (c, i) => count(c, 'inner', i.minus(1), nothing)), "'inner'", /"main\/c\/inner".*-1/],
   ['a negative count in a late repeat', (s) => count(s, 'c', data(s, 'a').id.length, (c) => count(c, 'inner', -1, nothing)), "'inner'", /-1/],
   ['a count of a billion', (s) => count(s, 'c', 1e9, nothing), 'count(', /100,?000/],
+  ['a resource of CDKTF', (s) => Object.defineProperty(new Construct(new TerraformData(s, 'near'), 'old'), Symbol.for('cdktf/TerraformElement'), { value: true }), "'near'", /near\/old.*CDKTF.*destroy/],
   ['too many in all', (s) => count(s, 'c', 1000, (c) => count(c, 'inner', 1000, nothing)), "'inner'", /100,?000/],
   ['more than max', (s) => count(s, 'c', 3, nothing, { max: 2 }), 'count(', /3 instances.*max is 2/],
   ['a max that is a token', (s) => count(s, 'c', 3, nothing, { max: token(2) as never }), 'count(', /max must/],

@@ -6,7 +6,7 @@ import { LIMITS } from '../../expr/limits';
 import type { Expr } from '../../expr/node';
 import { EXPR, exprOf, isToken } from './brand';
 import { isPlainText, splitEmbedded } from './embedded';
-import { BAD_KEY, badText, CYCLIC, duplicateKey, NOT_A_VALUE, TOO_DEEP, unusable } from './not-a-value';
+import { BAD_KEY, badText, CYCLIC, duplicateKey, NOT_A_VALUE, TOO_DEEP, TOO_LARGE, unusable } from './not-a-value';
 import type { Complaint, Problem } from './not-a-value';
 
 export { embedsToken } from './embedded';
@@ -21,7 +21,9 @@ const STEPS_SHOWN = 12;
  * `where` names the input in messages, and starts the path to a part of it.
  */
 export function toExpr(input: unknown, site: CallSite | undefined, where?: string): Expr {
-  return new Snapshot(input, site, where).of(input);
+  const snapshot = new Snapshot(input, site, where);
+  const expr = snapshot.of(input);
+  return snapshot.pastLimit ?? expr;
 }
 
 interface Converted {
@@ -31,6 +33,9 @@ interface Converted {
 }
 
 class Snapshot {
+  /** Once this is set nothing more is read, since the rest may have no end. */
+  pastLimit: Expr | undefined;
+  private items = 0;
   /** The keys that lead to the current value. Entries from `depth` on are stale. */
   private trail: (string | number | Expr)[] | undefined;
   private depth = 0;
@@ -72,15 +77,16 @@ class Snapshot {
   }
 
   private ofNested(value: object): Expr {
+    if (this.pastLimit) return this.pastLimit;
     if (value === this.root) return this.reject(CYCLIC);
     const earlier = (this.seen ??= new Map<object, Converted>()).get(value);
     if (earlier) {
       if (!earlier.expr) return this.reject(CYCLIC);
-      if (this.depth + earlier.levels > LIMITS.nesting) return this.reject(TOO_DEEP);
+      if (this.depth + earlier.levels > LIMITS.nesting) return this.abandon(TOO_DEEP);
       this.deepest = Math.max(this.deepest, this.depth + earlier.levels);
       return earlier.expr;
     }
-    if (this.depth >= LIMITS.nesting) return this.reject(TOO_DEEP);
+    if (this.depth >= LIMITS.nesting) return this.abandon(TOO_DEEP);
 
     const converted: Converted = { expr: undefined, levels: 0 };
     this.seen.set(value, converted);
@@ -102,6 +108,7 @@ class Snapshot {
   }
 
   private ofItems(items: readonly unknown[]): Expr {
+    if (this.isFullWith(items.length)) return this.abandon(TOO_LARGE);
     const exprs: Expr[] = [];
     for (let position = 0; position < items.length; position++) exprs.push(this.ofChild(position, items[position]));
     return tuple(exprs);
@@ -111,7 +118,9 @@ class Snapshot {
     const keys: (string | Expr)[] = [];
     const values: Expr[] = [];
     let mayCollide = false;
-    for (const name of Object.keys(record)) {
+    const names = Object.keys(record);
+    if (this.isFullWith(names.length)) return this.abandon(TOO_LARGE);
+    for (const name of names) {
       const value = record[name];
       if (value === undefined) continue;
       const key = this.ofKey(name);
@@ -123,6 +132,7 @@ class Snapshot {
   }
 
   private ofMap(map: ReadonlyMap<unknown, unknown>): Expr {
+    if (this.isFullWith(map.size)) return this.abandon(TOO_LARGE);
     const keys: (string | Expr)[] = [];
     const values: Expr[] = [];
     for (const [name, value] of map) {
@@ -154,6 +164,14 @@ class Snapshot {
       taken.add(normal);
     }
     return undefined;
+  }
+
+  private isFullWith(more: number): boolean {
+    return (this.items += more) > LIMITS.items;
+  }
+
+  private abandon(complain: Complaint): Expr {
+    return (this.pastLimit ??= this.reject(complain));
   }
 
   private reject(complain: Complaint): Expr {

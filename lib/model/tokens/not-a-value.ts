@@ -25,6 +25,11 @@ export const TOO_DEEP = complaint(
   'Flatten the value, or pass it as a JSON string.',
 );
 
+export const TOO_LARGE: Complaint = (subject) => ({
+  message: `${subject} makes the value hold more than ${LIMITS.items.toLocaleString('en')} items.`,
+  fix: 'Keep large data in a file, and read it with Fn.file().',
+});
+
 export const BAD_KEY = complaint('has a key that is not a string', 'Use strings or string tokens as keys.');
 
 export function duplicateKey(key: string): Complaint {

@@ -67,6 +67,7 @@ function readTree(root: IConstruct, diagnostics: Diagnostic[]): Contents[] {
       if (hidden) diagnostics.push(error(block.site, hidden.message, hidden.fix));
       continue;
     }
+    diagnostics.push(...checkForeign(construct));
     const below = placementBelow(construct);
     if (below?.repeat) stack?.repeats.push(below.repeat);
     else if (below)
@@ -76,6 +77,19 @@ function readTree(root: IConstruct, diagnostics: Diagnostic[]): Contents[] {
     addTo(stack?.outputs, outputRecordOf(construct));
   }
   return stacks;
+}
+
+/** What other CDKs mark their resources with. They are built on the same `constructs`, so nothing else stops them. */
+const FOREIGN_MARKS = new Map([
+  [Symbol.for('cdktf/TerraformElement'), 'CDKTF or cdktn'],
+  [Symbol.for('@aws-cdk/core.CfnElement'), 'the AWS CDK'],
+]);
+
+function checkForeign(construct: IConstruct): Diagnostic[] {
+  const [, owner] = [...FOREIGN_MARKS].find(([mark]) => mark in construct) ?? [];
+  if (!owner) return [];
+  const message = `"${construct.node.path}" is a construct of ${owner}. It would be left out, and a deploy would destroy its object.`;
+  return [error(nearestSite(construct), message, 'Replace it with a class that `synth get` writes, or a RawResource.')];
 }
 
 function addTo<Record>(records: Record[] | undefined, record: Record | undefined): void {

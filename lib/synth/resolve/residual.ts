@@ -14,7 +14,7 @@ import { SHAPE } from '../../expr/demand';
 import type { Evaluator } from '../../expr/evaluate';
 import { has, Trait, type Call, type Expr } from '../../expr/node';
 import { valueToExpr } from '../../expr/plain';
-import { rewrite } from '../../expr/rewrite';
+import { rewriter } from '../../expr/rewrite';
 import { isKnown, lengthBounds } from '../../expr/values';
 import type { Tracer } from './causes';
 import { generalValue } from './entries';
@@ -23,10 +23,10 @@ import { generalValue } from './entries';
 const LONGEST_REVEALED = 1024;
 
 /**
- * The same value, with what was proved about its late parts written into it, so that the engine can see that too.
+ * Gives the same value with what was proved about its late parts written into it, so that the engine can see that too.
  * This lets `servers.assume({ length: 4 }).length.plus(extra)` be known while planning.
  */
-export function residualOf(expr: Expr, evaluator: Evaluator, tracer: Tracer): Expr {
+export function residuals(evaluator: Evaluator, tracer: Tracer): (expr: Expr) => Expr {
   function exactLength(node: Expr): number | undefined {
     const value = generalValue(node, evaluator);
     const bounds = value && lengthBounds(value);
@@ -58,7 +58,7 @@ export function residualOf(expr: Expr, evaluator: Evaluator, tracer: Tracer): Ex
     return call('tolist', [call('concat', [texts, conditional(isEmpty, tuple([literal('')]), tuple([]))])]);
   }
 
-  return rewrite(expr, Trait.late, (original, rewritten) => {
+  return rewriter(Trait.late, (original, rewritten) => {
     const value = has(original, Trait.sensitive) ? undefined : generalValue(original, evaluator);
     const folded = value && isKnown(value) ? valueToExpr(value) : undefined;
     if (folded) return folded;

@@ -14,7 +14,7 @@ import { distinctCauses, Tracer, type Cause, type Finding, type Settled } from '
 import { delaysOf } from './delays';
 import { entriesOf, generalFamily } from './entries';
 import { proveCounts, type Proof } from './prove';
-import { residualOf } from './residual';
+import { residuals } from './residual';
 
 export interface Count extends Proof {
   readonly known: Known;
@@ -60,11 +60,12 @@ export function resolve(program: LinkedProgram): ResolvedProgram {
 
   function resolveStack(stack: LinkedStack): void {
     const tracer = new Tracer(stack.record, settled);
+    const tools = { evaluator, tracer, diagnostics, residualOf: residuals(evaluator, tracer) };
     for (const vertex of stack.order) {
       if (isRepeat(vertex)) {
         const proof = proofs.get(vertex);
         const inherited = vertex.parent ? settled.keysOf(vertex.parent) : [];
-        if (proof) counts.set(vertex, classify(vertex, proof, inherited, { evaluator, tracer, diagnostics }));
+        if (proof) counts.set(vertex, classify(vertex, proof, inherited, tools));
       } else if (isBlock(vertex) && vertex.kind === 'data') {
         delays.set(vertex, delaysOf(vertex, stack, tracer, vertex.repeat ? settled.keysOf(vertex.repeat) : []));
       } else if (isBlock(vertex) && vertex.options.importId) {
@@ -91,10 +92,11 @@ interface Tools {
   readonly evaluator: Evaluator;
   readonly tracer: Tracer;
   readonly diagnostics: Diagnostic[];
+  readonly residualOf: (expr: Expr) => Expr;
 }
 
 function classify(repeat: RepeatRecord, proof: Proof, inherited: readonly Cause[], tools: Tools): Count {
-  const { evaluator, tracer, diagnostics } = tools;
+  const { evaluator, tracer, diagnostics, residualOf } = tools;
   const { source } = repeat;
   let original = source;
   if (repeat.kind === 'forEach') {
@@ -108,7 +110,7 @@ function classify(repeat: RepeatRecord, proof: Proof, inherited: readonly Cause[
 
   const lateness = (expr: Expr): number => tracer.causesOf(expr, SHAPE).filter(({ kind }) => kind === 'apply').length;
   const asWritten = lateness(original);
-  const residual = asWritten > 0 ? residualOf(original, evaluator, tracer) : original;
+  const residual = asWritten > 0 ? residualOf(original) : original;
   const planned = residual !== original && lateness(residual) < asWritten ? residual : original;
   const ownCauses = tracer.nearestCausesOf(planned, SHAPE).filter((cause) => cause.kind !== 'secret');
 
