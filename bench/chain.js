@@ -1,27 +1,41 @@
-// Synthesizes chains of resources, each holding the last one's id, and prints how time and memory grow.
-const { execFileSync } = require('node:child_process');
-const fs = require('node:fs');
-const os = require('node:os');
+// A chain of resources, each holding the last one's id, from plain JavaScript. It counts the whole process.
 const path = require('node:path');
+const { peer } = require('./installs');
+const { atLeast, atMost, inTurns, ratios, run, scratch, spread } = require('./measure');
 
-const SIZES = [1000, 10_000, 100_000];
+const TARGETS = [
+  { size: 10_000, lessCpu: 5 },
+  { size: 100_000, lessCpu: 10, megabytes: 400 },
+];
 
-function synthesize(size) {
-  const { App, Stack, TerraformData } = require('stagecraft');
-  const outdir = fs.mkdtempSync(path.join(os.tmpdir(), 'bench-'));
-  const app = new App({ outdir });
-  const stack = new Stack(app, 'main');
-  let last = new TerraformData(stack, 'r0');
-  for (let i = 1; i < size; i++) last = new TerraformData(stack, `r${i}`, { input: last.id });
-  app.synth();
-  const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
-  fs.rmSync(outdir, { recursive: true });
-  return { 'CPU s': Math.round((userCPUTime + systemCPUTime) / 1e4) / 100, 'peak MB': Math.round(maxRSS / 1024) };
+function usageOf(program, size) {
+  const command = [process.execPath, '--require', require.resolve('./report-usage'), program, String(size)];
+  return JSON.parse(run(command, { cwd: scratch() }).stdout);
 }
 
-if (process.argv[2]) {
-  console.log(JSON.stringify(synthesize(Number(process.argv[2]))));
-} else {
-  const run = (size) => JSON.parse(execFileSync(process.execPath, [__filename, String(size)], { encoding: 'utf8' }));
-  console.table(Object.fromEntries(SIZES.map((size) => [size, run(size)])));
-}
+module.exports = function chain({ turns }) {
+  const programs = Object.entries({
+    cdktn: path.join(peer('libraries'), 'chain-cdktn.js'),
+    'terraform-generator': path.join(peer('libraries'), 'chain-generator.js'),
+    stagecraft: require.resolve('./programs/chain'),
+    floor: require.resolve('./programs/chain-floor'),
+  });
+  return TARGETS.flatMap(({ size, lessCpu, megabytes }) => {
+    const contenders = programs.map(([name, program]) => [name, () => usageOf(program, size)]);
+    const results = inTurns(turns, Object.fromEntries(contenders));
+    return programs.map(([name]) => {
+      const cpuOf = (contender) => results[contender].map(({ cpu }) => cpu);
+      const less = ratios(cpuOf('cdktn'), cpuOf(name));
+      const memory = results[name].map((usage) => usage.megabytes);
+      const targets = [atLeast(less, lessCpu), ...(megabytes ? [`MB ${atMost(memory, megabytes)}`] : [])];
+      return {
+        resources: size,
+        by: name,
+        CPU: spread(cpuOf(name), ' s'),
+        memory: spread(memory, ' MB'),
+        'times less CPU': spread(less),
+        target: name === 'stagecraft' ? targets.join('; ') : '',
+      };
+    });
+  });
+};
