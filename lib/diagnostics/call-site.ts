@@ -45,15 +45,27 @@ export class CallSite {
    * same object, which halves the cost of a resource made in a loop.
    */
   static shared(entry: Callable): CallSite {
-    const frame = callerOf(entry);
-    const file = frame?.getFileName();
-    if (!frame || !file) return new CallSite(entry);
-    if (!sharedSites.has(file)) sharedSites.set(file, ownerOf(file) === 'user' ? new Map() : undefined);
-    const sites = sharedSites.get(file);
+    // Here and not in a helper, since each frame that is skipped adds a tenth to the cost.
+    const limit = Error.stackTraceLimit;
+    const hook = hookOf(Error);
+    let frame: NodeJS.CallSite | string | undefined;
+    try {
+      Error.stackTraceLimit = 1;
+      Error.prepareStackTrace = firstFrame;
+      Error.captureStackTrace(probe, entry);
+      frame = probe.stack;
+    } finally {
+      Error.stackTraceLimit = limit;
+      (Error as { prepareStackTrace: Hook | undefined }).prepareStackTrace = hook;
+    }
+    // With the stack almost full, V8 gives text and does not call the hook.
+    if (typeof frame !== 'object') return new CallSite(entry);
+    const sites = sharedSitesIn(frame.getFileName() ?? '');
+    if (!sites) return new CallSite(entry);
     const offset = frame.getPosition();
-    let site = sites?.get(offset);
-    if (!site) sites?.set(offset, (site = new CallSite(entry)));
-    return site ?? new CallSite(entry);
+    let site = sites.get(offset);
+    if (!site) sites.set(offset, (site = new CallSite(entry)));
+    return site;
   }
 
   /** `main.ts:17`, relative to the project. */
@@ -80,20 +92,14 @@ export class CallSite {
   }
 }
 
-const probe: { stack?: NodeJS.CallSite } = {};
+const probe: { stack?: NodeJS.CallSite | string } = {};
 const firstFrame: Hook = (_, [frame]) => frame;
 
-function callerOf(entry: Callable): NodeJS.CallSite | undefined {
-  const [limit, hook] = [Error.stackTraceLimit, hookOf(Error)];
-  Error.stackTraceLimit = 1;
-  Error.prepareStackTrace = firstFrame;
-  try {
-    Error.captureStackTrace(probe, entry);
-    return probe.stack;
-  } finally {
-    Error.stackTraceLimit = limit;
-    (Error as { prepareStackTrace: Hook | undefined }).prepareStackTrace = hook;
-  }
+function sharedSitesIn(file: string): Map<number, CallSite> | undefined {
+  const sites = sharedSites.get(file);
+  if (sites || sharedSites.has(file)) return sites;
+  sharedSites.set(file, ownerOf(file) === 'user' ? new Map() : undefined);
+  return sharedSites.get(file);
 }
 
 /** The user's line in the stack trace of something that was thrown. */

@@ -86,6 +86,8 @@ export class BlockRecord implements Block, Referent {
   readonly name: string;
   readonly address: string;
   readonly stack: StackRecord;
+  /** How many blocks its stack had before it. */
+  readonly serial: number;
   readonly repeat: RepeatRecord | undefined;
   /** By the provider's names. */
   readonly args: Map<string, Expr>;
@@ -102,6 +104,7 @@ export class BlockRecord implements Block, Referent {
     const report = reporterFor(construct, site);
     ({ kind: this.kind, type: this.type, naming: this.naming } = spec);
     ({ stack: this.stack, repeat: this.repeat } = place(construct, report));
+    this.serial = this.stack.blocksMade++;
     this.name = nameIn(this.stack, construct, options?.logicalId, report);
     this.address = `${this.kind === 'data' ? 'data.' : ''}${this.type}.${this.name}`;
     this.args = readArguments(args, this.naming, site, report);

@@ -39,9 +39,10 @@ export class Module extends BlockConstruct {
     const call = { source: '', version: undefined as string | undefined, providers: new Map<string, ProviderRecord>() };
     const spec: BlockSpec = { kind: 'resource', type: 'module', naming: AS_WRITTEN, call };
     const known = Object.fromEntries(Object.entries(rest).filter(([name]) => OPTIONS.includes(name)));
-    super(scope, id, spec, (props as ModuleProps | undefined)?.inputs ?? {}, known);
+    const site = new CallSite(new.target);
+    super(scope, id, spec, (props as ModuleProps | undefined)?.inputs ?? {}, known, site);
 
-    const report = reporterFor(this, new CallSite(new.target));
+    const report = reporterFor(this, site);
     checkOptions(options, OPTIONS, 'the options of a Module', report);
     if (!checkOptions(props, ['source', 'version', 'inputs'], "a Module's props (its variables go in inputs)", report))
       return;

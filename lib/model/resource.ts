@@ -13,9 +13,16 @@ import type { Token } from './tokens/types';
 /** What resources and data sources have in common. */
 export abstract class BlockConstruct extends Construct {
   /** @internal */
-  protected constructor(scope: Construct, id: string, spec: BlockSpec, args: unknown, options?: ResourceOptions) {
+  protected constructor(
+    scope: Construct,
+    id: string,
+    spec: BlockSpec,
+    args: unknown,
+    options: ResourceOptions | undefined,
+    site: CallSite,
+  ) {
     super(checkedScope(scope, id), id);
-    new BlockRecord(this, spec, args, options, CallSite.shared(new.target as unknown as () => void));
+    new BlockRecord(this, spec, args, options, site);
   }
 
   /** Any attribute, declared or not. Inside a repeat it is that of the matching instance. */
@@ -31,15 +38,17 @@ type Rest<Args, Options> =
 
 /** Extend it, and decorate the class with `@resource(type)`. */
 export abstract class Resource<Args extends object = Record<string, unknown>> extends BlockConstruct {
-  constructor(scope: Construct, id: string, ...[args, options]: Rest<Args, ResourceOptions>) {
-    super(scope, id, classSpec(new.target, 'resource'), args ?? {}, options);
+  constructor(scope: Construct, id: string, ...[args, options]: Rest<Args, ResourceOptions>);
+  constructor(scope: Construct, id: string, args?: Args, options?: ResourceOptions) {
+    super(scope, id, classSpec(new.target, 'resource'), args ?? {}, options, CallSite.shared(new.target));
   }
 }
 
 /** Extend it, and decorate the class with `@dataSource(type)`. */
 export abstract class DataSource<Args extends object = Record<string, unknown>> extends BlockConstruct {
-  constructor(scope: Construct, id: string, ...[args, options]: Rest<Args, DataSourceOptions>) {
-    super(scope, id, classSpec(new.target, 'data'), args ?? {}, options);
+  constructor(scope: Construct, id: string, ...[args, options]: Rest<Args, DataSourceOptions>);
+  constructor(scope: Construct, id: string, args?: Args, options?: DataSourceOptions) {
+    super(scope, id, classSpec(new.target, 'data'), args ?? {}, options, CallSite.shared(new.target));
   }
 }
 
@@ -59,7 +68,7 @@ export class RawResource extends BlockConstruct {
     args: RawArguments = {},
     options?: ResourceOptions & RawOptions,
   ) {
-    super(scope, id, rawSpec('resource', type, options), args, withoutBlocks(options));
+    super(scope, id, rawSpec('resource', type, options), args, withoutBlocks(options), CallSite.shared(new.target));
   }
 }
 
@@ -72,7 +81,7 @@ export class RawDataSource extends BlockConstruct {
     args: RawArguments = {},
     options?: DataSourceOptions & RawOptions,
   ) {
-    super(scope, id, rawSpec('data', type, options), args, withoutBlocks(options));
+    super(scope, id, rawSpec('data', type, options), args, withoutBlocks(options), CallSite.shared(new.target));
   }
 }
 

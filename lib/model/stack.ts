@@ -15,6 +15,7 @@ export interface StackRecord {
   readonly name: string;
   readonly backend: BackendRecord;
   readonly site: CallSite;
+  blocksMade: number;
 }
 
 /** It names a folder and a state file, and is typed on the command line. */
@@ -55,7 +56,7 @@ export class Stack extends Construct {
     const hasNoPath = given === undefined || (given.type === 'local' && given.config?.path === undefined);
     const backend = hasNoPath ? { ...given, type: 'local', config: { ...given?.config, ...stateFile } } : given;
     this.stackName = name;
-    registerStack({ construct: this, name, backend: readBackend(backend, site, report), site });
+    registerStack({ construct: this, name, backend: readBackend(backend, site, report), site, blocksMade: 0 });
   }
 
   /** Deploys this stack after another, though it reads nothing from it. A reference does this by itself. */

@@ -10,6 +10,7 @@ import type { VariableRecord } from '../model/variable';
 import { afterthoughtsOf, declarationOf, inputsOf, pathOf, repeatReadBy } from './program';
 import type { Dependent, Program, StackEdge, StackProgram } from './program';
 import { sortByDependency } from './sort';
+import { VertexMap } from './vertex-map';
 
 /** A large expression is a vertex of its own, so that sharing it among many blocks does not multiply its edges. */
 export type Vertex = BlockRecord | RepeatRecord | ProviderRecord | Expr;
@@ -23,7 +24,7 @@ export interface LinkedProgram {
 
 export interface LinkedStack extends StackProgram {
   /** What each vertex depends on, within the stack. */
-  readonly edges: ReadonlyMap<Vertex, readonly Vertex[]>;
+  readonly edges: Pick<VertexMap<readonly Vertex[]>, 'get'>;
   /** Each vertex after those that it depends on. */
   readonly order: readonly Vertex[];
   /** Those that it reads from, too. */
@@ -76,13 +77,13 @@ function linkStack(
   declared: () => ReadonlySet<Declaration>,
   diagnostics: Diagnostic[],
 ): LinkedStack {
-  const edges = new Map<Vertex, Vertex[]>();
+  const edges = new VertexMap<Vertex[]>(stack.record);
   const after = new Map(stack.after);
   const defaultProviders = new Map(stack.providers.filter((one) => !one.alias).map((one) => [one.name, one]));
   const largeExpressions: Expr[] = [];
 
   function connect(reader: Reader, target: Declaration, found: Vertex[]): void {
-    if (target.kind !== 'variable' && edges.has(target)) {
+    if (target.kind !== 'variable' && edges.get(target)) {
       found.push(target);
     } else if (!declared().has(target)) {
       const message = `"${pathOf(reader)}" reads "${pathOf(target)}", which belongs to another App or was removed from this one.`;
@@ -101,7 +102,7 @@ function linkStack(
     if (!has(expr, Trait.refers)) return;
     if (expr.size >= LARGE && !inside) {
       found.push(expr);
-      if (!edges.has(expr)) largeExpressions.push(expr);
+      if (!edges.get(expr)) largeExpressions.push(expr);
       edges.set(expr, edges.get(expr) ?? []);
       return;
     }
@@ -119,7 +120,7 @@ function linkStack(
     return found;
   }
 
-  for (const block of stack.blocks) {
+  stack.blocks.forEach((block) => {
     const afterthoughts = afterthoughtsOf(block);
     const found = read(block, afterthoughts.length === 0 ? inputsOf(block) : inputsOf(block).concat(afterthoughts));
     const provider = providerOf(block, { defaultProviders });
@@ -128,7 +129,7 @@ function linkStack(
     if (block.repeat) found.push(block.repeat);
     for (const trigger of stack.triggers.get(block) ?? []) found.push(trigger.block);
     edges.set(block, found.concat(stack.dependencies.get(block) ?? []));
-  }
+  });
   for (const repeat of stack.repeats) edges.set(repeat, read(repeat, [repeat.source]).concat(repeat.parent ?? []));
   for (const provider of stack.providers) {
     edges.set(provider, read(provider, inputsOf(provider)).concat(stack.dependencies.get(provider) ?? []));
@@ -136,7 +137,8 @@ function linkStack(
   for (const output of stack.outputs) read(output, inputsOf(output));
 
   const vertices = [...stack.blocks, ...stack.repeats, ...stack.providers];
-  const { order, cycles } = sortByDependency<Vertex>(vertices, (vertex) => edges.get(vertex) ?? []);
+  const positions = new VertexMap<number>(stack.record);
+  const { order, cycles } = sortByDependency<Vertex>(vertices, (vertex) => edges.get(vertex) ?? [], positions);
   for (const cycle of cycles) diagnostics.push(blockCycle(cycle));
   return { ...stack, edges, order, after, defaultProviders };
 }

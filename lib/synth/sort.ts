@@ -5,40 +5,56 @@ export interface Sorted<Vertex> {
   readonly cycles: readonly (readonly Vertex[])[];
 }
 
+/** An empty map for the sort's own use. */
+interface Positions<Vertex> {
+  get(vertex: Vertex): number | undefined;
+  set(vertex: Vertex, position: number): unknown;
+}
+
 /** A topological sort that does not recurse, since a chain may be 100,000 long. */
 export function sortByDependency<Vertex>(
   vertices: readonly Vertex[],
   dependenciesOf: (vertex: Vertex) => readonly Vertex[],
+  positions: Positions<Vertex> = new Map(),
 ): Sorted<Vertex> {
   const DONE = -1;
   const order: Vertex[] = [];
   const cycles: Vertex[][] = [];
-  const positions = new Map<Vertex, number>();
   const isDone = (vertex: Vertex): boolean => positions.get(vertex) === DONE;
-  const route: { vertex?: Vertex; next: readonly Vertex[]; at: number }[] = [{ next: vertices, at: 0 }];
-  /** The deepest position on the route that is part of a reported cycle. */
-  let reported = 0;
-  for (let top = route.at(-1); top; top = route.at(-1)) {
-    const vertex = top.next[top.at++];
-    if (vertex === undefined) {
-      route.pop();
-      reported = Math.min(reported, route.length - 1);
-      if (top.vertex === undefined) continue;
-      positions.set(top.vertex, DONE);
-      order.push(top.vertex);
-      continue;
-    }
-    const position = positions.get(vertex);
-    if (position === undefined) {
-      const next = dependenciesOf(vertex);
-      const isReady = next.every(isDone);
-      positions.set(vertex, isReady ? DONE : route.length);
-      if (isReady) order.push(vertex);
-      else route.push({ vertex, next, at: 0 });
-    } else if (position > reported) {
-      cycles.push(route.slice(position).map((step) => step.vertex as Vertex));
-      reported = route.length - 1;
+
+  function descend(start: Vertex): void {
+    const route = [{ vertex: start, next: dependenciesOf(start), at: 0 }];
+    positions.set(start, 0);
+    /** The deepest position on the route that is part of a reported cycle. */
+    let reported = -1;
+    for (let top = route.at(-1); top; top = route.at(-1)) {
+      const vertex = top.next[top.at++];
+      if (vertex === undefined) {
+        route.pop();
+        reported = Math.min(reported, route.length - 1);
+        finish(top.vertex);
+        continue;
+      }
+      const position = positions.get(vertex);
+      if (position === undefined) {
+        positions.set(vertex, route.length);
+        route.push({ vertex, next: dependenciesOf(vertex), at: 0 });
+      } else if (position > reported) {
+        cycles.push(route.slice(position).map((step) => step.vertex));
+        reported = route.length - 1;
+      }
     }
   }
+
+  function finish(vertex: Vertex): void {
+    positions.set(vertex, DONE);
+    order.push(vertex);
+  }
+
+  vertices.forEach((vertex) => {
+    if (isDone(vertex)) return;
+    if (dependenciesOf(vertex).every(isDone)) finish(vertex);
+    else descend(vertex);
+  });
   return { order, cycles };
 }

@@ -46,7 +46,7 @@ function stageStack(stack: LinkedStack, { counts, importCauses }: ResolvedProgra
     opening(repeat, () => blocksAwaited((repeat && counts.get(repeat)?.causes) ?? []));
 
   let last = 0;
-  for (const vertex of stack.order) {
+  stack.order.forEach((vertex) => {
     let first = 0;
     if (last > 0)
       for (const needed of stack.edges.get(vertex) ?? []) first = Math.max(first, earliest.get(needed) ?? 0);
@@ -64,7 +64,7 @@ function stageStack(stack: LinkedStack, { counts, importCauses }: ResolvedProgra
     }
     if (first > 0) earliest.set(vertex, first);
     last = Math.max(last, first);
-  }
+  });
 
   const earlyStages = new Map<Vertex, number>();
   const stageAt = (vertex: Vertex): number => earliest.get(vertex) ?? 0;

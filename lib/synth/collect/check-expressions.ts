@@ -29,11 +29,11 @@ export function checkExpressions(stacks: readonly Contents[], diagnostics: Diagn
   for (const { record, blocks, repeats, providers, variables, outputs } of stacks) {
     for (const setting of record.backend.config.values()) check(setting, record, undefined);
     for (const repeat of repeats) if (!check(repeat.source, repeat, repeat.parent)) broken.add(repeat);
-    for (const block of blocks) {
+    blocks.forEach((block) => {
       for (const input of inputsOf(block)) check(input, block, block.repeat);
       for (const input of afterthoughtsOf(block)) check(input, block, block.repeat, true);
       checkDestroyProvisioners(block, diagnostics);
-    }
+    });
     for (const user of [...providers, ...outputs]) for (const input of inputsOf(user)) check(input, user, undefined);
     for (const variable of variables) {
       for (const { condition, message } of variable.validations) {

@@ -49,7 +49,7 @@ export function collect(root: IConstruct): Program {
 function readTree(root: IConstruct, diagnostics: Diagnostic[]): Contents[] {
   const stacks: Contents[] = [];
   const checkedClasses = new Set<unknown>();
-  for (const construct of root.node.findAll()) {
+  root.node.findAll().forEach((construct) => {
     for (const problem of problemsOf(construct)) diagnostics.push(problem);
     for (const message of construct.node.validate()) {
       const fix = `Change "${construct.node.path || 'the app'}" so that its validation passes.`;
@@ -60,12 +60,12 @@ function readTree(root: IConstruct, diagnostics: Diagnostic[]): Contents[] {
     const block = blockRecordOf(construct);
     if (block) {
       stack?.blocks.push(block);
-      if (checkedClasses.has(construct.constructor)) continue;
+      if (checkedClasses.has(construct.constructor)) return;
       checkedClasses.add(construct.constructor);
       // A subclass with attributes but no decorator of its own is not checked when it is constructed.
       const hidden = findHiddenAttribute(construct, legacyAttributesOf(construct));
       if (hidden) diagnostics.push(error(block.site, hidden.message, hidden.fix));
-      continue;
+      return;
     }
     diagnostics.push(...checkForeign(construct));
     const below = placementBelow(construct);
@@ -75,7 +75,7 @@ function readTree(root: IConstruct, diagnostics: Diagnostic[]): Contents[] {
     addTo(stack?.providers, providerRecordOf(construct));
     addTo(stack?.variables, variableRecordOf(construct));
     addTo(stack?.outputs, outputRecordOf(construct));
-  }
+  });
   return stacks;
 }
 

@@ -46,14 +46,14 @@ export function readDependencies(
     return own.length === 0 ? outer : [...outer, ...own];
   };
 
-  for (const owner of [...stack.blocks, ...stack.outputs, ...stack.providers]) {
+  [...stack.blocks, ...stack.outputs, ...stack.providers].forEach((owner) => {
     const targets =
       owner.kind === 'provider'
         ? [...owner.waitFor, ...owner.construct.node.dependencies].flatMap((one) => Dependable.of(one).dependencyRoots)
         : inheritedBy(owner.construct);
     const blocks = targets.length > 0 ? expand(owner, targets) : [];
     if (blocks.length > 0) dependencies.set(owner, [...new Set(blocks)]);
-  }
+  });
   return { dependencies, after };
 }
 

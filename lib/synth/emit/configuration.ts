@@ -26,10 +26,10 @@ export function writeConfiguration(stack: LinkedStack, context: StackContext & O
     ((blocks[kind][type] ??= dictionary()) as JsonObject)[name] = json;
   };
   const modules = dictionary();
-  for (const block of stack.blocks) {
+  stack.blocks.forEach((block) => {
     if (block.spec.call) modules[block.name] = writer.block(block);
     else add(block.kind, block.type, block.name, writer.block(block));
-  }
+  });
   for (const repeat of stack.repeats) {
     const { guard } = context.tableOf(repeat);
     if (!guard) continue;
@@ -85,13 +85,13 @@ function expressionsOf(stack: LinkedStack, { locals, tableOf }: StackContext): E
       if (isCertain) certain.push(expr);
     }
   };
-  for (const block of stack.blocks) {
+  stack.blocks.forEach((block) => {
     const exists = !block.repeat || tableOf(block.repeat).count.total.min > 0;
     add(inputsOf(block), exists && block.options.preconditions.length === 0);
     add(afterthoughtsOf(block), false);
     if (block.kind === 'data') planned.push(...block.args.values());
     if (block.options.importId) planned.push(block.options.importId);
-  }
+  });
   for (const provider of stack.providers) add(inputsOf(provider), true);
   for (const output of stack.outputs) add(inputsOf(output), output.preconditions.length === 0);
   add(locals.expressions(), true);

@@ -21,10 +21,10 @@ export function writeStackManifest(
 ): StackManifest {
   const stages = Array.from({ length: stack.stageCount }, () => ({ resources: [] as string[] }));
   const multiplied = new Map<RepeatRecord, string[]>(stack.repeats.map((repeat) => [repeat, []]));
-  for (const block of stack.blocks) {
+  stack.blocks.forEach((block) => {
     stages[stageOf(block, stack)]?.resources.push(block.address);
     for (const level of block.repeat?.chain ?? []) multiplied.get(level)?.push(block.address);
-  }
+  });
   for (const repeat of stack.repeats) {
     const { guard } = tableOf(repeat);
     if (guard) stages[stageOf(repeat, stack)]?.resources.push(`terraform_data.${guard.name}`);

@@ -49,7 +49,7 @@ export function checkArguments(
   const isWorthTrying = (expr: Expr): boolean =>
     computes(expr) && !has(expr, Trait.invalid) && (countsAreSound || !has(expr, Trait.repeat));
   for (const { blocks, outputs } of stacks) {
-    for (const block of blocks) {
+    blocks.forEach((block) => {
       const proof = block.repeat && proofs.get(block.repeat);
       const mayBeEmpty = proof?.total.min === 0;
       const fails = (expr: Expr): boolean => isWorthTrying(expr) && failureOf(expr, evaluator.root) !== undefined;
@@ -72,7 +72,7 @@ export function checkArguments(
           break;
         }
       }
-    }
+    });
     for (const output of outputs) {
       const failure = isWorthTrying(output.value) ? failureOf(output.value, evaluator.root) : undefined;
       if (failure) report(output, `The output "${output.name}"`, output.value, failure);
