@@ -9,7 +9,9 @@ export interface Insight {
 /** Why a count is known when it is. */
 export interface Explanation {
   readonly path: string;
-  readonly known?: Known;
+  /** Only plain HCL can be `never` known, or `undetermined` for the reason in `note`. */
+  readonly known: Known | 'never' | 'undetermined';
+  readonly note?: string;
   readonly pass?: number;
   readonly value?: number;
   readonly min?: number;
@@ -17,8 +19,18 @@ export interface Explanation {
   readonly waitsFor: readonly string[];
   /** From the count back to what decides it. */
   readonly chain: readonly Link[];
-  /** For a late count: the step at which the shape was lost, and the change that would remove the stage. */
-  readonly lost?: { readonly source: string | undefined; readonly reason: string; readonly remedy: string };
+  /** The chain goes on past its last link. */
+  readonly isCut?: true;
+  /** For a late count: each place where the shape is lost. It takes all their remedies to remove the stage. */
+  readonly lost?: readonly Loss[];
+  /** There are more such places. */
+  readonly hasMoreLosses?: true;
+}
+
+export interface Loss {
+  readonly source: string | undefined;
+  readonly reason: string;
+  readonly remedy: string;
 }
 
 export interface Link {

@@ -23,17 +23,19 @@ test('gives each count its class, its chain and the step that lost its shape', (
   const counts = Object.fromEntries(JSON.parse(stdout).counts.map((one: any) => [one.path, one]));
   expect(counts['s/split']).toMatchObject({
     known: 'apply',
-    lost: {
-      source: 'main.ts:8',
-      reason: expect.stringContaining('split() of a joined string'),
-      remedy: expect.stringContaining('Pass the list itself'),
-    },
+    lost: [
+      {
+        source: 'main.ts:8',
+        reason: expect.stringContaining('split() of a joined string'),
+        remedy: expect.stringContaining('Pass the list itself'),
+      },
+    ],
   });
   const lines = counts['s/split'].chain.map(({ source }: any) => source);
   expect([...new Set(lines)]).toEqual(['main.ts:9', 'main.ts:8', 'main.ts:7', 'main.ts:4']);
   expect(counts['s/distinct']).toMatchObject({
     max: 2,
-    lost: { source: 'main.ts:10', reason: expect.stringContaining('distinct() of unknown values') },
+    lost: [{ source: 'main.ts:10', reason: expect.stringContaining('distinct() of unknown values') }],
   });
   expect(counts['s/after']).toMatchObject({ known: 'synth', value: 2 });
   expect(counts['s/after'].lost).toBeUndefined();
@@ -57,7 +59,7 @@ test('follows a count of a plain root through its modules', () => {
   const { stdout } = synth(cases, ['explain', '--json', '--dir', 'core-list-through-nested-modules']);
   const [count] = JSON.parse(stdout).counts;
   expect(count).toMatchObject({ known: 'apply', waitsFor: ['terraform_data.network.output'] });
-  expect(count.chain.map(({ source }: any) => source.replace(/^[^/]+\//, ''))).toEqual([
+  expect([...new Set(count.chain.map(({ source }: any) => source.replace(/^[^/]+\//, '')))]).toEqual([
     'modules/mounts/main.tf:10',
     'modules/storage/main.tf:12',
     'main.tf:7',

@@ -3,7 +3,7 @@ import { printable } from '../../diagnostics/printable';
 import type { Explanation } from '../../manifest/insight';
 import { synthesizeWithInsight } from '../app/synthesize';
 import type { AppOptions } from '../options';
-import { colorsOf, printJson, printResult, type Colors } from '../terminal';
+import { colorsOf, printDiagnostics, printJson, printResult, type Colors } from '../terminal';
 
 export interface ExplainOptions extends AppOptions {
   readonly dir?: string;
@@ -15,17 +15,17 @@ const CLASSES = {
   plan: 'known when the engine plans',
   upstream: 'known once another stack is deployed',
   apply: 'known after apply, which costs a stage',
+  never: 'never known, so no plan can succeed',
+  undetermined: 'not determined',
 } as const;
 const MOST_SUGGESTED = 10;
+const WITHOUT_ENGINE =
+  'No state, variable or provider was read. A count costs no stage if its resources exist already, if the provider\nknows the attribute while planning, or if the variables choose a branch that does not read it.';
 
 export async function explain(wanted: string | undefined, options: ExplainOptions): Promise<void> {
   const all =
-    options.dir === undefined
-      ? (await synthesizeWithInsight(options)).explanations
-      : await (require('../../hcl/explain') as typeof import('../../hcl/explain')).explainRoot(options.dir);
-  const counts = all.filter(
-    ({ path }) => wanted === undefined || `/${path}/`.includes(`/${wanted}/`) || path.startsWith(`${wanted}.`),
-  );
+    options.dir === undefined ? (await synthesizeWithInsight(options)).explanations : await ofRoot(options.dir);
+  const counts = wanted === undefined ? all : atOrBelow(wanted, all, options.dir === undefined ? '/' : '.');
   if (wanted !== undefined && counts.length === 0) {
     const fix =
       all.length > 0
@@ -36,21 +36,46 @@ export async function explain(wanted: string | undefined, options: ExplainOption
         : 'There is none to explain.';
     throw new StagecraftError([error(undefined, `There is no count at or below "${wanted}".`, fix)]);
   }
-  if (options.json) printJson({ counts });
-  else
-    printResult(counts.map((count) => format(count, colorsOf(process.stdout))).join('\n\n') || 'There are no counts.');
+  if (options.json) {
+    printJson({ counts });
+    return;
+  }
+  const colors = colorsOf(process.stdout);
+  const paragraphs = counts.map((count) => format(count, colors));
+  if (options.dir !== undefined && counts.some(({ known }) => known === 'apply')) paragraphs.push(WITHOUT_ENGINE);
+  printResult(paragraphs.join('\n\n') || 'There are no counts.');
 }
 
-function format({ path, known = 'plan', value, min = 0, max, chain, lost }: Explanation, colors: Colors): string {
-  const size = value ?? (max === undefined ? `${min} or more` : `${min} to ${max}`);
+async function ofRoot(folder: string): Promise<readonly Explanation[]> {
+  const { explainRoot } = require('../../hcl/explain') as typeof import('../../hcl/explain');
+  const { explanations, warnings } = await explainRoot(folder);
+  printDiagnostics(warnings);
+  return explanations;
+}
+
+/** A path may leave out its start, such as the stack. */
+function atOrBelow(wanted: string, all: readonly Explanation[], separator: string): Explanation[] {
+  const enclosed = (path: string): string => separator + path.replace(/^\/|\/$/g, '') + separator;
+  const fromTop = all.filter(({ path }) => enclosed(path).startsWith(enclosed(wanted)));
+  return fromTop.length > 0 ? fromTop : all.filter(({ path }) => enclosed(path).includes(enclosed(wanted)));
+}
+
+function format(count: Explanation, colors: Colors): string {
+  const { path, known, value, min = 0, max, chain, lost = [] } = count;
+  const size = value ?? (max === undefined ? `${min} or more` : min === max ? min : `${min} to ${max}`);
   const width = Math.max(...chain.map(({ source = '' }) => source.length));
   const lines = chain.map(
-    ({ source = '', step, pass }) => `  ${source.padEnd(width)}  ${pass === undefined ? '' : `pass ${pass}  `}${step}`,
+    ({ source = '', step, pass }) => `${source.padEnd(width)}  ${pass === undefined ? '' : `pass ${pass}  `}${step}`,
   );
-  if (lost)
+  if (count.isCut) lines.push('… and so on');
+  if (count.note) lines.push(count.note);
+  lost.forEach(({ source, reason, remedy }, at) => {
     lines.push(
-      `  The shape is lost${lost.source ? ` at ${lost.source}` : ''}: ${lost.reason}.`,
-      `  To remove the stage: ${lost.remedy}`,
+      `${at === 0 ? 'The shape is' : 'It is also'} lost${source ? ` at ${source}` : ''}: ${reason}.`,
+      `To remove the stage${at === 0 ? '' : ', also'}: ${remedy}`,
     );
-  return [`${colors.bold(printable(path))}: ${size}, ${CLASSES[known]}`, ...lines.map(printable)].join('\n');
+  });
+  if (count.hasMoreLosses) lines.push('It is lost in more places too, which show once these are changed.');
+  const heading = `${colors.bold(printable(path))}: ${size}, ${CLASSES[known]}`;
+  return [heading, ...lines.map((line) => `  ${printable(line)}`)].join('\n');
 }
