@@ -1,45 +1,144 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { error, StagecraftError } from '../diagnostics/diagnostic';
+import { error, StagecraftError, warning, type Diagnostic } from '../diagnostics/diagnostic';
+import { SHAPE } from '../expr/demand';
+import { EvaluationError } from '../expr/evaluation-error';
+import type { Repetition } from '../expr/node';
 import type { Explanation } from '../manifest/insight';
-import { configurationFiles } from './folder';
-import { chainTo, placeOf, traceRoot } from './frames';
+import { generalValue } from '../synth/resolve/entries';
+import { Losses } from '../synth/why/losses';
+import { chainFrom, decidingSteps, Rank, Trail, type Step } from '../synth/why/trail';
+import { HCL } from '../synth/why/wording';
+import { configurationFiles, textOf } from './folder';
+import { framesOf, placeOf, REPEATABLE } from './frames';
+import { loadParser, type Parse } from './parser';
 import { repeatOf } from './trace';
+import { Looks } from './why/looks';
+import { nameOfBlock, Names } from './why/names';
+import { Prover, type Size } from './why/prover';
 
-/** With no engine and no state: `apply` means that the count is made from a resource, which may already exist. */
-export async function explainRoot(folder: string): Promise<Explanation[]> {
+/** Explains the counts of a root as on its first deploy, with no engine, no state and no variables. */
+export async function explainRoot(folder: string): Promise<{ explanations: Explanation[]; warnings: Diagnostic[] }> {
   const root = path.resolve(folder);
   if (!fs.statSync(root, { throwIfNoEntry: false })?.isDirectory() || configurationFiles(root, true).length === 0) {
-    throw new StagecraftError([
-      error(
-        undefined,
-        `There is no root module in ${folder}.`,
-        'Give --dir the folder in which you would run the engine.',
-      ),
-    ]);
+    const fix = 'Give --dir the folder in which you would run the engine.';
+    throw new StagecraftError([error(undefined, `There is no root module in ${folder}.`, fix)]);
   }
-  return (await traceRoot(root, true)).flatMap(({ block, name, sources }): Explanation[] => {
-    const repeat = repeatOf(block);
-    const [nearest] = sources;
-    const links = nearest
-      ? chainTo(nearest.link)
-      : repeat
-        ? [{ ...repeat, text: `${repeat.name} = ${repeat.text.replace(/\s+/g, ' ')}` }]
-        : [];
-    if (links.length === 0) return [];
-    const constant = repeat?.name === 'count' && /^\d+$/.test(repeat.text) ? Number(repeat.text) : undefined;
-    const waitsFor = [
-      ...new Set(sources.map(({ address, attribute }) => [address, attribute].filter(Boolean).join('.'))),
-    ];
-    const chain = links.map((link) => ({ source: placeOf(link), step: link.text }));
-    return [
-      {
-        path: name,
-        known: nearest ? 'apply' : constant === undefined ? 'plan' : 'synth',
-        value: constant,
-        waitsFor,
-        chain,
-      },
-    ];
-  });
+  const [frames, parse] = await Promise.all([framesOf(root, true), loadParser()]);
+  const files = new Set(frames.flatMap(({ module }) => configurationFiles(module.directory, true)));
+  const misparsed = new Map([...files].map((file) => [file, misparsedLines(file, parse)]));
+  const names = new Names(({ file, line, text }) =>
+    (misparsed.get(file) ?? []).some((bad) => line <= bad && bad < line + text.split('\n').length),
+  );
+  const explainer = new Explainer(names);
+  const counts = frames.flatMap((frame) =>
+    REPEATABLE.flatMap((type) => frame.module.all(type)).flatMap((block) => {
+      const repeat = repeatOf(block) && names.repeatAround(frame, block);
+      return repeat ? [{ name: nameOfBlock(frame, block), repeat }] : [];
+    }),
+  );
+  const warnings = [...misparsed].flatMap(([file, [line]]) =>
+    line === undefined
+      ? []
+      : warning(
+          placeOf({ file, line }),
+          'This could not be parsed, so counts near it may be left out.',
+          "If the engine's validate accepts it, write it another way.",
+        ),
+  );
+  const absent = frames.flatMap((frame) =>
+    frame.module
+      .all('module')
+      .filter(({ labels }) => !frame.children.has(labels.join()))
+      .map((call) =>
+        warning(
+          placeOf(call),
+          `The counts in ${nameOfBlock(frame, call)} are left out, since it is not installed.`,
+          "Run the engine's init, or correct its source.",
+        ),
+      ),
+  );
+  return {
+    explanations: counts.map(({ name, repeat }) => explainer.explain(name, repeat)),
+    warnings: [...warnings, ...absent],
+  };
+}
+
+function misparsedLines(file: string, parse: Parse): number[] {
+  const tree = file.endsWith('.json') ? undefined : parse(textOf(file));
+  const nodes = tree?.hasError ? [tree] : [];
+  const lines: number[] = [];
+  for (const node of nodes) {
+    const inner = node.isError ? [] : node.children.filter(({ hasError }) => hasError);
+    if (inner.length === 0) lines.push(node.startPosition.row + 1);
+    nodes.push(...inner);
+  }
+  return lines;
+}
+
+class Explainer {
+  private readonly prover: Prover;
+  private readonly trail: Trail;
+  private readonly losses: Losses;
+
+  constructor(private readonly names: Names) {
+    this.prover = new Prover(names);
+    const { evaluator } = this.prover;
+    const looks = new Looks(names, evaluator);
+    this.trail = new Trail((expr, demand) => looks.at(expr, demand));
+    this.losses = new Losses(this.trail, HCL, (expr) => generalValue(expr, evaluator));
+  }
+
+  explain(name: string, repeat: Repetition): Explanation {
+    const step = this.trail.stepAt(repeat.source, SHAPE);
+    const common = { path: name, waitsFor: waitsOf(step), ...chainFrom(step) };
+    let size: Size;
+    try {
+      size = this.prover.sizeOf(repeat);
+    } catch (failure) {
+      if (!(failure instanceof EvaluationError)) throw failure;
+      return {
+        ...common,
+        known: 'undetermined',
+        note: `It cannot be computed. ${failure.redacted.replaceAll('Fn.', '')}`,
+      };
+    }
+    const { min, max } = size.total;
+    const bounds = size.instances ? { value: min } : { min, ...(Number.isFinite(max) && { max }) };
+    return { ...common, ...bounds, ...this.classOf(step, size.instances !== undefined) };
+  }
+
+  private classOf(step: Step, isProved: boolean): Pick<Explanation, 'known' | 'note' | 'lost'> {
+    if (step.rank < Rank.undetermined) return isProved ? { known: 'synth' } : { known: 'plan' };
+    if (isProved) {
+      const note =
+        'It is the same in every run, but the engine may not see that while planning. Write it out, and it will.';
+      return { known: 'undetermined', note };
+    }
+    if (step.rank === Rank.apply) return { known: 'apply', ...this.losses.of(step) };
+    if (step.rank === Rank.never) {
+      return {
+        known: 'never',
+        note: 'That is unknown at every plan. Use plantimestamp() or a variable, or keep the value in a resource.',
+      };
+    }
+    const [unread] = endsOf(step);
+    const meaning = unread && this.names.meanings.get(unread.expr);
+    return {
+      known: 'undetermined',
+      note: meaning?.kind === 'unreadable' ? meaning.why : `${unread?.name} is not declared.`,
+    };
+  }
+}
+
+/** The steps below that are as late as this one, and that nothing further makes so. */
+function endsOf(start: Step): Step[] {
+  const steps = new Set([start]);
+  for (const step of steps) for (const next of decidingSteps(step)) steps.add(next);
+  return [...steps].filter((step) => decidingSteps(step).length === 0);
+}
+
+function waitsOf(step: Step): string[] {
+  const isAwaited = step.rank === Rank.apply || step.rank === Rank.plan;
+  return isAwaited ? [...new Set(endsOf(step).flatMap(({ name }) => name ?? []))] : [];
 }

@@ -5,7 +5,20 @@ import { partOf, partsOf, type Node } from './parser';
 /** A name at the start of a traversal, such as `var` or `aws_vpc`. The rest of the traversal is index nodes. */
 export const NAME: Referent = { kind: 'address', repeat: undefined };
 
-type Variables = ReadonlyMap<string, Expr>;
+/** Reads some syntax in its own way, for a caller that needs more than tracing does. */
+export interface Dialect {
+  /** Undefined leaves the node to the usual reading. */
+  term(node: Node, termsOf: (nodes: readonly Node[]) => Expr[]): Expr | undefined;
+  index(subject: Expr, key: Expr): Expr;
+  /** `each` applies the splat's steps to every item of a list. */
+  splat(subject: Expr, each: (list: Expr) => Expr): Expr;
+}
+
+interface Reading {
+  /** Of the loops around the node. */
+  readonly variables: ReadonlyMap<string, Expr>;
+  readonly dialect: Dialect | undefined;
+}
 
 const ESCAPES: Readonly<Record<string, string>> = {
   '\\n': '\n',
@@ -19,49 +32,67 @@ const ESCAPES: Readonly<Record<string, string>> = {
 
 /**
  * An expression's syntax as nodes, exact in what each part is made from, which is all that tracing needs. It is not
- * for evaluating: most operators become the same opaque step.
+ * for evaluating, unless the dialect makes it so: most operators become the same opaque step.
  */
-export function readExpression(node: Node | undefined, variables: Variables = new Map()): Expr {
-  const [first, ...rest] = termsOf(partsOf(node), variables);
+export const readExpression = (node: Node | undefined, dialect?: Dialect): Expr =>
+  expression(node, { variables: new Map(), dialect });
+
+function expression(node: Node | undefined, reading: Reading): Expr {
+  const [first, ...rest] = termsOf(partsOf(node), reading);
   return rest.length > 0 && first ? opaque([first, ...rest]) : (first ?? build.literal(null));
 }
 
 export const unescape = (text: string): string =>
   text.replace(/\\[nrt"\\]|\$\$\{|%%\{/g, (found) => ESCAPES[found] ?? found);
 
-const opaque = (parts: readonly Expr[]): Expr => build.call('', parts);
+export const opaque = (parts: readonly Expr[]): Expr => build.call('', parts);
 const isStep = ({ type }: Node): boolean => type === 'get_attr' || type === 'index' || type === 'splat';
 
 /** The grammar lists a term's steps as its siblings. */
-function termsOf(nodes: readonly Node[], variables: Variables): Expr[] {
+function termsOf(nodes: readonly Node[], reading: Reading): Expr[] {
   const terms: Expr[] = [];
   for (const node of nodes) {
     const subject = isStep(node) ? terms.pop() : undefined;
-    terms.push(subject ? step(subject, node, variables) : term(node, variables));
+    terms.push(subject ? step(subject, node, reading) : term(node, reading));
   }
   return terms;
 }
 
-function step(subject: Expr, node: Node, variables: Variables): Expr {
+function step(subject: Expr, node: Node, reading: Reading): Expr {
+  const { dialect } = reading;
   const [inner] = partsOf(node);
-  if (node.type === 'get_attr') return build.index(subject, build.literal(inner?.text ?? ''));
+  const index = (key: Expr): Expr => (dialect ? dialect.index(subject, key) : build.index(subject, key));
+  if (node.type === 'get_attr') return index(build.literal(inner?.text ?? ''));
   if (node.type === 'index') {
-    return build.index(
-      subject,
-      inner?.type === 'legacy_index' ? build.literal(Number(inner.text.slice(1))) : readExpression(inner, variables),
+    return index(
+      inner?.type === 'legacy_index' ? build.literal(Number(inner.text.slice(1))) : expression(inner, reading),
     );
   }
-  const loop = build.loopOver(subject);
-  const value = partsOf(inner).reduce((item, next) => step(item, next, variables), build.bound(loop, 'value'));
-  return build.forExpr(loop, { value });
+  const follow = (start: Expr, steps: readonly Node[]): Expr =>
+    steps.reduce((item, next) => step(item, next, reading), start);
+  const each = (list: Expr, steps: readonly Node[]): Expr => {
+    const loop = build.loopOver(list);
+    return build.forExpr(loop, { value: follow(build.bound(loop, 'value'), steps) });
+  };
+  const steps = partsOf(inner);
+  if (!dialect) return each(subject, steps);
+  // The grammar takes every step into `.*`, where the engine stops at the first bracket.
+  const bracket = inner?.type === 'attr_splat' ? steps.findIndex(({ text }) => text.startsWith('[')) : -1;
+  const outside = bracket < 0 ? [] : steps.splice(bracket);
+  return follow(
+    dialect.splat(subject, (list) => each(list, steps)),
+    outside,
+  );
 }
 
-function term(node: Node, variables: Variables): Expr {
+function term(node: Node, reading: Reading): Expr {
+  const own = reading.dialect?.term(node, (nodes) => termsOf(nodes, reading));
+  if (own) return own;
   const parts = partsOf(node);
-  const read = (inner: Node | undefined): Expr => readExpression(inner, variables);
+  const read = (inner: Node | undefined): Expr => expression(inner, reading);
   switch (node.type) {
     case 'variable_expr':
-      return variables.get(node.text) ?? build.reference(NAME, node.text);
+      return reading.variables.get(node.text) ?? build.reference(NAME, node.text);
     case 'numeric_lit':
       return build.literal(Number(node.text));
     case 'bool_lit':
@@ -97,46 +128,47 @@ function term(node: Node, variables: Variables): Expr {
     case 'for_tuple_expr':
     case 'for_object_expr':
     case 'template_for':
-      return loop(node, variables);
+      return loop(node, reading);
     case 'quoted_template':
       // A template that is one interpolation is that value, whatever its type.
       return parts.length === 1 && parts[0]?.type === 'template_interpolation'
         ? read(parts[0])
-        : build.template(termsOf(parts, variables));
+        : build.template(termsOf(parts, reading));
     case 'heredoc_template':
-      return build.template(termsOf(parts, variables));
+      return build.template(termsOf(parts, reading));
     case 'unary_operation':
     case 'binary_operation': {
       const operator = node.children
         .map(({ type }) => type)
         .find((type) => type === '!' || type === '==' || type === '!=');
-      return operator ? build.operation(operator, termsOf(parts, variables)) : opaque(termsOf(parts, variables));
+      return operator ? build.operation(operator, termsOf(parts, reading)) : opaque(termsOf(parts, reading));
     }
     default:
       return read(node);
   }
 }
 
-function loop(node: Node, variables: Variables): Expr {
+function loop(node: Node, reading: Reading): Expr {
   const [intro, ...body] = partsOf(node);
-  const binder = build.loopOver(readExpression(partOf(intro, 'expression'), variables));
+  const binder = build.loopOver(expression(partOf(intro, 'expression'), reading));
   const [value, key] = partsOf(intro)
     .filter(({ type }) => type === 'identifier')
     .reverse();
-  const inner = new Map(variables)
+  const variables = new Map(reading.variables)
     .set(value?.text ?? '', build.bound(binder, 'value'))
     .set(key?.text ?? '', build.bound(binder, 'key'));
+  const inner = { ...reading, variables };
   if (node.type === 'template_for') return opaque([build.forExpr(binder, { value: opaque(termsOf(body, inner)) })]);
   const [last, first] = body
     .filter(({ type }) => type === 'expression')
-    .map((part) => readExpression(part, inner))
+    .map((part) => expression(part, inner))
     .reverse();
   const filter = partOf(node, 'for_cond');
   const grouped = body.some(({ type }) => type === 'ellipsis');
   return build.forExpr(binder, {
     key: first,
     value: last ?? build.literal(null),
-    condition: filter && readExpression(filter, inner),
+    condition: filter && expression(filter, inner),
     grouped,
   });
 }

@@ -2,7 +2,7 @@ import { parseTree, type Node as JsonNode } from 'jsonc-parser';
 import sortedLastIndex from 'lodash/sortedLastIndex';
 import * as build from '../expr/build';
 import type { Expr } from '../expr/node';
-import { readExpression, unescape } from './expressions';
+import { readExpression, unescape, type Dialect } from './expressions';
 import { partOf, partsOf, type Node, type Parse } from './parser';
 
 export interface Attribute {
@@ -13,7 +13,7 @@ export interface Attribute {
   readonly text: string;
   /** Its value, if that is plain text. */
   readonly literal: () => string | undefined;
-  readonly expr: () => Expr;
+  readonly expr: (dialect?: Dialect) => Expr;
 }
 
 /** A top-level block. The attributes of its nested blocks are listed with its own, under their paths. */
@@ -47,7 +47,7 @@ export function readNativeFile(file: string, text: string, parse: Parse): HclBlo
       const name = prefix + (partOf(node, 'identifier')?.text ?? '');
       if (node.type !== 'attribute') return attributesIn(partOf(node, 'body'), `${name}.`);
       const value = partOf(node, 'expression');
-      const expr = (): Expr => readExpression(value);
+      const expr = (dialect?: Dialect): Expr => readExpression(value, dialect);
       const literal = (): string | undefined => {
         const heredoc = /^<<-?\w+\r?\n(.*)\n\s*\w+$/s.exec(value?.text ?? '')?.[1];
         const read = expr();
@@ -86,27 +86,34 @@ export function readJsonFile(file: string, text: string, parse: Parse): HclBlock
       key && value && key.value !== '//' ? [[key.value as string, value]] : [],
     );
 
-  function expressionOf(node: JsonNode, isBare: boolean): Expr {
-    if (node.type === 'array') return build.tuple((node.children ?? []).map((item) => expressionOf(item, isBare)));
+  function expressionOf(node: JsonNode, isBare: boolean, dialect: Dialect | undefined): Expr {
+    if (node.type === 'array')
+      return build.tuple((node.children ?? []).map((item) => expressionOf(item, isBare, dialect)));
     if (node.type === 'object') {
       const entries = propertiesOf(node);
       return build.object(
-        entries.map(([key]) => (key.includes('${') ? templateOf(key) : key)),
-        entries.map(([, value]) => expressionOf(value, isBare)),
+        entries.map(([key]) => (key.includes('${') ? templateOf(key, dialect) : key)),
+        entries.map(([, value]) => expressionOf(value, isBare, dialect)),
       );
     }
     if (typeof node.value !== 'string') return build.literal(node.value as number | boolean | null);
-    return templateOf(isBare && !node.value.startsWith('${') ? `\${${node.value}}` : node.value);
+    return templateOf(isBare && !node.value.startsWith('${') ? `\${${node.value}}` : node.value, dialect);
   }
 
-  function templateOf(source: string): Expr {
+  function templateOf(source: string, dialect: Dialect | undefined): Expr {
     if (!/[$%]\{/.test(source)) return build.literal(source);
     const heredoc = parse(`x = <<END_OF_TEMPLATE\n${source}\nEND_OF_TEMPLATE`).descendantsOfType('heredoc_template')[0];
     const parts = partsOf(heredoc).filter(
       ({ type, text: part }) => type !== 'heredoc_identifier' && part.trim() !== '',
     );
+    const [, only, ...others] = parts;
+    // A string that is one interpolation is that value, whatever its type.
+    if (dialect && only?.type === 'template_interpolation' && others.length === 0 && only.text === source) {
+      return readExpression(only, dialect);
+    }
     return readExpression(
       parts.length === 1 && parts[0]?.type === 'template_interpolation' ? parts[0] : (heredoc?.parent ?? undefined),
+      dialect,
     );
   }
 
@@ -124,7 +131,7 @@ export function readJsonFile(file: string, text: string, parse: Parse): HclBlock
         line: lineAt(value.offset),
         text: written,
         literal,
-        expr: () => expressionOf(value, BARE.has(name)),
+        expr: (dialect?: Dialect) => expressionOf(value, BARE.has(name), dialect),
       };
     });
     const [line, endLine] = [lineAt(node.offset), lineAt(node.offset + node.length)];

@@ -16,7 +16,7 @@ export interface Counted {
   readonly sources: readonly Source[];
 }
 
-const REPEATABLE = ['resource', 'data', 'module', 'import'];
+export const REPEATABLE = ['resource', 'data', 'module', 'import'];
 
 /** Every such block of a root, once for each call of its module. */
 export async function traceRoot(root: string, readsTofu: boolean, given?: Frame['given']): Promise<Counted[]> {
