@@ -26,10 +26,8 @@ export async function explainRoot(folder: string): Promise<{ explanations: Expla
   }
   const [frames, parse] = await Promise.all([framesOf(root, true), loadParser()]);
   const files = new Set(frames.flatMap(({ module }) => configurationFiles(module.directory, true)));
-  const misparsed = new Map([...files].map((file) => [file, misparsedLines(file, parse)]));
-  const names = new Names(({ file, line, text }) =>
-    (misparsed.get(file) ?? []).some((bad) => line <= bad && bad < line + text.split('\n').length),
-  );
+  const misparsed = new Map([...files].map((file) => [file, firstMisparsedLine(file, parse)]));
+  const names = new Names(({ file }) => misparsed.get(file) !== undefined);
   const explainer = new Explainer(names);
   const counts = frames.flatMap((frame) =>
     REPEATABLE.flatMap((type) => frame.module.all(type)).flatMap((block) => {
@@ -37,12 +35,12 @@ export async function explainRoot(folder: string): Promise<{ explanations: Expla
       return repeat ? [{ name: nameOfBlock(frame, block), repeat }] : [];
     }),
   );
-  const warnings = [...misparsed].flatMap(([file, [line]]) =>
+  const warnings = [...misparsed].flatMap(([file, line]) =>
     line === undefined
       ? []
       : warning(
           placeOf({ file, line }),
-          'This could not be parsed, so counts near it may be left out.',
+          'This could not be parsed, so the counts of this file are left out or not determined.',
           "If the engine's validate accepts it, write it another way.",
         ),
   );
@@ -64,16 +62,12 @@ export async function explainRoot(folder: string): Promise<{ explanations: Expla
   };
 }
 
-function misparsedLines(file: string, parse: Parse): number[] {
-  const tree = file.endsWith('.json') ? undefined : parse(textOf(file));
-  const nodes = tree?.hasError ? [tree] : [];
-  const lines: number[] = [];
-  for (const node of nodes) {
-    const inner = node.isError ? [] : node.children.filter(({ hasError }) => hasError);
-    if (inner.length === 0) lines.push(node.startPosition.row + 1);
-    nodes.push(...inner);
-  }
-  return lines;
+/** The parser recovers by dropping or regrouping text, so nothing in such a file is trusted. */
+function firstMisparsedLine(file: string, parse: Parse): number | undefined {
+  let line: number | undefined;
+  let node = file.endsWith('.json') ? undefined : parse(textOf(file));
+  for (; node?.hasError; node = node.children.find(({ hasError }) => hasError)) line = node.startPosition.row + 1;
+  return line;
 }
 
 class Explainer {

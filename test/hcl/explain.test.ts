@@ -120,7 +120,7 @@ test.each([
   ['length(module.far.zones)', 'module "far" { source = "example/far/away" }', /module.far is not installed/],
   ['local.missing', '', /local.missing is not declared/],
   ['1 - 2', '', /cannot be computed.*negative/],
-  ['local.n', 'locals {\n n = max(1, 2 3)\n}', /could not be parsed/],
+  ['1', '@', /could not be parsed/],
 ])('does not guess at %s', (text, more, note) => {
   expect(explainIt(counting(text, more))).toMatchObject({ known: 'undetermined', note: expect.stringMatching(note) });
 });

@@ -44,7 +44,7 @@ export class Names {
   /** `block` is the one whose `each` and `count` it may read. */
   read(attribute: Attribute, frame: Frame, block?: HclBlock): Expr {
     if (this.isMisparsed(attribute))
-      return this.unreadable(attribute.name, `${placeOf(attribute)} could not be parsed.`);
+      return this.unreadable(attribute.name, `The file of ${placeOf(attribute)} could not be parsed.`);
     const dialect: Dialect = {
       term: exactTerm,
       index: (subject, key) =>
