@@ -2,36 +2,53 @@ import { has, Trait } from '../expr/node';
 import { postOrder } from '../expr/walk';
 import type { GraphBlock } from '../manifest/insight';
 import type { BlockRecord } from '../model/block';
+import type { RepeatRecord } from '../model/repeat';
+import type { StackRecord } from '../model/stack';
 import { isBlock, providerOf, type Vertex } from './link';
-import { declarationOf, inputsOf } from './program';
+import { afterthoughtsOf, declarationOf, inputsOf, repeatReadBy } from './program';
 import { blocksAwaited } from './resolve/causes';
 import { nearestResources } from './resolve/delays';
 import { stageOf, type StagedProgram, type StagedStack } from './stage';
 
 /** Every block of the app, with its edges to other blocks. */
 export function graphOf({ stacks, counts, importCauses }: StagedProgram): GraphBlock[] {
-  const positions = new Map(stacks.flatMap((stack) => stack.blocks).map((block, at) => [block, at]));
-  const positionsOf = (blocks: readonly BlockRecord[]): number[] =>
-    [...new Set(blocks)].flatMap((block) => positions.get(block) ?? []);
-  return stacks.flatMap((stack) =>
-    stack.blocks.map((block): GraphBlock => {
+  const blocks = stacks.flatMap((stack) => stack.blocks);
+  const positions = new Map(blocks.map((block, at) => [block, at]));
+  const positionsOf = (some: readonly BlockRecord[]): number[] =>
+    [...new Set(some)].flatMap((block) => positions.get(block) ?? []);
+  const firstIn = new Map(
+    blocks.toReversed().flatMap((block) => (block.repeat?.chain ?? []).map((repeat) => [repeat, block] as const)),
+  );
+  const lastOf = new Map(stacks.map((stack) => [stack.record, stack.order.findLast(isBlock)]));
+
+  return stacks.flatMap((stack) => {
+    const foreign = new Map(stack.blocks.map((block) => [block, foreignBlocks(block, stack, firstIn)]));
+    const [first] = stack.order.filter(isBlock);
+    if (first)
+      foreign
+        .get(first)
+        ?.push(...unreadStacks(stack, [...foreign.values()].flat()).flatMap((other) => lastOf.get(other) ?? []));
+    return stack.blocks.map((block): GraphBlock => {
       const count = block.repeat && counts.get(block.repeat);
       const provider = providerOf(block, stack);
       const awaited = [
         ...blocksAwaited([...(count?.causes ?? []), ...(importCauses.get(block) ?? [])]),
         ...nearestResources((provider && stack.dependencies.get(provider)) ?? [], stack),
       ];
+      // What is made before the last of them costs no further stage.
+      const latest = awaited.reduce((stage, one) => Math.max(stage, stageOf(one, stack)), 0);
+      const deciding = awaited.filter((one) => stageOf(one, stack) === latest);
       return {
         stack: stack.record.name,
         address: block.address,
         path: block.construct.node.path.slice(stack.record.construct.node.path.length + 1).split('/'),
         stage: stageOf(block, stack) + 1,
-        ...(count && { instances: count.instances ? count.total.min : null }),
-        needs: positionsOf([...nearestBlocks(block, stack), ...foreignBlocks(block, stack), ...awaited]),
-        waitsFor: positionsOf(awaited),
+        ...(count && { instances: count.total.min === count.total.max ? count.total.min : null }),
+        needs: positionsOf([...nearestBlocks(block, stack), ...(foreign.get(block) ?? []), ...deciding]),
+        waitsFor: positionsOf(deciding),
       };
-    }),
-  );
+    });
+  });
 }
 
 function nearestBlocks(block: BlockRecord, { edges }: StagedStack): BlockRecord[] {
@@ -40,11 +57,25 @@ function nearestBlocks(block: BlockRecord, { edges }: StagedStack): BlockRecord[
   return [...reached].filter(isBlock);
 }
 
-function foreignBlocks(block: BlockRecord, { after, record }: StagedStack): BlockRecord[] {
-  const exprs =
-    after.size === 0 ? [] : [...inputsOf(block), ...(block.repeat?.chain ?? []).map((level) => level.source)];
-  return postOrder(exprs, (expr) => has(expr, Trait.late)).flatMap((expr) => {
-    const target = expr.kind === 'reference' ? declarationOf(expr.target) : undefined;
-    return target && target.kind !== 'variable' && target.stack !== record ? [target] : [];
+/** A repeat of another stack whose length is read is drawn as its first block. */
+function foreignBlocks(
+  block: BlockRecord,
+  stack: StagedStack,
+  firstIn: ReadonlyMap<RepeatRecord, BlockRecord>,
+): BlockRecord[] {
+  if (stack.after.size === 0) return [];
+  const provider = providerOf(block, stack);
+  const sources = (block.repeat?.chain ?? []).map((level) => level.source);
+  const exprs = [...inputsOf(block), ...afterthoughtsOf(block), ...sources, ...(provider ? inputsOf(provider) : [])];
+  return postOrder(exprs, (expr) => has(expr, Trait.refers)).flatMap((expr) => {
+    const repeat = expr.kind === 'instanceCount' ? repeatReadBy(expr) : undefined;
+    const target = expr.kind === 'reference' ? declarationOf(expr.target) : repeat && firstIn.get(repeat);
+    return target && target.kind !== 'variable' && target.stack !== stack.record ? [target] : [];
   });
+}
+
+/** Those that it only follows, as with `dependsOn`. That orders whole stacks, so the edge goes from an end to a start. */
+function unreadStacks({ after }: StagedStack, read: readonly BlockRecord[]): StackRecord[] {
+  const drawn = new Set(read.map(({ stack }) => stack));
+  return [...after.keys()].filter((other) => !drawn.has(other));
 }

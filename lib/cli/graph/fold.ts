@@ -1,98 +1,73 @@
-import groupBy from 'lodash/groupBy';
+import sortBy from 'lodash/sortBy';
 import type { GraphBlock } from '../../manifest/insight';
-
-export interface Box {
-  readonly id: string;
-  readonly stack: string;
-  readonly stage: number;
-  readonly lines: readonly string[];
-  readonly isLate: boolean;
-  readonly isFolded: boolean;
-}
-
-export interface Arrow {
-  readonly from: string;
-  readonly to: string;
-  readonly causesStage: boolean;
-}
-
-export interface Picture {
-  readonly boxes: readonly Box[];
-  /** From what comes first to what needs it. */
-  readonly arrows: readonly Arrow[];
-}
+import { arrowsBetween, thinned } from './arrows';
+import { linesOf, linesOfStacks } from './labels';
+import type { Box, Picture } from './picture';
+import { partsBy, unfold, type Group } from './unfold';
 
 export const MOST_BOXES = 40;
 
-type Grouping = (block: GraphBlock) => string;
-
-const typeOf = ({ address }: GraphBlock): string => address.slice(0, address.lastIndexOf('.'));
+const stagesOf = (blocks: Group): Group[] => partsBy(blocks, ({ stack, stage }) => `${stage} ${stack}`);
 
 /** One box for each block, or for as large a construct as it takes to stay within `most`. A box never spans two stages. */
 export function fold(blocks: readonly GraphBlock[], most = MOST_BOXES): Picture {
-  const deepest = blocks.reduce((depth, { path }) => Math.max(depth, path.length), 0);
-  const byConstruct = Array.from(
-    { length: deepest },
-    (_, at): Grouping =>
-      ({ path }) =>
-        path.slice(0, deepest - at).join('/'),
-  );
-  // What is directly in a stack has no construct to fold into, so it goes by its type.
-  const groupings: Grouping[] = [
-    ...byConstruct,
-    (block) => (block.path.length > 1 ? (block.path[0] ?? '') : typeOf(block)),
-    typeOf,
-    () => 'other',
-  ];
-  const awaited = new Set(blocks.flatMap(({ waitsFor }) => waitsFor));
-  const groupsBy = (nameOf: Grouping, apart: ReadonlySet<number>): [number, GraphBlock, string][][] => {
-    const named = blocks.map((block, at): [number, GraphBlock, string] => [
-      at,
-      block,
-      apart.has(at) ? block.path.join('/') : nameOf(block),
-    ]);
-    return Object.values(groupBy(named, ([, { stack, stage }, name]) => JSON.stringify([stack, stage, name])));
-  };
-  // What causes a stage is the point of the picture, so it is folded last.
-  const choices = [awaited, new Set<number>()].flatMap((apart) =>
-    groupings.map((nameOf) => () => groupsBy(nameOf, apart)),
-  );
-  let groups: ReturnType<typeof groupsBy> = [];
-  for (const choice of choices) if ((groups = choice()).length <= most) break;
-
-  const boxOf = new Map(groups.flatMap((members, at) => members.map(([position]) => [position, `n${at}`])));
-  const boxes = groups.flatMap(([first, ...rest], at): Box[] => {
-    if (!first) return [];
-    const [, block, name] = first;
-    const isLate = [first, ...rest].some(([, { instances }]) => instances === null);
-    const times = block.instances === undefined ? '' : ` × ${block.instances ?? '?'}`;
-    const lines =
-      rest.length === 0
-        ? [block.path.join('/') + times, typeOf(block)]
-        : [name, `${rest.length + 1} blocks${isLate ? ', some × ?' : ''}`];
-    return [{ id: `n${at}`, stack: block.stack, stage: block.stage, lines, isLate, isFolded: rest.length > 0 }];
-  });
-  const arrows = new Map<string, Arrow>();
-  blocks.forEach(({ needs, waitsFor }, at) => {
-    for (const need of needs) {
-      const [from = '', to = ''] = [boxOf.get(need), boxOf.get(at)];
-      const causesStage = waitsFor.includes(need) || (arrows.get(`${from} ${to}`)?.causesStage ?? false);
-      if (from !== to) arrows.set(`${from} ${to}`, { from, to, causesStage });
-    }
-  });
-  return { boxes, arrows: [...arrows.values()] };
-}
-
-/** The boxes by stack, then by stage. */
-export function groupsOf({ boxes }: Picture): { stack: string; stages: { stage: number; boxes: Box[] }[] }[] {
-  return [...new Set(boxes.map(({ stack }) => stack))].map((stack) => {
-    const byStage = groupBy(
-      boxes.filter((box) => box.stack === stack),
-      'stage',
-    );
+  const positions = new Map(blocks.map((block, at) => [block, at]));
+  const staged = new Set(blocks.flatMap(({ stack, stage }) => (stage > 1 ? [stack] : [])));
+  const groups = sortBy(groupsWithin(blocks, staged, most), ([first]) => first && positions.get(first));
+  const boxIds: string[] = [];
+  const sizes = new Map(partsBy(blocks, ({ stack }) => stack).map((all) => [all[0]?.stack, all.length]));
+  const boxes = groups.map((group, at): Box => {
+    const id = `n${at}`;
+    for (const block of group) boxIds[positions.get(block) ?? 0] = id;
+    const { stack = '', stage = 1 } = group[0] ?? {};
+    const isWholeStack = sizes.size > 1 && group.length > 1 && group.length >= (sizes.get(stack) ?? 0);
     return {
-      stack,
-      stages: Object.entries(byStage).map(([stage, members]) => ({ stage: Number(stage), boxes: members })),
+      id,
+      stack: isWholeStack ? undefined : stack,
+      stage,
+      lines: isWholeStack ? linesOfStacks(group) : linesOf(group),
+      isLate: group.some(({ waitsFor }) => waitsFor.length > 0),
+      isFolded: group.length > 1,
     };
   });
+  const all = arrowsBetween(blocks, boxIds);
+  const arrows = boxes.length < blocks.length ? thinned(all, boxes.length) : all;
+  const hidden = all.length - arrows.length;
+  return { boxes, arrows, caption: hidden > 0 ? `${hidden} of ${all.length} arrows are left out` : undefined };
+}
+
+/** What causes a stage, and what waits for one, is the point of the picture. So it is folded last. */
+function groupsWithin(blocks: Group, staged: ReadonlySet<string>, most: number): Group[] {
+  const awaited = new Set(blocks.flatMap(({ waitsFor }) => waitsFor));
+  const telling = new Set(blocks.filter((block, at) => awaited.has(at) || block.waitsFor.length > 0));
+  const rest = stagesOf(blocks.filter((block) => !telling.has(block)));
+  const causes = stagesOf([...telling]);
+  if (rest.length + causes.length <= most) {
+    // Where the two compete, the rest keeps a quarter of the room.
+    const spare = most - rest.length - causes.length;
+    const reserved = Math.min(Math.floor(spare / 4), blocks.length - telling.size - rest.length);
+    const opened = unfold(causes, spare - reserved);
+    return [...opened, ...unfold(rest, most - rest.length - opened.length)];
+  }
+  const inStages = blocks.filter(({ stack }) => staged.has(stack));
+  const apart = [...causes, ...rest.filter(([first]) => first && staged.has(first.stack))];
+  const kept = apart.length < most ? apart : stagesOf(inStages);
+  return [...kept, ...foldStacks(blocks, staged, Math.max(1, most - kept.length))];
+}
+
+/** The stacks of one stage, in at most `most` boxes. Those that can be deployed at the same time go together. */
+function foldStacks(blocks: Group, staged: ReadonlySet<string>, most: number): Group[] {
+  const plain = blocks.filter(({ stack }) => !staged.has(stack));
+  const stacks = partsBy(plain, ({ stack }) => stack);
+  if (stacks.length <= most) return stacks;
+  const waves = new Map<string, number>();
+  for (const { stack, needs } of blocks) {
+    const others = needs.flatMap((need) => blocks[need]?.stack ?? []).filter((other) => other !== stack);
+    waves.set(
+      stack,
+      others.reduce((wave, other) => Math.max(wave, (waves.get(other) ?? 0) + 1), waves.get(stack) ?? 0),
+    );
+  }
+  const scale = Math.min(1, most / (Math.max(...waves.values()) + 1));
+  return partsBy(plain, ({ stack }) => String(Math.floor((waves.get(stack) ?? 0) * scale)));
 }

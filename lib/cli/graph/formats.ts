@@ -1,31 +1,60 @@
 import { printable } from '../../diagnostics/printable';
-import { groupsOf, type Picture } from './fold';
+import { groupsOf, type Box, type Picture } from './picture';
 
 const LATE = '#c2410c';
 const LATE_FILL = '#fff7ed';
+const OUTLINE = '#64748b';
+const STAGE_FILL = '#f1f5f9';
+const NOT_IN_XML = /[\p{Surrogate}\ufffe\uffff]/gu;
+/** SVG and HTML would drop these, or show several as one. */
+const LOOSE_SPACE = /^ | $|(?<= ) /g;
+
+const plainText = (line: string): string =>
+  printable(line)
+    .replace(NOT_IN_XML, (found) => `\\u${found.charCodeAt(0).toString(16)}`)
+    .replace(LOOSE_SPACE, '\u00a0');
 
 /** Graphviz reads backslash escapes and HTML entities even in a quoted label. */
 const dotText = (lines: readonly string[]): string =>
-  `"${lines.map((line) => printable(line).replace(/[\\"]/g, '\\$&').replaceAll('&', '&amp;')).join('\\n')}"`;
+  `"${lines.map((line) => plainText(line).replace(/[\\"]/g, '\\$&').replaceAll('&', '&amp;')).join('\\n')}"`;
 
-/** Mermaid reads HTML, Markdown and directives in a label, so only the plainest characters stay as they are. */
+/**
+ * Mermaid reads HTML, Markdown and directives in a label, so only the plainest characters stay as they are. It even takes
+ * a line that holds `direction TB` anywhere for that statement.
+ */
+const MERMAID_SYNTAX =
+  /[^\p{L}\p{N} /×?,._-]|(?<![\p{L}\p{N}])[-._]|_(?![\p{L}\p{N}])|(?<=direction) |(?<=^\d+|www)\./gu;
+
+/** A line break, an icon, a formula and its own mark for an escape, which it finds even when escaped. A word joiner parts them unseen. */
+const READ_AFTER_ESCAPES = /\\(?=n)|:(?=fa-)|\$(?=\$)|ﬂ(?=°)|¶(?=ß)/g;
+
 const mermaidText = (lines: readonly string[]): string =>
-  `"${lines.map((line) => printable(line).replace(/[^\p{L}\p{N} /×?,.-]|(?<![\p{L}\p{N}])[-.]/gu, (found) => `#${found.codePointAt(0) ?? 0};`)).join('<br/>')}"`;
+  `"${lines
+    .map((line) =>
+      plainText(line)
+        .replace(READ_AFTER_ESCAPES, '$&\u2060')
+        .replace(MERMAID_SYNTAX, (found) => `#${found.codePointAt(0) ?? 0};`),
+    )
+    .join('<br/>')}"`;
+
+const wholeStacks = ({ boxes }: Picture): Box[] => boxes.filter(({ stack }) => stack === undefined);
+
+function dotBox({ id, lines, isLate, isFolded }: Box): string {
+  const looks = [
+    ...(isLate ? [`color="${LATE}"`, `fillcolor="${LATE_FILL}"`] : []),
+    ...(isFolded ? ['shape=box3d', 'margin="0.2,0.12"'] : []),
+  ];
+  return `${id} [${[`label=${dotText(lines)}`, ...looks].join(', ')}];`;
+}
 
 export function toDot(picture: Picture): string {
   const clusters = groupsOf(picture).flatMap(({ stack, stages }, at) => [
     `  subgraph cluster_${at} {`,
-    `    label=${dotText([`Stack ${stack}`])}; style=rounded; color="#64748b";`,
+    `    label=${dotText([`Stack ${stack}`])}; style=rounded; color="${OUTLINE}";`,
     ...stages.flatMap(({ stage, boxes }) => [
       `    subgraph cluster_${at}_${stage} {`,
-      `      label="Stage ${stage}"; style="rounded,filled"; color="#f1f5f9";`,
-      ...boxes.map(({ id, lines, isLate, isFolded }) => {
-        const looks = [
-          ...(isLate ? [`color="${LATE}"`, `fillcolor="${LATE_FILL}"`] : []),
-          ...(isFolded ? ['shape=box3d'] : []),
-        ];
-        return `      ${id} [${[`label=${dotText(lines)}`, ...looks].join(', ')}];`;
-      }),
+      `      label="Stage ${stage}"; style="rounded,filled"; color="${STAGE_FILL}";`,
+      ...boxes.map((box) => `      ${dotBox(box)}`),
       '    }',
     ]),
     '  }',
@@ -33,36 +62,45 @@ export function toDot(picture: Picture): string {
   return [
     'digraph stages {',
     '  graph [rankdir=LR, fontname=Helvetica, fontsize=12, labeljust=l, bgcolor=white, nodesep=0.2, pad=0.15];',
-    '  node [shape=box, style=filled, fillcolor=white, color="#64748b", fontname=Helvetica, fontsize=11, margin="0.18,0.07"];',
+    `  node [shape=box, style=filled, fillcolor=white, color="${OUTLINE}", fontname=Helvetica, fontsize=11, margin="0.18,0.07"];`,
     '  edge [color="#94a3b8", arrowsize=0.7, fontname=Helvetica, fontsize=10];',
     ...clusters,
+    ...wholeStacks(picture).map((box) => `  ${dotBox(box)}`),
     ...picture.arrows.map(
       ({ from, to, causesStage }) =>
         `  ${from} -> ${to}${causesStage ? ` [color="${LATE}", fontcolor="${LATE}", penwidth=2.2, label="decides"]` : ''};`,
     ),
+    // Last, or the clusters would inherit where it stands.
+    ...(picture.caption ? [`  label=${dotText([picture.caption])}; fontcolor="${OUTLINE}";`] : []),
     '}',
   ].join('\n');
 }
 
+const mermaidBox = ({ id, lines, isLate, isFolded }: Box): string =>
+  `${id}${isFolded ? `[[${mermaidText(lines)}]]` : `[${mermaidText(lines)}]`}${isLate ? ':::late' : ''}`;
+
 export function toMermaid(picture: Picture): string {
   const groups = groupsOf(picture).flatMap(({ stack, stages }, at) => [
     `  subgraph s${at}[${mermaidText([`Stack ${stack}`])}]`,
+    '    direction LR',
     ...stages.flatMap(({ stage, boxes }) => [
       `    subgraph s${at}_${stage}["Stage ${stage}"]`,
-      ...boxes.map(
-        ({ id, lines, isLate, isFolded }) =>
-          `      ${id}${isFolded ? `[[${mermaidText(lines)}]]` : `[${mermaidText(lines)}]`}${isLate ? ':::late' : ''}`,
-      ),
+      '      direction LR',
+      ...boxes.map((box) => `      ${mermaidBox(box)}`),
       '    end',
     ]),
     '  end',
   ]);
-  const arrows = picture.arrows.map(
-    ({ from, to, causesStage }) => `  ${from} ${causesStage ? '==>|decides|' : '-->'} ${to}`,
-  );
-  return ['flowchart LR', ...groups, ...arrows, `  classDef late stroke:${LATE},fill:${LATE_FILL},color:#000`].join(
-    '\n',
-  );
+  const deciding = picture.arrows.flatMap(({ causesStage }, at) => (causesStage ? [at] : []));
+  return [
+    ...(picture.caption ? ['---', `title: ${picture.caption}`, '---'] : []),
+    'flowchart LR',
+    ...groups,
+    ...wholeStacks(picture).map((box) => `  ${mermaidBox(box)}`),
+    ...picture.arrows.map(({ from, to, causesStage }) => `  ${from} ${causesStage ? '==>|decides|' : '-->'} ${to}`),
+    ...(deciding.length > 0 ? [`  linkStyle ${deciding.join()} stroke:${LATE}`] : []),
+    `  classDef late stroke:${LATE},fill:${LATE_FILL},color:#000`,
+  ].join('\n');
 }
 
 export async function toSvg(picture: Picture): Promise<string> {

@@ -1,0 +1,36 @@
+import type { GraphBlock } from '../../manifest/insight';
+
+export const typeOf = ({ address }: GraphBlock): string => address.slice(0, address.lastIndexOf('.'));
+/** `aws_s3_*` for `aws_s3_bucket`. */
+export const serviceOf = (block: GraphBlock): string => typeOf(block).replace(/^([^_]+_[^_]+_).+/, '$1*');
+/** `web*` for `web12`. */
+export const stemOf = (id: string): string => id.replace(/(?<=\D)\d+$/, '*');
+
+function shared<Item, Part>(items: readonly Item[], partOf: (item: Item) => Part): Part | undefined {
+  const parts = new Set(items.map(partOf));
+  return parts.size === 1 ? [...parts][0] : undefined;
+}
+
+const counted = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
+
+/** Says what the blocks have in common. */
+export function linesOf(blocks: readonly GraphBlock[]): string[] {
+  const instances = shared(blocks, (block) => block.instances);
+  const times = instances === undefined ? '' : ` × ${instances ?? '?'}`;
+  const type = shared(blocks, typeOf) ?? shared(blocks, serviceOf);
+  const ids: string[] = [];
+  for (let id; (id = shared(blocks, ({ path }) => path[ids.length])) !== undefined;) ids.push(id);
+  if (blocks.length === 1) return [ids.join('/') + times, type ?? ''];
+
+  const stem = shared(blocks, ({ path }) => stemOf(path[ids.length] ?? ''));
+  const name = [...ids, ...(stem ? [stem] : [])].join('/');
+  const isPartlyOpen = !times && blocks.some((block) => block.instances === null);
+  const size = counted(blocks.length, 'block') + (isPartlyOpen ? ', some × ?' : times);
+  return name && type ? [name, type, size] : [name || (type ?? 'other'), size];
+}
+
+export function linesOfStacks(blocks: readonly GraphBlock[]): string[] {
+  const [first, ...rest] = new Set(blocks.map(({ stack }) => stack));
+  const name = rest.length === 0 ? `Stack ${first}` : `Stack ${first} and ${rest.length} more`;
+  return [name, counted(blocks.length, 'block')];
+}
