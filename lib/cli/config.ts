@@ -6,7 +6,7 @@ import { type Diagnostic, error, StagecraftError, warning } from '../diagnostics
 import { projectDirectory } from '../diagnostics/project';
 import { readJsonFile } from './json-file';
 
-const CONFIG_FILE = 'cdk.json';
+export const CONFIG_FILE = 'cdk.json';
 const SMALLEST_CONFIG = '{ "app": "main.ts" }';
 
 const KEYS = new Map([

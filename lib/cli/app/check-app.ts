@@ -46,7 +46,7 @@ export function mergeReports(findings: readonly Finding[], fromApp: readonly Dia
   return [...kept.map(toDiagnostic), ...fromApp.filter((diagnostic) => !checkSaysIt(diagnostic))];
 }
 
-function entriesOf({ shell, text }: Launch): string[] {
+export function entriesOf({ shell, text }: Pick<Launch, 'shell' | 'text'>): string[] {
   if (!shell) return [text];
   const named = [...text.matchAll(SHELL_WORD)]
     .map(([, doubleQuoted, singleQuoted, bare]) => doubleQuoted ?? singleQuoted ?? bare ?? '')

@@ -25,6 +25,8 @@ export interface SynthesisOptions extends AppOptions {
   /** Asks the app for the previews of its blocks that may wait. */
   readonly preview?: boolean;
   readonly insight?: boolean;
+  /** Ends the app at once. */
+  readonly signal?: AbortSignal;
 }
 
 /** Runs the project's app and writes its assembly. Throws a StagecraftError, with the old output left in place. */
@@ -34,7 +36,7 @@ export async function synthesize(options: SynthesisOptions): Promise<HandedAssem
     const app = appOf(config, options.app);
     const folder = path.resolve(projectDirectory(), app.text);
     if (isFolder(folder)) return readSynthesized(folder, config, options);
-    const assembly = await runAndCheck(resolveLaunch(app), environmentFor(config, options), options.check ?? true);
+    const assembly = await runAndCheck(resolveLaunch(app), environmentFor(config, options), options);
     refuseNewerVersion(assembly.manifest.version, app.source);
     writeAssembly(assembly);
     return { ...assembly, warnings: [...config.warnings, ...assembly.warnings] };
@@ -76,9 +78,10 @@ function readSynthesized(directory: string, config: Config, { context, output }:
 }
 
 /** The app runs in a child, which leaves this process free for the check. */
-async function runAndCheck(launch: Launch, env: NodeJS.ProcessEnv, shouldCheck: boolean): Promise<HandedAssembly> {
+async function runAndCheck(launch: Launch, env: NodeJS.ProcessEnv, options: SynthesisOptions): Promise<HandedAssembly> {
+  const shouldCheck = options.check ?? true;
   const [run, check] = await Promise.allSettled([
-    runApp(launch, env),
+    runApp(launch, env, options.signal),
     Promise.resolve().then(() => (shouldCheck ? checkApp(launch) : NOT_CHECKED)),
   ]);
   if (check.status === 'rejected') throw run.status === 'rejected' ? run.reason : check.reason;

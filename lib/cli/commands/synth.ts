@@ -7,6 +7,7 @@ import { colorsOf, printDiagnostics, printJson, printResult } from '../terminal'
 export interface SynthOptions extends AppOptions {
   readonly json?: boolean;
   readonly watch?: boolean;
+  readonly signal?: AbortSignal;
 }
 
 /** Gives the output folder. */

@@ -1,49 +1,107 @@
 import path from 'node:path';
-import { watch as watchFiles } from 'chokidar';
-import { StagecraftError } from '../../diagnostics/diagnostic';
-import { projectDirectory } from '../../diagnostics/project';
+import { error, StagecraftError, warning } from '../../diagnostics/diagnostic';
+import { portablePath, projectDirectory } from '../../diagnostics/project';
+import { realPathSoFar } from '../../synth/settings';
+import { entriesOf } from '../app/check-app';
+import { SOURCE_FILE } from '../app/launch';
+import { appOf, CONFIG_FILE, readConfig } from '../config';
 import { printDiagnostics } from '../terminal';
+import { Echoes, type Change } from '../watch/echoes';
+import { WatchedFiles } from '../watch/files';
+import { importedFiles } from '../watch/imports';
 import { synth, type SynthOptions } from './synth';
 
 /** An editor's save is often several events. */
 const QUIET_MS = 60;
-const NOT_INPUT = /^(node_modules|cdk\.out|\.git|\.terraform|\.stagecraft)$|\.tfstate\b|\.(tmp|swp)$|~$/;
+/** What a run writes last, such as its own output in a log, is heard of after it has ended. */
+const ECHO_MS = 250;
+const STOPPING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Synthesizes again after each change in the project's folder, until it is interrupted. A failure only waits for the next. */
+/** Synthesizes again after each change, until it is interrupted. A failure only waits for the next. */
 export async function watch(options: SynthOptions): Promise<void> {
-  const project = projectDirectory();
-  const outputs = new Set(options.output ? [path.resolve(project, options.output)] : []);
-  const isIgnored = (file: string): boolean =>
-    path
-      .relative(project, file)
-      .split(path.sep)
-      .some((name) => NOT_INPUT.test(name)) ||
-    [...outputs].some((folder) => folder !== project && `${file}${path.sep}`.startsWith(folder + path.sep));
-  const watcher = watchFiles(project, { ignored: isIgnored, ignoreInitial: true });
-  const changes = new Set<string>();
-  let wake = (): void => undefined;
-  let timer: NodeJS.Timeout | undefined;
-  watcher.on('all', (_, file) => {
-    changes.add(file);
-    clearTimeout(timer);
-    timer = setTimeout(() => wake(), QUIET_MS);
-  });
-  const stop = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM'] as const) process.once(name, () => stop.abort());
-  stop.signal.addEventListener('abort', () => wake());
-  await new Promise<void>((resolve) => watcher.once('ready', resolve));
+  const watcher = new Watcher(options);
+  for (const name of STOPPING_SIGNALS) process.on(name, () => watcher.stop());
+  await watcher.loop();
+}
 
-  const isStopped = (): boolean => stop.signal.aborted;
-  while (!isStopped()) {
-    changes.clear();
-    try {
-      outputs.add(await synth(options));
-    } catch (thrown) {
-      if (!StagecraftError.is(thrown)) throw thrown;
-      if (!isStopped()) printDiagnostics(thrown.diagnostics);
+class Watcher {
+  private readonly project = realPathSoFar(projectDirectory());
+  private readonly files = new WatchedFiles(this.project, {
+    changed: (file, isEdit) => this.hear(file, isEdit),
+    failed: (thrown) => this.warn(`Some changes may be missed. ${String(thrown)}`, 'Start synth --watch again.'),
+  });
+  private readonly echoes = new Echoes((place) => {
+    const message = `Every run seems to write to ${portablePath(this.project, place)}, so that no longer starts another.`;
+    this.warn(message, 'If it was you, save it once more.');
+  });
+  private readonly timers = new Map<string, NodeJS.Timeout>();
+  private code = new Set<string>();
+  /** Aborted once its result is out of date. */
+  private current = new AbortController();
+  private runs = 0;
+  private endedAt = 0;
+  private isStopped = false;
+
+  constructor(private readonly options: SynthOptions) {}
+
+  async loop(): Promise<void> {
+    if (this.options.output) this.files.ignoreOutput(realPathSoFar(path.resolve(this.project, this.options.output)));
+    await this.files.ready;
+    while (!this.isStopped) {
+      this.current = new AbortController();
+      const { signal } = this.current;
+      const outdated = new Promise((resolve) => signal.addEventListener('abort', resolve));
+      await this.run(signal);
+      if (!signal.aborted) process.stderr.write('Watching for changes. Press Ctrl-C to stop.\n');
+      await outdated;
     }
-    if (!isStopped()) process.stderr.write('Watching for changes. Press Ctrl-C to stop.\n');
-    while (!isStopped() && [...changes].every(isIgnored)) await new Promise<void>((resolve) => (wake = resolve));
+    for (const timer of this.timers.values()) clearTimeout(timer);
+    await this.files.close();
   }
-  await watcher.close();
+
+  stop(): void {
+    this.isStopped = true;
+    this.current.abort();
+  }
+
+  private async run(signal: AbortSignal): Promise<void> {
+    this.runs++;
+    this.endedAt = Infinity;
+    try {
+      this.followImports();
+      this.files.ignoreOutput(await synth({ ...this.options, signal }));
+    } catch (thrown) {
+      // A file can vanish while it is read, which is no reason to stop watching.
+      const unexpected = error(undefined, `synth failed unexpectedly: ${String(thrown)}`, 'Save a file to try again.');
+      if (!signal.aborted) printDiagnostics(StagecraftError.is(thrown) ? thrown.diagnostics : [unexpected]);
+    }
+    this.endedAt = performance.now();
+  }
+
+  private followImports(): void {
+    const text = appOf(readConfig(), this.options.app).text.trim();
+    const named = [...(SOURCE_FILE.test(text) ? [text] : []), ...entriesOf({ shell: true, text })];
+    this.code = importedFiles(named.map((name) => realPathSoFar(path.resolve(this.project, name))));
+    this.files.follow(this.code);
+  }
+
+  private hear(file: string, isEdit: boolean): void {
+    const change = { file, isEdit, during: performance.now() < this.endedAt + ECHO_MS ? this.runs : undefined };
+    clearTimeout(this.timers.get(file));
+    this.timers.set(
+      file,
+      setTimeout(() => this.consider(change), QUIET_MS),
+    );
+  }
+
+  private consider(change: Change): void {
+    const { file } = change;
+    this.timers.delete(file);
+    const isCode = this.code.has(file) || file === path.join(this.project, CONFIG_FILE);
+    if (!this.files.isIgnored(file) && !this.echoes.isEcho(change, isCode)) this.current.abort();
+  }
+
+  private warn(message: string, fix: string): void {
+    printDiagnostics([warning(undefined, message, fix)]);
+  }
 }

@@ -72,7 +72,7 @@ export class Prover {
       if (meaning?.kind === 'definition') return [meaning.expr()];
       return node.kind === 'instances' ? [node.repeat.source, node.body] : childrenOf(node);
     };
-    for (const node of postOrder([top], (one) => !this.open.has(one) && !evaluator.root.outcomes.has(one), next)) {
+    for (const node of postOrder([top], (one) => !this.open.has(one) && !evaluator.root.recall(one), next)) {
       if (node.free.length === 0 && names.meanings.has(node)) evaluator.attempt(node);
     }
   }
