@@ -65,6 +65,9 @@ export const CASES: readonly Case[] = [
   count('length(local.ids)', 'synth', 3),
   count('length(terraform_data.a[*].id)', 'synth', 1),
   count('length(compact(terraform_data.none[*].id))', 'synth', 0),
+  count('length(compact(values(terraform_data.one)[*].id))', 'apply', '0-1', {
+    more: 'resource "terraform_data" "one" { for_each = { a = 1 } }',
+  }),
   count('length(terraform_data.a.input)', 'plan', '0-'),
   count('length(terraform_data.b.input)', 'plan', '0-'),
   count('length(terraform_data.b.input[1])', 'apply', '0-'),

@@ -4,7 +4,7 @@ import type { Need } from '../../expr/flow';
 import { NEVER_KNOWN } from '../../expr/functions/opaque';
 import { childrenOf, type Expr, type Repetition } from '../../expr/node';
 import { innerTypes, type Type } from '../../expr/type';
-import { familyOf, typeOf } from '../../expr/values';
+import { familyOf, lengthBounds, typeOf } from '../../expr/values';
 import { postOrder } from '../../expr/walk';
 import { generalValue } from '../../synth/resolve/entries';
 import { Rank, type Look } from '../../synth/why/trail';
@@ -66,7 +66,7 @@ export class Looks {
     const value = generalValue(source, this.evaluator);
     return value?.kind === 'number'
       ? value.value.sign() === 0
-      : value !== undefined && 'size' in value && value.size <= 1;
+      : value !== undefined && value.kind !== 'unknown' && lengthBounds(value).max === 0;
   }
 
   private atName(meaning: Meaning, demand: Demand): Look {
