@@ -10,7 +10,7 @@ import type { BlockRecord } from '../model/block';
 import type { RepeatRecord } from '../model/repeat';
 import { isBlock, isRepeat } from './link';
 import { declarationOf, pathOf, repeatReadBy } from './program';
-import { Tracer, type Finding } from './resolve/causes';
+import { Tracer, type Cause, type Finding } from './resolve/causes';
 import { delaysOf } from './resolve/delays';
 import { generalValue } from './resolve/entries';
 import type { StagedProgram, StagedStack } from './stage';
@@ -54,7 +54,8 @@ class StackReader {
     private readonly elsewhere: ReadonlyMap<RepeatRecord, Step>,
   ) {
     const delays = new Map<BlockRecord, Finding>();
-    const keysOf = (repeat: RepeatRecord | undefined) => (repeat && program.counts.get(repeat)?.causes) ?? [];
+    const keysOf = (repeat: RepeatRecord | undefined): readonly Cause[] =>
+      (repeat && program.counts.get(repeat)?.causes) ?? [];
     this.tracer = new Tracer(stack.record, {
       keysOf,
       entriesOf: (repeat) => program.counts.get(repeat)?.planned ?? repeat.source,

@@ -22,6 +22,7 @@ export function graphOf({ stacks, counts, importCauses }: StagedProgram): GraphB
   const lastOf = new Map(stacks.map((stack) => [stack.record, stack.order.findLast(isBlock)]));
 
   return stacks.flatMap((stack) => {
+    const nearest = nearestBlocks(stack);
     const foreign = new Map(stack.blocks.map((block) => [block, foreignBlocks(block, stack, firstIn)]));
     const [first] = stack.order.filter(isBlock);
     if (first)
@@ -44,17 +45,26 @@ export function graphOf({ stacks, counts, importCauses }: StagedProgram): GraphB
         path: block.construct.node.path.slice(stack.record.construct.node.path.length + 1).split('/'),
         stage: stageOf(block, stack) + 1,
         ...(count && { instances: count.total.min === count.total.max ? count.total.min : null }),
-        needs: positionsOf([...nearestBlocks(block, stack), ...(foreign.get(block) ?? []), ...deciding]),
+        needs: positionsOf([...(nearest.get(block) ?? []), ...(foreign.get(block) ?? []), ...deciding]),
         waitsFor: positionsOf(deciding),
       };
     });
   });
 }
 
-function nearestBlocks(block: BlockRecord, { edges }: StagedStack): BlockRecord[] {
-  const reached = new Set<Vertex>(edges.get(block));
-  for (const vertex of reached) if (!isBlock(vertex)) for (const next of edges.get(vertex) ?? []) reached.add(next);
-  return [...reached].filter(isBlock);
+/** For each vertex, the blocks that it needs with no other block between. Found once, since chains of repeats are long. */
+function nearestBlocks({ order, edges }: StagedStack): Map<Vertex, BlockRecord[]> {
+  const nearest = new Map<Vertex, BlockRecord[]>();
+  for (const vertex of order) {
+    const needed = edges.get(vertex) ?? [];
+    // What decides the repeat of a needed block has its edge to that block already.
+    const implied = new Set<Vertex>(needed.filter(isBlock).flatMap(({ repeat }) => repeat?.chain ?? []));
+    const blocks = needed.flatMap((next) =>
+      isBlock(next) ? [next] : implied.has(next) ? [] : (nearest.get(next) ?? []),
+    );
+    nearest.set(vertex, [...new Set(blocks)]);
+  }
+  return nearest;
 }
 
 /** A repeat of another stack whose length is read is drawn as its first block. */

@@ -141,6 +141,6 @@ test('marks only the last wait as a cause, and joins stacks by a length or by de
   const nameOf = (id: string) => boxes.find((box) => box.id === id)!.lines[0].split('/')[0];
   expect(
     arrows.map(({ from, to, causesStage }) => `${nameOf(from)} ${causesStage ? '=>' : '->'} ${nameOf(to)}`),
-  ).toEqual(['pool => first', 'first => second', 'pool -> second', 'first -> copy', 'second -> planned']);
+  ).toEqual(['pool => first', 'first => second', 'first -> copy', 'second -> planned']);
   expect(boxes.filter(({ isLate }) => isLate).map(({ id }) => nameOf(id))).toEqual(['first', 'second']);
 });
