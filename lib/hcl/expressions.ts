@@ -114,7 +114,7 @@ function term(node: Node, reading: Reading): Expr {
       );
     }
     case 'conditional':
-      return build.conditional(read(parts[0]), read(parts[1]), read(parts[2]));
+      return conditional(chainOf(node).map(read));
     case 'function_call': {
       const args = partsOf(partOf(node, 'function_arguments'));
       const name = node.text.slice(0, node.text.indexOf('(')).trim();
@@ -146,6 +146,17 @@ function term(node: Node, reading: Reading): Expr {
     default:
       return read(node);
   }
+}
+
+/** The grammar groups `a ? b : c ? d : e` from the left, and the engine from the right. */
+function chainOf(node: Node): Node[] {
+  const [first, ...rest] = partsOf(node);
+  const nested = first?.childCount === 1 ? first.firstChild : undefined;
+  return nested?.type === 'conditional' ? [...chainOf(nested), ...rest] : partsOf(node);
+}
+
+function conditional([condition = opaque([]), whenTrue, ...rest]: readonly Expr[]): Expr {
+  return whenTrue ? build.conditional(condition, whenTrue, conditional(rest)) : condition;
 }
 
 function loop(node: Node, reading: Reading): Expr {

@@ -108,13 +108,8 @@ export function readJsonFile(file: string, text: string, parse: Parse): HclBlock
     );
     const [, only, ...others] = parts;
     // A string that is one interpolation is that value, whatever its type.
-    if (dialect && only?.type === 'template_interpolation' && others.length === 0 && only.text === source) {
-      return readExpression(only, dialect);
-    }
-    return readExpression(
-      parts.length === 1 && parts[0]?.type === 'template_interpolation' ? parts[0] : (heredoc?.parent ?? undefined),
-      dialect,
-    );
+    const isOneValue = only?.type === 'template_interpolation' && others.length === 0 && only.text === source;
+    return readExpression(isOneValue ? only : (heredoc?.parent ?? undefined), dialect);
   }
 
   function blocksOf(type: string, labels: string[], node: JsonNode): HclBlock[] {

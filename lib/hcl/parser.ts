@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { Language, Parser, type Node } from 'web-tree-sitter';
 
 export type { Node };
@@ -13,9 +14,9 @@ export function loadParser(): Promise<Parse> {
 
 async function load(): Promise<Parse> {
   await Parser.init();
-  const parser = new Parser().setLanguage(
-    await Language.load(require.resolve('@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm')),
-  );
+  // As bytes: given a path, it would start Node's ES module loader to read it.
+  const grammar = fs.readFileSync(require.resolve('@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm'));
+  const parser = new Parser().setLanguage(await Language.load(grammar));
   return (text) => {
     const tree = parser.parse(`${text}\n`);
     if (!tree) throw new Error('The HCL parser gave no tree.');

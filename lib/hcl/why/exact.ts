@@ -19,8 +19,6 @@ export function exactTerm(node: Node, termsOf: Terms): Expr | undefined {
       return template(node, termsOf);
     case 'heredoc_template':
       return unknownText(node, termsOf);
-    case 'conditional':
-      return conditional(termsOf(chainOf(node)));
     case 'unary_operation':
       return build.operation(node.text.startsWith('!') ? '!' : 'negate', termsOf(partsOf(node)));
     case 'binary_operation':
@@ -53,17 +51,6 @@ function template(node: Node, termsOf: Terms): Expr | undefined {
   parts.push(textOf(node.text.slice(from, -1)));
   const written = parts.filter((part, at) => at % 2 === 1 || (part.kind === 'literal' && part.value !== ''));
   return written.length === 1 ? written[0] : build.template(parts);
-}
-
-/** The grammar groups `a ? b : c ? d : e` from the left, and the engine from the right. */
-function chainOf(node: Node): Node[] {
-  const [first, ...rest] = partsOf(node);
-  const nested = first?.childCount === 1 ? first.firstChild : undefined;
-  return nested?.type === 'conditional' ? [...chainOf(nested), ...rest] : partsOf(node);
-}
-
-function conditional([condition = opaque([]), whenTrue, ...rest]: readonly Expr[]): Expr {
-  return whenTrue ? build.conditional(condition, whenTrue, conditional(rest)) : condition;
 }
 
 function binary(node: Node, operands: readonly Expr[]): Expr {

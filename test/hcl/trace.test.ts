@@ -1,0 +1,40 @@
+import { traceRoot } from '../../lib/hcl/frames';
+import { scratchDirectory } from '../support/engines';
+import { type Files, writeFiles } from '../support/project';
+
+const PRODUCERS = ['a', 'b', 'c'].map((name) => `resource "terraform_data" "${name}" {}`).join('\n');
+
+async function awaitedBy(files: Files) {
+  const traced = await traceRoot(writeFiles(scratchDirectory(), { 'producers.tf': PRODUCERS, ...files }), true);
+  return traced.find(({ name }) => name === 'terraform_data.x')!.sources.map(({ address }) => address);
+}
+
+test.each(['a', 'b', 'c'])(
+  'of conditions in a row, a count waits only for the branch that is taken: %s',
+  async (mode) => {
+    const main = `locals { mode = "${mode}" }
+resource "terraform_data" "x" {
+  count = local.mode == "a" ? terraform_data.a.output : local.mode == "b" ? terraform_data.b.output : terraform_data.c.output
+}`;
+    expect(await awaitedBy({ 'main.tf': main })).toEqual([`terraform_data.${mode}`]);
+  },
+);
+
+test('a JSON string that is one interpolation passes on its value, so a count waits only for the part it reads', async () => {
+  const main = {
+    locals: { both: { n: '${terraform_data.a.output}', other: '${terraform_data.b.output}' }, alias: '${local.both}' },
+    resource: { terraform_data: { x: { count: '${local.alias.n}' } } },
+  };
+  expect(await awaitedBy({ 'main.tf.json': JSON.stringify(main) })).toEqual(['terraform_data.a']);
+});
+
+test('a file that is edited between two rounds is read again', async () => {
+  const main = (name: string) => ({
+    'main.tf': `${PRODUCERS}\nresource "terraform_data" "x" { count = terraform_data.${name}.output }`,
+  });
+  const root = scratchDirectory();
+  for (const name of ['a', 'b']) {
+    const traced = await traceRoot(writeFiles(root, main(name)), true);
+    expect(traced.flatMap(({ sources }) => sources.map(({ address }) => address))).toEqual([`terraform_data.${name}`]);
+  }
+});
