@@ -1,6 +1,19 @@
-import { blockOf, RawResource } from 'stagecraft';
+import { blockOf, RawResource, TerraformData } from 'stagecraft';
 import { synthesize } from '../support/apps';
 import { variable } from './emit-support';
+
+test.each([1, 200, 201, 450])('%i blocks of each of two types come out as JSON.stringify would write them', (size) => {
+  const { configurations } = synthesize((stack) => {
+    for (let i = 0; i < size; i++) {
+      new TerraformData(stack, `r${i}`, { input: { text: '{\n}', list: [[]] } });
+      new RawResource(stack, `n${i}`, 'null_resource');
+    }
+  });
+  const text = configurations.get('main')!;
+  const { resource } = JSON.parse(text);
+  expect(text).toBe(`${JSON.stringify(JSON.parse(text), undefined, 2)}\n`);
+  expect(Object.values(resource).map((blocks) => Object.keys(blocks!).length)).toEqual([size, size]);
+});
 
 test('a constant that many undeclared nested blocks share stays written out, since a block cannot be a local', () => {
   const action = { allow: { header: 'x', status: 200, log: true } };

@@ -3,37 +3,34 @@ import type { Expr } from '../../expr/node';
 import { Printer } from '../../expr/print';
 import { SMALLEST_SHARED } from '../../expr/sharing';
 import { GENERATED_NOTE } from '../../manifest/manifest';
-import type { BlockRecord } from '../../model/block';
 import { NO_OPTIONS } from '../../model/read-options';
 import type { LinkedStack } from '../link';
 import { afterthoughtsOf, inputsOf } from '../program';
 import { BlockWriter } from './blocks';
 import { writeConditions } from './bodies';
-import { dictionary, toJson, withoutEmpty, type JsonObject } from './json';
+import { BlockSection, stringify } from './document';
+import { dictionary, toJson } from './json';
 import { StackNames, type Expressions, type StackContext } from './names';
 import { writeOutputs, type OutputContext } from './outputs';
 import { writeProviders, writeRemoteState, writeSettings, writeVariable } from './settings';
 
 /** The `main.tf.json` of one stack. The stacks that read from it must have been written already. */
-export function writeConfiguration(stack: LinkedStack, context: StackContext & OutputContext): JsonObject {
+export function writeConfiguration(stack: LinkedStack, context: StackContext & OutputContext): string {
   const plainNames = new StackNames(context);
   const names = plainNames.hoisting(expressionsOf(stack, context));
   const printer = new Printer(names);
   const writer = new BlockWriter(stack, context, names);
 
-  const blocks = { resource: dictionary(), data: dictionary() };
-  const add = (kind: BlockRecord['kind'], type: string, name: string, json: JsonObject): void => {
-    ((blocks[kind][type] ??= dictionary()) as JsonObject)[name] = json;
-  };
+  const blocks = { resource: new BlockSection(), data: new BlockSection() };
   const modules = dictionary();
   stack.blocks.forEach((block) => {
     if (block.spec.call) modules[block.name] = writer.block(block);
-    else add(block.kind, block.type, block.name, writer.block(block));
+    else blocks[block.kind].add(block.type, block.name, writer.block(block));
   });
   for (const repeat of stack.repeats) {
     const { guard } = context.tableOf(repeat);
     if (!guard) continue;
-    add('resource', 'terraform_data', guard.name, {
+    blocks.resource.add('terraform_data', guard.name, {
       '//': repeat.site.source,
       // While a check is unknown the guard has a change, so the apply runs it before the instances.
       input: toJson(build.tuple(guard.checks.map((check) => check.condition)), printer),
@@ -50,15 +47,14 @@ export function writeConfiguration(stack: LinkedStack, context: StackContext & O
   const locals = dictionary();
   for (const [name, value] of context.locals.write((expr) => toJson(expr, printer))) locals[name] = value;
   for (const [other, name] of context.imports.states) {
-    add(
-      'data',
+    blocks.data.add(
       'terraform_remote_state',
       name,
       writeRemoteState(other, [...(context.imports.outputs.get(other) ?? [])], new Printer(plainNames)),
     );
   }
 
-  return withoutEmpty({
+  return stringify({
     '//': GENERATED_NOTE,
     terraform: writeSettings(stack, context.projectPath),
     provider,

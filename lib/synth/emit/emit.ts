@@ -8,7 +8,6 @@ import { realPathSoFar } from '../settings';
 import type { StagedProgram } from '../stage';
 import { writeConfiguration } from './configuration';
 import { Exports, Imports } from './imports';
-import { stringify } from './json';
 import { Locals } from './locals';
 import { directoryOf, writeStackManifest } from './manifest';
 import { buildTables, type Table } from './tables';
@@ -38,7 +37,7 @@ export function emit(program: StagedProgram, directory: string): Assembly {
       doomed: program.doomed,
       secretOutputs: program.secretOutputs,
     });
-    return [record.name, stringify(configuration)];
+    return [record.name, configuration];
   });
 
   const stacks = program.stacks.map((stack) => writeStackManifest(stack, program, tableOf));

@@ -13,13 +13,8 @@ export interface JsonObject {
 /** Below this, writing every use of a shared part out in full cannot make much of a difference. */
 const LARGE = 1000;
 
-/** The engine scans a JSON string by graphemes, so one of these just before the closing quote would swallow it. */
-const JOINS_WHAT_FOLLOWS =
-  /[\u0600-\u0605\u06DD\u070F\u0890\u0891\u08E2\u0D4E\u{110BD}\u{110CD}\u{111C2}\u{111C3}\u{113D1}\u{1193F}\u{11941}\u{11A3A}\u{11A84}-\u{11A89}\u{11D46}\u{11F02}]/gu;
-
 /** Marks a string of digits that `stringify` writes as a number. No input can hold a lone surrogate. */
-const DIGITS_MARK = '\uD800';
-const MARKED_DIGITS = /"\\ud800(-?[\d.e+]+)"/g;
+export const DIGITS_MARK = '\uD800';
 
 /** An object for keys that users chose, among which `__proto__` is a key like any other. */
 export const dictionary = (): JsonObject => Object.create(null) as JsonObject;
@@ -77,14 +72,4 @@ export function withoutEmpty(json: JsonObject): JsonObject {
     return true;
   };
   return Object.fromEntries(Object.entries(json).filter(([, value]) => !isEmpty(value)));
-}
-
-export function stringify(document: JsonObject): string {
-  const escapeUnits = (found: string): string =>
-    found
-      .split('')
-      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-      .join('');
-  const text = JSON.stringify(document, undefined, 2).replace(JOINS_WHAT_FOLLOWS, escapeUnits);
-  return `${text.includes('"\\ud800') ? text.replace(MARKED_DIGITS, '$1') : text}\n`;
 }
