@@ -1,7 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { type Diagnostic, error, StagecraftError } from '../diagnostics/diagnostic';
 import { printableLines } from '../diagnostics/printable';
-import { DEBUG_VARIABLE } from '../synth/uncaught';
+import { DEBUG_VARIABLE } from '../synth/handover';
 import type { CheckCommandOptions } from './commands/check';
 import type { GraphOptions } from './commands/graph';
 import type { SynthOptions } from './commands/synth';

@@ -2,8 +2,8 @@ import { type Diagnostic, formatDiagnostic, StagecraftError } from '../diagnosti
 import { printableLines } from '../diagnostics/printable';
 import type { HandedAssembly } from '../manifest/assembly';
 import { writeAssembly } from '../manifest/write';
-import { HANDOVER_VARIABLE, handOverAssembly, INSIDE_APP_VARIABLE } from './handover';
-import { DEBUG_VARIABLE, exitWithFailure, onFatalException } from './uncaught';
+import { DEBUG_VARIABLE, HANDOVER_VARIABLE, handOverAssembly, INSIDE_APP_VARIABLE } from './handover';
+import { exitWithFailure, onFatalException } from './uncaught';
 
 /** Writes the assembly, or hands it to the command line, which writes it once the app has ended well. */
 export function deliver(assembly: HandedAssembly): void {

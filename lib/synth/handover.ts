@@ -14,6 +14,8 @@ export const INSIDE_APP_VARIABLE = 'STAGECRAFT_INSIDE_APP';
 export const PREVIEW_VARIABLE = 'STAGECRAFT_PREVIEW';
 /** Set by the command line when it must come with explanations and the graph. */
 export const INSIGHT_VARIABLE = 'STAGECRAFT_INSIGHT';
+/** Set to anything to see the stack trace of a failure. */
+export const DEBUG_VARIABLE = 'STAGECRAFT_DEBUG';
 /** The loader's own frames fill the default ten before the line of a failed import is reached. */
 export const FRAMES_REPORTED = 50;
 

@@ -5,9 +5,6 @@ import { sourceOfStack } from '../diagnostics/call-site';
 import { StagecraftError } from '../diagnostics/diagnostic';
 import { type Failure, handOverFailure } from './handover';
 
-/** Set to anything to see the stack trace of a failure. */
-export const DEBUG_VARIABLE = 'STAGECRAFT_DEBUG';
-
 /** Calls `listener` just before Node would print a stack trace and exit. A program's own handler keeps its say. */
 export function onFatalException(listener: (thrown: unknown) => void): void {
   // An error in a worker goes to the thread that started it, which may handle it.

@@ -1,3 +1,5 @@
+import path from 'node:path';
+import vm from 'node:vm';
 import { App, Aspects, attribute, blockOf, Construct, count, DataSource, dataSource, Output } from 'stagecraft';
 import { RawResource, Resource, resource, Stack, Tags, TerraformData, Variable } from 'stagecraft';
 import type { Input, Token } from 'stagecraft';
@@ -127,4 +129,41 @@ test('the default state is beside cdk.json, also for a local backend with no pat
   const result = synthesize((_, app) => new Stack(app, 'other', { backend: { type: 'local' } }));
   expect(result.json().terraform.backend.local.path).toBe('../../../terraform.main.tfstate');
   expect(result.json('other').terraform.backend.local.path).toBe('../../../terraform.other.tfstate');
+});
+
+describe('the line of a resource', () => {
+  const linesOf = (build: Parameters<typeof synthesize>[0]) =>
+    Object.values<any>(synthesize(build).json().resource.terraform_data).map((block) =>
+      Number(block['//'].split(':')[1]),
+    );
+
+  test('is its own in a loop that makes several', () => {
+    const [first, ...rest] = linesOf((stack) => {
+      for (const id of ['a', 'b']) {
+        new TerraformData(stack, `${id}1`);
+        new TerraformData(stack, `${id}2`);
+      }
+    });
+    expect(rest).toEqual([first! + 1, first, first! + 1]);
+  });
+
+  test("is that of each caller where a library's one line makes it", () => {
+    const library = '(Type, scope, id) => new Type(scope, id)';
+    const make = vm.runInThisContext(library, { filename: path.resolve('node_modules/library/index.js') });
+    const [first, second] = linesOf((stack) => {
+      make(TerraformData, stack, 'a');
+      make(TerraformData, stack, 'b');
+    });
+    expect(second).toBe(first! + 1);
+  });
+
+  test('leaves stack traces as they were, even if the stack overflows', () => {
+    const before = [Error.stackTraceLimit, Error.prepareStackTrace];
+    const endless = (stack: Stack, depth: number): number => {
+      new TerraformData(stack, `r${depth}`);
+      return endless(stack, depth + 1) + 1;
+    };
+    expect(() => synthesize((stack) => endless(stack, 0))).toThrow(/call stack size/);
+    expect([Error.stackTraceLimit, Error.prepareStackTrace]).toEqual(before);
+  });
 });

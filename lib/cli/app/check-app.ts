@@ -16,14 +16,12 @@ export interface CheckResult {
   readonly warnings: readonly Diagnostic[];
 }
 
-export const NOT_CHECKED: CheckResult = { checked: false, findings: [], warnings: [] };
-
 export function checkApp(launch: Launch): CheckResult {
   const entries = entriesOf(launch);
   if (entries.length > 0) return { checked: true, findings: check(entries), warnings: [] };
   const message = `Nothing was checked: \`${launch.text}\` names no source file, and there is no tsconfig.json.`;
   const fix = "Give the app's source file as the app, add a tsconfig.json, or pass --no-check.";
-  return { ...NOT_CHECKED, warnings: [warning(launch.source, message, fix)] };
+  return { checked: false, findings: [], warnings: [warning(launch.source, message, fix)] };
 }
 
 /** The findings and what the app reported, with the more helpful of the two where both saw one mistake. */

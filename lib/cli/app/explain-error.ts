@@ -3,8 +3,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Diagnostic, error } from '../../diagnostics/diagnostic';
 import { portablePath, projectDirectory } from '../../diagnostics/project';
-import type { ThrownError } from '../../synth/handover';
-import { DEBUG_VARIABLE } from '../../synth/uncaught';
+import { DEBUG_VARIABLE, type ThrownError } from '../../synth/handover';
 
 const COMPILER_ERROR = /^(.+):(\d+):\d+: ERROR: (.*)$/gm;
 /** Node puts the place of an error that it found while compiling above the stack trace. */

@@ -1,6 +1,5 @@
 import { type Diagnostic, error } from '../../diagnostics/diagnostic';
-import type { Failure } from '../../synth/handover';
-import { DEBUG_VARIABLE } from '../../synth/uncaught';
+import { DEBUG_VARIABLE, type Failure } from '../../synth/handover';
 import { explainError } from './explain-error';
 import type { Launch } from './launch';
 import type { Ending } from './run';

@@ -17,7 +17,6 @@ import {
 import { appOf, type Config, readConfig } from '../config';
 import type { AppOptions } from '../options';
 import { printDiagnostics } from '../terminal';
-import { checkApp, mergeReports, NOT_CHECKED } from './check-app';
 import { type Launch, resolveLaunch } from './launch';
 import { runApp } from './run';
 
@@ -79,11 +78,10 @@ function readSynthesized(directory: string, config: Config, { context, output }:
 
 /** The app runs in a child, which leaves this process free for the check. */
 async function runAndCheck(launch: Launch, env: NodeJS.ProcessEnv, options: SynthesisOptions): Promise<HandedAssembly> {
-  const shouldCheck = options.check ?? true;
-  const [run, check] = await Promise.allSettled([
-    runApp(launch, env, options.signal),
-    Promise.resolve().then(() => (shouldCheck ? checkApp(launch) : NOT_CHECKED)),
-  ]);
+  const running = runApp(launch, env, options.signal);
+  if (options.check === false) return running;
+  const { checkApp, mergeReports } = require('./check-app') as typeof import('./check-app');
+  const [run, check] = await Promise.allSettled([running, Promise.resolve(launch).then(checkApp)]);
   if (check.status === 'rejected') throw run.status === 'rejected' ? run.reason : check.reason;
   const { findings, warnings } = check.value;
   if (run.status === 'rejected') {
