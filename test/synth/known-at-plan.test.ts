@@ -10,7 +10,7 @@ import { unknown } from '../../lib/expr/values';
 import { enclosingStack } from '../../lib/model/placement';
 import { exprOf } from '../../lib/model/tokens/token';
 import { Tracer } from '../../lib/synth/resolve/causes';
-import { residualOf } from '../../lib/synth/resolve/residual';
+import { residuals } from '../../lib/synth/resolve/residual';
 import { mustRunEngine, onEachEngine, scratchDirectory } from '../support/engines';
 import { RandomExpressions } from '../support/random-expressions';
 
@@ -35,7 +35,7 @@ const claimed = RandomExpressions.streams(seed, runs).flatMap((stream, at) => {
     random.expression(random.pick(['list', 'strings', 'lists', 'map']), 1 + (at % 3)),
   ]);
   const isKnown = (expr: typeof length) => has(expr, Trait.late) && tracer.causesOf(expr, SHAPE).length === 0;
-  const known = isKnown(length) ? length : [residualOf(length, evaluator, tracer)].find(isKnown);
+  const known = isKnown(length) ? length : [residuals(evaluator, tracer)(length)].find(isKnown);
   return known ? printExpr(known, { reference }) : [];
 });
 
