@@ -21,11 +21,20 @@ const importOrder = LAYERS.flatMap((row, index) =>
   row.map((folder) => {
     const later = LAYERS.slice(index).flat();
     const forbidden = [...later.filter((other) => other !== folder), ...(ALSO_FORBIDDEN[folder] ?? []), 'index'];
-    const regex = `^((\\.\\./)+(${forbidden.join('|')})(/|$)|stagecraft(/|$))`;
+    const regex = `^((\\./)?(\\.\\./)+(${forbidden.join('|')})(/|$)|stagecraft(/|$))`;
     const message = `lib/${folder} may import only from the folders above it in LAYERS (eslint.config.js).`;
+    // A selector's pattern cannot hold a slash.
+    const isForbidden = `Literal[value=/${regex.replaceAll('/', '\\u002F')}/]`;
+    const otherForms = ['CallExpression[callee.name="require"] >', 'ImportExpression >', 'TSImportType'];
     return {
       files: [`lib/${folder}/**/*.ts`],
-      rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
+      rules: {
+        'no-restricted-imports': ['error', { patterns: [{ regex, message }] }],
+        'no-restricted-syntax': [
+          'error',
+          ...otherForms.map((form) => ({ selector: `${form} ${isForbidden}`, message })),
+        ],
+      },
     };
   }),
 );

@@ -1,6 +1,6 @@
 // How long each program past a limit takes to be refused, start-up included.
 const { atMost, run, scratch, spread } = require('./measure');
-const { CASES } = require('./programs/limits');
+const { CASES, NAMES_THE_LIMIT, SLOW_CASES } = require('./programs/limits');
 
 function refusal(name) {
   const command = [
@@ -10,12 +10,13 @@ function refusal(name) {
     require.resolve('./programs/limits'),
   ];
   const { seconds, stdout, stderr } = run([...command, name], { cwd: scratch(), status: 1 });
-  if (!/limits\.js:\d+: error: /.test(stderr)) throw new Error(`"${name}" was not refused at its line:\n${stderr}`);
+  if (!/limits\.js:\d+: error: /.test(stderr) || !NAMES_THE_LIMIT.test(stderr))
+    throw new Error(`"${name}" was not refused with its line and the limit:\n${stderr}`);
   return { seconds, ...JSON.parse(stdout) };
 }
 
 module.exports = function limits({ turns }) {
-  return Object.keys(CASES).map((name) => {
+  return Object.keys({ ...CASES, ...SLOW_CASES }).map((name) => {
     const results = Array.from({ length: turns }, () => refusal(name));
     const [seconds, memory] = ['seconds', 'megabytes'].map((part) => results.map((result) => result[part]));
     return { program: name, time: spread(seconds, ' s'), memory: spread(memory, ' MB'), target: atMost(seconds, 1) };

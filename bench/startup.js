@@ -37,7 +37,7 @@ app.synth();
 
 const textOf = (...parts) => fs.readFileSync(path.join(...parts), 'utf8');
 
-/** A project that has been synthesized once. Neither side goes through `npx`. */
+/** A project that has been synthesized once. Both commands start without `npx`; cdktf then runs its app as its template says, type check included. */
 function project(installed, program, files, ...args) {
   const cwd = scratch({ 'package.json': '{ "private": true }', ...files });
   fs.symlinkSync(path.join(installed, 'node_modules'), path.join(cwd, 'node_modules'), 'junction');

@@ -10,6 +10,12 @@ const nest = (scope, levels, n) => (levels ? count(scope, 'c', n, (inner) => nes
 const endless = () =>
   Object.defineProperties({}, { a: { get: endless, enumerable: true }, b: { get: endless, enumerable: true } });
 
+function cyclic() {
+  const value = {};
+  value.self = value;
+  return value;
+}
+
 function shownGiven(stack, value) {
   const { output } = item(stack);
   new Output(stack, 'shown', { value: output });
@@ -44,11 +50,7 @@ const CASES = {
     const text = repeated(40, token('a'), (x) => token(`${x}${x}`));
     count(stack, 'c', text.length, (scope) => item(scope));
   },
-  'an object that contains itself': (stack) => {
-    const value = {};
-    value.self = value;
-    item(stack, value);
-  },
+  'an object that contains itself': (stack) => void item(stack, cyclic()),
   'a value 100,000 levels deep': (stack) =>
     void item(
       stack,
@@ -56,13 +58,10 @@ const CASES = {
     ),
   'an array of a billion': (stack) => void item(stack, new Array(1e9)),
   'getters without end': (stack) => void item(stack, endless()),
+  'a default that contains itself': (stack) => void new Variable(stack, 'v', { type: 'any', default: cyclic() }),
   'a default doubled 40 times': (stack) =>
     void new Variable(stack, 'v', { type: 'any', default: repeated(40, 1, (x) => [x, x]) }),
-  'simulating with a value that contains itself': (stack) => {
-    const value = {};
-    value.self = value;
-    return shownGiven(stack, value);
-  },
+  'simulating with a value that contains itself': (stack) => shownGiven(stack, cyclic()),
   'simulating with an array of a billion': (stack) => shownGiven(stack, new Array(1e9)),
   'simulating with a value doubled 40 times': (stack) =>
     shownGiven(
@@ -91,12 +90,25 @@ const CASES = {
   },
 };
 
+/** Their size shows only as they run, so they take until the limit is reached. */
+const SLOW_CASES = {
+  'three nested filters of uneven length': (stack) => {
+    const list = token(numbers(1000));
+    const none = list.filter((a) =>
+      list.slice(a).some((b) => list.slice(b).some((c) => a.plus(b).plus(c).lessThan(0))),
+    );
+    count(stack, 'c', none.length, (scope) => item(scope));
+  },
+};
+
+const NAMES_THE_LIMIT = /(more|longer) than (the limit of )?(32|256|100,000|(1|10|16),000,000)\b|contains itself/;
+
 if (require.main === module) {
   const app = new App();
   const stack = new Stack(app, 'main');
-  const given = CASES[process.argv[2]](stack);
+  const given = { ...CASES, ...SLOW_CASES }[process.argv[2]](stack);
   if (given) simulate(stack, { given });
   else app.synth();
 }
 
-module.exports = { CASES };
+module.exports = { CASES, NAMES_THE_LIMIT, SLOW_CASES };

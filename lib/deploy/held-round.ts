@@ -6,8 +6,9 @@ import { errorsOf, isUnknownCount, movesLeftOut, type EngineProblem, type PlanRe
 import type { EngineRoot, PlanRequest } from '../engine/root';
 import { GONE_MESSAGE, type CountManifest } from '../manifest/manifest';
 import { blockAt } from './choose';
-import { endedIn, findHazards, usersOf } from './hazards';
+import { deletedIn, endedIn, findHazards, isOnlyDeleted, usersOf } from './hazards';
 import { Holds } from './hold';
+import type { Waiting } from './round';
 
 /** It exists only while the engine plans: a saved plan carries its own copy. */
 export const OVERRIDE_FILE = 'stagecraft_hold_override.tf.json';
@@ -25,6 +26,7 @@ export async function planHeld(
   root: EngineRoot,
   request: PlanRequest,
   counts: readonly CountManifest[],
+  waiting: readonly Waiting[],
   known: PlanDetail,
   guards: ReadonlySet<string>,
 ): Promise<HeldOutcome> {
@@ -33,10 +35,10 @@ export async function planHeld(
   const takeAlong = (addresses: readonly string[]): boolean => {
     const before = targets.size;
     for (const address of addresses) targets.add(address);
-    holds.add(addresses.map(rootBlockOf));
     return targets.size > before;
   };
-  takeAlong([...targets, ...usersOf(findHazards(known, guards))]);
+  takeAlong(usersOf(findHazards(known, guards)));
+  holds.hold(waiting.map(({ name }) => name));
   holds.dropKeysMadeFrom(endedIn(known));
 
   const override = path.join(root.setup.directory, OVERRIDE_FILE);
@@ -49,21 +51,42 @@ export async function planHeld(
     if (plan.succeeded) {
       const detail = await root.detailOf(plan);
       const learned = [takeAlong(usersOf(findHazards(detail, guards))), holds.dropKeysMadeFrom(endedIn(detail))];
-      if (!learned.includes(true)) return { plan: { ...plan, text: await root.textOf(plan) }, detail };
-      continue;
+      if (learned.includes(true)) continue;
+      const obstacles = holds
+        .unprotected()
+        .flatMap((count) => (losesInstances(count, detail) ? misled(count.path) : []));
+      return obstacles.length > 0 ? { obstacles } : { plan: { ...plan, text: await root.textOf(plan) }, detail };
     }
     const errors = errorsOf(plan);
     const learned = [
-      holds.add(errors.filter(isUnknownCount).flatMap((problem) => blockAt(problem) ?? [])),
+      holds.holdAround(errors.filter(isUnknownCount).flatMap((problem) => blockAt(problem) ?? [])),
       takeAlong(movesLeftOut(errors)),
       ...errors.map(goneIn).map(([count, ...keys]) => count !== undefined && holds.drop(count, keys)),
     ];
-    if (!learned.includes(true)) return { obstacles: errors };
+    if (learned.includes(true)) continue;
+    return {
+      obstacles: errors.map((problem) => {
+        const [count] = goneIn(problem);
+        return count === undefined ? problem : misled(count);
+      }),
+    };
   }
 }
 
+function losesInstances({ resources }: CountManifest, detail: PlanDetail): boolean {
+  return deletedIn(detail).some(
+    (address) => resources.includes(rootBlockOf(address)) && isOnlyDeleted(address, detail),
+  );
+}
+
+function misled(countPath: string): EngineProblem {
+  const summary = `"${countPath}" is made from a count that is not known yet`;
+  const detail = 'It could lose an instance that is still wanted.';
+  return { severity: 'error', summary, detail, text: `${summary}. ${detail}` };
+}
+
 /** The count's path and the instance's keys, if the problem is that a held instance is gone. */
-export function goneIn({ detail }: EngineProblem): string[] {
+function goneIn({ detail }: EngineProblem): string[] {
   const [, json] = GONE.exec(detail.trim()) ?? [];
   return json === undefined ? [] : (JSON.parse(json) as unknown[]).map(String);
 }

@@ -28,12 +28,12 @@ export class Holds {
     }
   }
 
-  /** Holds the late counts around these blocks, and those that they are made from. Says whether any was not held yet. */
-  add(blocks: readonly string[]): boolean {
+  /** Holds these counts, and all that follow them: those would take a held table for the real one. */
+  hold(paths: readonly string[]): boolean {
     const before = this.held.size;
-    const wanted = new Set(blocks);
+    const all = new Set([...paths, ...this.followersOf(paths)]);
     for (const count of this.counts) {
-      if (!isHoldable(count) || this.held.has(count) || !count.resources.some((block) => wanted.has(block))) continue;
+      if (!isHoldable(count) || this.held.has(count) || !all.has(count.path)) continue;
       this.held.set(
         count,
         new Map(count.resources.flatMap((block) => this.pathsOf(block, count)).map((path) => [idOf(path), path])),
@@ -42,9 +42,24 @@ export class Holds {
     return this.held.size > before;
   }
 
-  /** Lets go of one that the plan shows to be gone, so that it is deleted in its turn. */
+  /** For blocks that cannot be planned. One level at a time, since holding a count that is known hides its new keys. */
+  holdAround(blocks: readonly string[]): boolean {
+    const free = this.counts.filter((count) => isHoldable(count) && !this.held.has(count));
+    return this.hold(
+      blocks.flatMap((block) => free.findLast(({ resources }) => resources.includes(block))?.path ?? []),
+    );
+  }
+
+  /** Lets go of one that the plan shows to be gone, so that it is deleted in its turn, unless a held table may be why. */
   drop(countPath: string, path: Path): boolean {
+    if (this.misled().has(countPath)) return false;
     return [...this.held].some(([count, paths]) => count.path === countPath && paths.delete(idOf(path)));
+  }
+
+  /** The counts that are worked out from a held table, and cannot be held themselves. */
+  unprotected(): CountManifest[] {
+    const misled = this.misled();
+    return this.counts.filter((count) => misled.has(count.path) && !isHoldable(count));
   }
 
   /**
@@ -90,6 +105,22 @@ export class Holds {
       return [count.hold.table, `\${${count.guard ? `[${table}, ${count.guard}.id][0]` : table}}`];
     });
     return JSON.stringify({ locals: Object.fromEntries(locals) as object });
+  }
+
+  private misled(): Set<string> {
+    return this.followersOf([...this.held.keys()].map(({ path }) => path));
+  }
+
+  private followersOf(paths: readonly string[]): Set<string> {
+    const reached = new Set(paths);
+    const followers = new Set<string>();
+    for (const path of reached) {
+      for (const count of this.counts.filter(({ follows }) => follows?.includes(path))) {
+        followers.add(count.path);
+        reached.add(count.path);
+      }
+    }
+    return followers;
   }
 
   private instancesOf(block: string): StateInstance[] {

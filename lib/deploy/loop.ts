@@ -194,7 +194,7 @@ export class Loop {
     if (!this.options.manifest) return [];
     const detail = typeof known === 'function' ? { ...(await known()), covered: new Map() } : known;
     const closed = gates.filter((gate) => gate.kind === 'provider' && waiting.some(({ name }) => name === gate.path));
-    const outcome = await planHeld(this.root, { targets, replace: this.replace }, counts, detail, this.guards);
+    const outcome = await planHeld(this.root, { targets, replace: this.replace }, counts, waiting, detail, this.guards);
     if ('obstacles' in outcome) return [...outcome.obstacles];
     // What a provider plans while its server is being replaced cannot be trusted.
     const covered = new Set([...outcome.detail.covered.keys()].map(withoutKeys));

@@ -9,7 +9,7 @@ export const LIMITS = {
   /** Items, at any depth, of one value that is written out or computed at synthesis. */
   items: 1_000_000,
   /** Passes of all the loops that go into one value. */
-  loopPasses: 2_000_000,
+  loopPasses: 10_000_000,
   /** UTF-16 units of one string computed at synthesis. */
   text: 16_000_000,
 } as const;

@@ -64,6 +64,8 @@ export interface CountManifest {
   readonly guard?: string;
   /** The guards of the claims that the number rests on. */
   readonly claims?: readonly string[];
+  /** Of a late count: the paths of the nearest other late counts that it is made from. */
+  readonly follows?: readonly string[];
   /** Set if this repeat's own number or keys are late. */
   readonly hold?: HoldManifest;
 }

@@ -30,6 +30,7 @@ const count = v.object({
   source,
   guard: v.optional(described(v.string(), "The resource that checks this repeat's assume and max.")),
   claims: v.optional(described(texts, 'The guards of the claims that the number rests on.')),
+  follows: v.optional(described(texts, 'The paths of the nearest other late counts that it is made from.')),
   hold: v.optional(
     described(
       v.object({ table: v.string(), wanted: v.string(), items: v.optional(v.picklist(['keys', 'values', 'either'])) }),

@@ -1,4 +1,5 @@
 import type { IConstruct } from 'constructs';
+import { refuseOtherCopy } from './copies';
 
 /** A rule that is applied to every construct of a subtree, once the program has built it. */
 export interface Aspect {
@@ -11,6 +12,7 @@ let isAnyAdded = false;
 /** The aspects of one scope. They run at synthesis: an outer scope's first, and in the order in which they were added. */
 export class Aspects {
   static of(scope: IConstruct): Aspects {
+    refuseOtherCopy(scope);
     const aspects = aspectsByScope.get(scope) ?? new Aspects();
     aspectsByScope.set(scope, aspects);
     return aspects;

@@ -1,5 +1,6 @@
 import { Construct, type IConstruct } from 'constructs';
 import { refuse } from '../diagnostics/diagnostic';
+import { refuseOtherCopy } from './copies';
 import { isIdentifier, toIdentifier } from './names';
 import { fixedText, type Report } from './problems';
 import type { RepeatRecord } from './repeat';
@@ -20,6 +21,7 @@ const placements = new WeakMap<IConstruct, Placement>();
 let running: RepeatRecord | undefined;
 
 export function registerStack(stack: StackRecord): void {
+  refuseOtherCopy(stack.construct);
   placements.set(stack.construct, { stack, repeat: undefined });
 }
 
@@ -46,6 +48,7 @@ export function placementOf(construct: IConstruct): Placement {
     const placement = placements.get(scope);
     if (placement) return placement;
   }
+  refuseOtherCopy(construct);
   return refuse(
     `"${construct.node.path}" is not inside a stack.`,
     "Create one with new Stack(app, 'name'), and pass it as the scope.",

@@ -1,5 +1,6 @@
 import { Construct, type IConstruct } from 'constructs';
 import { CallSite } from '../diagnostics/call-site';
+import type { Diagnostic } from '../diagnostics/diagnostic';
 import { reference } from '../expr/build';
 import { convert } from '../expr/convert';
 import { EvaluationError, recover } from '../expr/evaluation-error';
@@ -8,6 +9,7 @@ import { parseType } from '../expr/parse-type';
 import { DYNAMIC, type Type } from '../expr/type';
 import type { Value } from '../expr/value';
 import { isKnown } from '../expr/values';
+import { postOrder } from '../expr/walk';
 import { attemptConstant } from './constants';
 import type { Condition } from './options';
 import { checkedScope, enclosingStack, nameIn } from './placement';
@@ -125,9 +127,14 @@ function readType(text: string, report: Report): Type {
   return DYNAMIC;
 }
 
+function firstInvalidIn(expr: Expr): Diagnostic | undefined {
+  const [first] = postOrder([expr], (node) => has(node, Trait.invalid));
+  return first?.kind === 'invalid' ? first.diagnostic : undefined;
+}
+
 function readDefault(expr: Expr, type: Type, sensitive: boolean | undefined, report: Report): Value | undefined {
   const value = attemptConstant(expr);
-  const problem = value instanceof EvaluationError ? value : expr.kind === 'invalid' ? expr.diagnostic : undefined;
+  const problem = value instanceof EvaluationError ? value : firstInvalidIn(expr);
   if (problem) {
     const cause = sensitive && problem instanceof EvaluationError ? problem.redacted : problem.message;
     report(`The default cannot be used. ${cause}`, problem.fix);
@@ -135,7 +142,7 @@ function readDefault(expr: Expr, type: Type, sensitive: boolean | undefined, rep
   }
   if (value instanceof EvaluationError || !isKnown(value)) {
     report(
-      `A variable's default must be plain data${has(expr, Trait.invalid) ? ': strings, finite numbers, booleans, null, arrays and objects' : ', with no token in it'}.`,
+      "A variable's default must be plain data, with no token in it.",
       'Write the value out. To fall back on a token, give default: null and read value.orElse(token).',
     );
     return undefined;

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import type { Assembly } from '../manifest/assembly';
+import { markAsOwn } from '../model/copies';
 import { analyse } from './analyse';
 import { deliver } from './deliver';
 import { emit } from './emit/emit';
@@ -25,6 +26,7 @@ export class App extends Construct {
     super(undefined as never, '');
     const { outdir, context } = resolveSettings(props);
     this.outdir = outdir;
+    markAsOwn(this);
     for (const [key, value] of Object.entries(context)) this.node.setContext(key, value);
   }
 

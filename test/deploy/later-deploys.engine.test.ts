@@ -1,6 +1,7 @@
-import { count, Fn, forEach, Output, TerraformData, when } from 'stagecraft';
+import { count, Fn, forEach, Module, Output, TerraformData, when } from 'stagecraft';
 import type { Stack } from 'stagecraft';
 import { mustRunEngine, onEachEngine } from '../support/engines';
+import { writeFiles } from '../support/project';
 import { expectOrder, make, producer, Site } from './support';
 
 onEachEngine('a later deploy', (engine) => {
@@ -123,6 +124,43 @@ onEachEngine('a later deploy', (engine) => {
     expectOrder(after.operations, ['+t_x["new"]'], ['+t_m_x["new/a"]', '+t_m_x["new/b"]']);
     expect(after.ids['t_m_x["kept/a"]']).toBe(before.ids['t_m_x["kept/a"]']);
   });
+
+  test('keeps the instances of later counts while a key of the first is swapped', async () => {
+    const site = new Site(engine);
+    const build = (items: string[]) => (stack: Stack) => {
+      const first = forEach(stack, 'a', producer(stack, items).output, (scope, item) => make(scope, item));
+      const names = first
+        .map(({ output }) => output)
+        .values()
+        .distinct();
+      const second = count(stack, 'b', names.length, (scope) => make(scope, 'kept'));
+      count(stack, 'c', second.map(({ id }) => id).distinct().length, (scope, i) => make(scope, names.at(i)));
+    };
+    await site.deploy(build(['x', 'y']));
+    const { operations, inputs } = await site.deploy(build(['x', 'z']));
+    expect(operations.toSorted()).toEqual(['+a_x["z"]', '-a_x["y"]', '~c_x[1]', '~p']);
+    expect(inputs['c_x[1]']).toBe('z');
+  });
+
+  test.each(['resources', 'modules'])(
+    'never takes a held table, which lacks the new keys, for the number of %s',
+    async (what) => {
+      const site = new Site(engine);
+      writeFiles(site.project, { 'm/main.tf': 'resource "terraform_data" "b_x" {}' });
+      const build = (version: number) => (stack: Stack) => {
+        const ids = [producer(stack, [], version).id, new TerraformData(stack, 'q').id];
+        const byId = forEach(stack, 'a', Fn.compact(ids), (scope, id) => make(scope, id));
+        count(stack, 'b', byId.length, (scope) =>
+          what === 'modules' ? new Module(scope, 'x', { source: './m' }) : make(scope, 'kept'),
+        );
+      };
+      const before = await site.deploy(build(1));
+      await expect(site.deploy(build(2))).rejects.toThrow(/"main\/b" is made from a count that is not known yet/);
+      expect(site.observe().ids).toEqual(before.ids);
+      const { operations } = await site.deploy(build(2), { dependents: 'keep' });
+      expect(operations.filter((operation) => operation.includes('b_x'))).toEqual([]);
+    },
+  );
 
   test('moves a waiting block and a bystander, and keeps their ids', async () => {
     const site = new Site(engine);

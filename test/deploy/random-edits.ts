@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { Construct, count, Fn, forEach, TerraformData, when } from 'stagecraft';
 import type { Stack, Token } from 'stagecraft';
 
-const KINDS = ['each', 'count', 'when', 'ids', 'teams', 'nested', 'second', 'plain'] as const;
+const KINDS = ['each', 'count', 'when', 'ids', 'teams', 'nested', 'second', 'sized', 'plain'] as const;
 const TIES = ['replaced', 'updated', 'loose'] as const;
 const LETTERS = ['a', 'b', 'c', 'd'];
 
@@ -132,6 +132,10 @@ export function buildProgram(stack: Stack, program: Program) {
         .values();
       forEach(scope, 's', made, (inner, key) => make(inner, 's/', key, p));
     }
+    if (kind === 'sized') {
+      const made = each().map((one) => one.id);
+      count(scope, 's', made.values().distinct().length, (inner, i) => make(inner, 's/', i, p));
+    }
     if (kind === 'nested') {
       forEach(scope, 'r', p.output, (outer, item) => {
         const parent = make(outer, 'r/', item, p);
@@ -189,6 +193,7 @@ export function wantedBy(program: Program, ids: Record<string, string>) {
     if (kind === 'when' && items.length > 1) add('r_x[0]', 'on', p);
     if (kind === 'ids') for (const owner of producers) add(`r_x["${ids[owner]}"]`, ids[owner], p, owner);
     if (kind === 'second') for (const owner of each()) add(`s_x["${ids[owner]}"]`, ids[owner], p, owner);
+    if (kind === 'sized') each().forEach((_, i) => add(`s_x[${i}]`, i, p));
     if (kind === 'nested') {
       for (const [at, parent] of each().entries())
         program.producers[1 - producer]!.items.forEach((_, i) => add(`r_s_x["${items[at]}/${i}"]`, i, parent));

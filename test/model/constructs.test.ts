@@ -131,6 +131,20 @@ test('the default state is beside cdk.json, also for a local backend with no pat
   expect(result.json('other').terraform.backend.local.path).toBe('../../../terraform.other.tfstate');
 });
 
+describe('a second copy of the package', () => {
+  let other: typeof import('stagecraft');
+  beforeAll(() => jest.isolateModules(() => (other = jest.requireActual('../../lib'))));
+
+  test.each<[string, (stack: Stack) => unknown]>([
+    ['a stack', (stack) => new other.Stack(stack.node.scope!, 'second')],
+    ['a resource', (stack) => new other.TerraformData(stack, 'r')],
+    ['a repeat', (stack) => other.count(stack, 'c', 1, () => undefined)],
+    ['an aspect', (stack) => other.Aspects.of(stack).add({ visit: () => undefined })],
+  ])('cannot add %s, which would be left out', (_, build) => {
+    expect(() => synthesize(build)).toThrow(/Two copies of stagecraft[^]*npm dedupe/);
+  });
+});
+
 describe('the line of a resource', () => {
   const linesOf = (build: Parameters<typeof synthesize>[0]) =>
     Object.values<any>(synthesize(build).json().resource.terraform_data).map((block) =>

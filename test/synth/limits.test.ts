@@ -1,10 +1,8 @@
 import { App, count, Stack, TerraformData, token } from 'stagecraft';
 import { simulate } from 'stagecraft/testing';
-import { CASES } from '../../bench/programs/limits';
+import { CASES, NAMES_THE_LIMIT } from '../../bench/programs/limits';
 import { synthesize } from '../support/apps';
 import { scratchDirectory } from '../support/engines';
-
-const NAMES_THE_LIMIT = /(more|longer) than (the limit of )?(32|256|100,000|[12],000,000|16,000,000)\b|contains itself/;
 
 test.each(Object.keys(CASES))('%s is refused with its line and the limit', (name) => {
   const run = () => {

@@ -10,6 +10,7 @@ import type { Cause } from '../resolve/causes';
 import { nearestResources } from '../resolve/delays';
 import { generalValue } from '../resolve/entries';
 import { stageOf, type StagedProgram, type StagedStack } from '../stage';
+import { followedRepeats } from './follows';
 import type { Table } from './tables';
 
 export const directoryOf = (stack: { readonly name: string }): string => `stacks/${stack.name}`;
@@ -29,13 +30,16 @@ export function writeStackManifest(
     const { guard } = tableOf(repeat);
     if (guard) stages[stageOf(repeat, stack)]?.resources.push(`terraform_data.${guard.name}`);
   }
+  const followed = followedRepeats(stack, (repeat) => tableOf(repeat).wanted !== undefined);
   const gates = gatesOf(stack, program);
   return {
     name: stack.record.name,
     directory: directoryOf(stack.record),
     dependsOn: [...stack.after.keys()].map((other) => other.name),
     stages,
-    counts: stack.repeats.map((repeat) => countOf(repeat, tableOf(repeat), multiplied.get(repeat) ?? [], program)),
+    counts: stack.repeats.map((repeat) =>
+      countOf(repeat, tableOf(repeat), multiplied.get(repeat) ?? [], followed.get(repeat) ?? [], program),
+    ),
     ...(gates.length > 0 && { gates }),
   };
 }
@@ -44,6 +48,7 @@ function countOf(
   repeat: RepeatRecord,
   table: Table,
   resources: readonly string[],
+  followed: readonly RepeatRecord[],
   { evaluator }: StagedProgram,
 ): CountManifest {
   const { count, guard, claimGuards, wanted } = table;
@@ -62,6 +67,7 @@ function countOf(
     source: repeat.site.source ?? '',
     ...(guard && { guard: `terraform_data.${guard.name}` }),
     ...(claimGuards.length > 0 && { claims: claimGuards }),
+    ...(followed.length > 0 && { follows: followed.map(pathOf) }),
     // A module takes no precondition, so nothing would stop a held instance of it that is gone.
     ...(wanted &&
       !resources.some((address) => address.startsWith('module.')) && {
