@@ -1,5 +1,5 @@
 import { withoutKeys } from '../engine/addresses';
-import type { PlanDetail } from '../engine/plan-json';
+import type { PlanDetail, StateInstance } from '../engine/plan-json';
 
 /** An object that a plan would delete, and the blocks outside that plan that still use it. */
 export interface Hazard {
@@ -41,17 +41,19 @@ export function findHazards(detail: PlanDetail, harmless: ReadonlySet<string>): 
   });
 }
 
-/**
- * The engine deletes deposed objects in no order. These are the ones that must go first: each is all that is left of
- * its instance, uses something else that the plan deletes, and is used by no other of them.
- */
-export function deposedUsersIn(detail: PlanDetail): string[] {
+/** The engine deletes deposed objects in no order. These use something else that the plan deletes. */
+export function deposedAtRiskIn(detail: PlanDetail): StateInstance[] {
   const deleted = new Set(deletedIn(detail).map(withoutKeys));
-  const users = detail.state.filter(
-    ({ address, isDeposed, dependsOn }) =>
-      isDeposed && isOnlyDeleted(address, detail) && dependsOn.some((block) => deleted.has(block)),
+  return detail.state.filter(({ isDeposed, dependsOn }) => isDeposed && dependsOn.some((block) => deleted.has(block)));
+}
+
+/** Of those, the ones that can be made to go first: each is all that is left of its instance, and nothing that is yet to change uses it. */
+export function deposedUsersIn(detail: PlanDetail): string[] {
+  const users = deposedAtRiskIn(detail).filter(({ address }) => isOnlyDeleted(address, detail));
+  const pending = detail.state.filter(({ address }) =>
+    detail.covered.get(address)?.some((action) => action !== 'no-op'),
   );
-  const used = new Set(users.flatMap(({ dependsOn }) => dependsOn));
+  const used = new Set(pending.flatMap(({ dependsOn }) => dependsOn));
   return [...new Set(users.map(({ address }) => address))].filter((address) => !used.has(withoutKeys(address)));
 }
 

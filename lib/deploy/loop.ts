@@ -8,7 +8,7 @@ import { EngineFailure, type EngineRoot, type PlanRequest } from '../engine/root
 import type { StackManifest } from '../manifest/manifest';
 import { chooseRound, unforeseenProblems, type Choice, type Past } from './choose';
 import { deletedUnder, deletionsOnClaims, mayOutlive, needsChoice, stuck, unorderedDeposed } from './explain';
-import { deposedUsersIn, findHazards, isOnlyDeleted, usersOf, type Hazard } from './hazards';
+import { deposedAtRiskIn, deposedUsersIn, findHazards, isOnlyDeleted, usersOf, type Hazard } from './hazards';
 import { planHeld } from './held-round';
 import type { Dependents, Round, Tracer, Waiting } from './round';
 
@@ -160,14 +160,17 @@ export class Loop {
   private async deposedFirst(full: PlanReport): Promise<Round | undefined> {
     if (!namesDeposed(full.text) || full.changes.filter(deletes).length < 2) return undefined;
     const detail = await this.root.detailOf(full);
-    const targets = deposedUsersIn(detail);
-    if (targets.length === 0) return undefined;
-    const plan = await this.plan({ mode: 'destroy', refresh: false, targets, replace: [] });
+    const atRisk = deposedAtRiskIn(detail).map(({ address }) => address);
+    if (atRisk.length === 0) return undefined;
     const warnings = await this.claimWarnings(full);
-    // A targeted destruction takes users along, so it is used only if all of it was to go anyway.
-    const allGo = plan.changes.every(({ address }) => isOnlyDeleted(address, detail));
-    if (plan.succeeded && plan.changes.length > 0 && allGo) return this.round('teardown', plan, [], warnings);
-    return this.round('full', full, [], [...warnings, unorderedDeposed(targets)]);
+    const targets = deposedUsersIn(detail);
+    if (targets.length > 0) {
+      const plan = await this.plan({ mode: 'destroy', refresh: false, targets, replace: [] });
+      // A targeted destruction takes users along, so it is used only if all of it was to go anyway.
+      const allGo = plan.changes.every(({ address }) => isOnlyDeleted(address, detail));
+      if (plan.succeeded && plan.changes.length > 0 && allGo) return this.round('teardown', plan, [], warnings);
+    }
+    return this.round('full', full, [], [...warnings, unorderedDeposed([...new Set(atRisk)])]);
   }
 
   /** A block that is both moved and waiting can be neither targeted nor left out. */

@@ -80,6 +80,28 @@ onEachEngine('a later deploy', (engine) => {
     );
   });
 
+  test('warns of deposed objects that a halted round leaves, if they cannot be deleted first', async () => {
+    const site = new Site(engine);
+    const lifecycle = { createBeforeDestroy: true };
+    const build = (items: string[], version: number) => (stack: Stack) => {
+      const p = producer(stack, items, version, { lifecycle });
+      forEach(stack, 'c', p.output, (scope, item) => {
+        const { id } = make(scope, item, p.id, { lifecycle });
+        new TerraformData(scope, 'user', { triggersReplace: id }, { lifecycle });
+      });
+    };
+    await site.deploy(build(['a', 'b'], 1));
+    const { warnings, kinds } = await site.deploy(build(['a'], 2));
+    // A teardown would destroy a deposed c_x under the c_user that still stands.
+    expect(kinds).toEqual(['held', 'full']);
+    expect(warnings).toContainEqual(
+      expect.objectContaining({
+        message: expect.stringContaining('deposed'),
+        details: expect.arrayContaining(['terraform_data.c_x["b"]']),
+      }),
+    );
+  });
+
   test('keeps the instances that a replaced producer does not touch', async () => {
     const site = new Site(engine);
     const build = (items: string[], version: number) => (stack: Stack) => {
