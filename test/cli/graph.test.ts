@@ -84,6 +84,23 @@ test('spells out what XML cannot hold', async () => {
   expect(await toSvg(fold([blockAt(['\uffff\ud800\n'], { address: 'a.b' })]))).toContain('>\\uffff\\ud800\\u000a<');
 });
 
+test.each([
+  ['語', 1],
+  ['한', 1],
+  ['😀', 1.25],
+  ['Ж', 0.9],
+])('makes room for a name of %s, in a box and over a stack', async (character, ems) => {
+  const name = character.repeat(30);
+  const widthOf = (svg: string) => Number(/<svg width="(\d+)pt"/.exec(svg)?.[1]);
+  const [box, stack] = await Promise.all(
+    [blockAt([name]), blockAt(['a'], { stack: name })].map((one) => toSvg(fold([one]))),
+  );
+  const xs = /class="node">[^]*?points="([^"]+)"/.exec(box)![1].split(' ').map(parseFloat);
+  expect(Math.max(...xs) - Math.min(...xs)).toBeGreaterThan(30 * ems * 11 + 10);
+  expect(widthOf(stack)).toBeGreaterThan(30 * ems * 12 + 60);
+  expect(box).toContain(`>${name}</text>`);
+});
+
 describe('500 blocks', () => {
   const late = blockAt(['late', 'x'], { stage: 2, instances: null, needs: [7], waitsFor: [7] });
   const many = (make: (at: number) => GraphBlock) => [...Array.from({ length: 500 }, (_, at) => make(at)), late];

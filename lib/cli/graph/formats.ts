@@ -14,9 +14,30 @@ const plainText = (line: string): string =>
     .replace(NOT_IN_XML, (found) => `\\u${found.charCodeAt(0).toString(16)}`)
     .replace(LOOSE_SPACE, '\u00a0');
 
+/** With no fonts to measure, Graphviz takes each byte of a character outside ASCII for this many ems. */
+const EMS_PER_BYTE = 0.278;
+/** Takes room in the layout, and is then removed. `plainText` leaves none in a name. */
+const FILLER = '\uffff';
+
+/** Generous, since the reader's fonts are not known. */
+function emsOf(character: string): number {
+  if (/\p{Extended_Pictographic}/u.test(character)) return 1.35;
+  if (Buffer.byteLength(character) > 2) return 1.05;
+  return /\p{Lu}/u.test(character) ? 0.9 : /\p{L}/u.test(character) ? 0.7 : 0;
+}
+
+function withRoom(text: string): string {
+  const estimate = (part: string): number => Buffer.byteLength(part) * EMS_PER_BYTE;
+  const outsideAscii = text.match(/\P{ASCII}/gu) ?? [];
+  const lacking = outsideAscii.reduce((sum, one) => sum + Math.max(0, emsOf(one) - estimate(one)), 0);
+  return text + FILLER.repeat(Math.ceil(lacking / estimate(FILLER)));
+}
+
+type Fit = (text: string) => string;
+
 /** Graphviz reads backslash escapes and HTML entities even in a quoted label. */
-const dotText = (lines: readonly string[]): string =>
-  `"${lines.map((line) => plainText(line).replace(/[\\"]/g, '\\$&').replaceAll('&', '&amp;')).join('\\n')}"`;
+const dotText = (lines: readonly string[], fit: Fit): string =>
+  `"${lines.map((line) => fit(plainText(line)).replace(/[\\"]/g, '\\$&').replaceAll('&', '&amp;')).join('\\n')}"`;
 
 /**
  * Mermaid reads HTML, Markdown and directives in a label, so only the plainest characters stay as they are. It even takes
@@ -39,22 +60,24 @@ const mermaidText = (lines: readonly string[]): string =>
 
 const wholeStacks = ({ boxes }: Picture): Box[] => boxes.filter(({ stack }) => stack === undefined);
 
-function dotBox({ id, lines, isLate, isFolded }: Box): string {
+function dotBox({ id, lines, isLate, isFolded }: Box, fit: Fit): string {
   const looks = [
     ...(isLate ? [`color="${LATE}"`, `fillcolor="${LATE_FILL}"`] : []),
     ...(isFolded ? ['shape=box3d', 'margin="0.2,0.12"'] : []),
   ];
-  return `${id} [${[`label=${dotText(lines)}`, ...looks].join(', ')}];`;
+  return `${id} [${[`label=${dotText(lines, fit)}`, ...looks].join(', ')}];`;
 }
 
-export function toDot(picture: Picture): string {
+export const toDot = (picture: Picture): string => dotOf(picture, (text) => text);
+
+function dotOf(picture: Picture, fit: Fit): string {
   const clusters = groupsOf(picture).flatMap(({ stack, stages }, at) => [
     `  subgraph cluster_${at} {`,
-    `    label=${dotText([`Stack ${stack}`])}; style=rounded; color="${OUTLINE}";`,
+    `    label=${dotText([`Stack ${stack}`], fit)}; style=rounded; color="${OUTLINE}";`,
     ...stages.flatMap(({ stage, boxes }) => [
       `    subgraph cluster_${at}_${stage} {`,
       `      label="Stage ${stage}"; style="rounded,filled"; color="${STAGE_FILL}";`,
-      ...boxes.map((box) => `      ${dotBox(box)}`),
+      ...boxes.map((box) => `      ${dotBox(box, fit)}`),
       '    }',
     ]),
     '  }',
@@ -65,13 +88,13 @@ export function toDot(picture: Picture): string {
     `  node [shape=box, style=filled, fillcolor=white, color="${OUTLINE}", fontname=Helvetica, fontsize=11, margin="0.18,0.07"];`,
     '  edge [color="#94a3b8", arrowsize=0.7, fontname=Helvetica, fontsize=10];',
     ...clusters,
-    ...wholeStacks(picture).map((box) => `  ${dotBox(box)}`),
+    ...wholeStacks(picture).map((box) => `  ${dotBox(box, fit)}`),
     ...picture.arrows.map(
       ({ from, to, causesStage }) =>
         `  ${from} -> ${to}${causesStage ? ` [color="${LATE}", fontcolor="${LATE}", penwidth=2.2, label="decides"]` : ''};`,
     ),
     // Last, or the clusters would inherit where it stands.
-    ...(picture.caption ? [`  label=${dotText([picture.caption])}; fontcolor="${OUTLINE}";`] : []),
+    ...(picture.caption ? [`  label=${dotText([picture.caption], fit)}; fontcolor="${OUTLINE}";`] : []),
     '}',
   ].join('\n');
 }
@@ -105,5 +128,5 @@ export function toMermaid(picture: Picture): string {
 
 export async function toSvg(picture: Picture): Promise<string> {
   const { instance } = require('@viz-js/viz') as typeof import('@viz-js/viz');
-  return (await instance()).renderString(toDot(picture), { format: 'svg' }).trimEnd();
+  return (await instance()).renderString(dotOf(picture, withRoom), { format: 'svg' }).replaceAll(FILLER, '').trimEnd();
 }
