@@ -11,13 +11,14 @@ export interface Explanation {
   readonly path: string;
   /** Only plain HCL can be `never` known, or `undetermined` for the reason in `note`. */
   readonly known: Known | 'never' | 'undetermined';
+  /** Also says that a proved count is a sum over the repeats around it. */
   readonly note?: string;
   readonly pass?: number;
   readonly value?: number;
   readonly min?: number;
   readonly max?: number;
   readonly waitsFor: readonly string[];
-  /** From the count back to what decides it. */
+  /** From the count back to what decides it: one of `waitsFor`, if there are any. */
   readonly chain: readonly Link[];
   /** The chain goes on past its last link. */
   readonly isCut?: true;

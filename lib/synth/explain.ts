@@ -16,21 +16,25 @@ import { generalValue } from './resolve/entries';
 import type { StagedProgram, StagedStack } from './stage';
 import { Losses } from './why/losses';
 import { chainFrom, Rank, Trail, type Look, type Step } from './why/trail';
-import { nameOfStep, PROGRAM } from './why/wording';
+import { ADDED_UP, nameOfStep, PROGRAM } from './why/wording';
 
 /** These have no line of their own, but are the user's all the same. */
 const WRITTEN_OUT = new Set<Expr['kind']>(['literal', 'tuple', 'object']);
 
 export function explainCounts(program: StagedProgram, manifest: Manifest): Explanation[] {
   const steps = new Map<RepeatRecord, Step>();
-  const reasons = new Map<string, Pick<Explanation, 'chain' | 'lost'>>();
+  const reasons = new Map<string, Pick<Explanation, 'chain' | 'lost' | 'note'>>();
   for (const stack of program.stacks) {
     const reader = new StackReader(stack, program, steps);
     const losses = new Losses(reader.trail, PROGRAM, (expr) => generalValue(expr, program.evaluator));
     for (const repeat of stack.order.filter(isRepeat)) {
       const step = reader.trail.stepAt(reader.nodeOf(repeat), SHAPE);
       steps.set(repeat, step);
-      reasons.set(pathOf(repeat), { ...chainFrom(step), ...(step.rank === Rank.apply && losses.of(step)) });
+      reasons.set(pathOf(repeat), {
+        ...chainFrom(step),
+        ...(step.rank === Rank.apply && losses.of(step)),
+        ...(step.rank === Rank.synth && repeat.parent && { note: ADDED_UP }),
+      });
     }
   }
   return manifest.stacks
@@ -91,7 +95,8 @@ class StackReader {
     if (read.stack === this.stack.record) {
       return { needs: [supplier(this.nodeOf(read)), ...needsOf(expr, demand)], source, name, isProved };
     }
-    return { needs: [], source, name, rank: Rank.upstream, beyond: this.elsewhere.get(read) };
+    const awaits = [`${read.stack.name}:${pathOf(read)}`];
+    return { needs: [], source, name, awaits, rank: Rank.upstream, beyond: this.elsewhere.get(read) };
   }
 
   private lookAtRepeat(repeat: RepeatRecord): Look {
@@ -105,6 +110,7 @@ class StackReader {
       name: `${repeat.kind} "${pathOf(repeat)}"`,
       source: repeat.site.source,
       pass: count?.pass,
+      awaits: count?.causes.filter(({ kind }) => kind === count.known).map(({ label }) => label),
     };
   }
 
@@ -116,11 +122,13 @@ class StackReader {
     const stack = target.stack === this.stack.record ? '' : `${target.stack.name}:`;
     const name = stack + [target.address, node.attribute].filter(Boolean).join('.');
     const role = target.kind === 'variable' ? undefined : target.spec.call ? 'module' : target.kind;
-    // A data source leads on to the resource that puts it off.
-    const awaited = role === 'data' ? causes.find((cause) => cause.kind === 'apply') : undefined;
-    const next = awaited && reference(awaited.block, awaited.label.slice(awaited.block.address.length + 1));
-    const needs = next ? [{ expr: next, demand: WHOLE, supplies: false }] : [];
-    return { needs, rank: Math.min(rank, Rank.apply), role, name, source: target.site.source };
+    // A data source leads on to the resources that put it off.
+    const needs = (role === 'data' ? causes : [])
+      .filter((cause) => cause.kind === 'apply')
+      .map(({ block, label }) => reference(block, label.slice(block.address.length + 1)))
+      .map((expr) => ({ expr, demand: WHOLE, supplies: false }));
+    const awaits = [name, ...causes.map(({ label }) => label)];
+    return { needs, awaits, rank: Math.min(rank, Rank.apply), role, name, source: target.site.source };
   }
 }
 

@@ -66,6 +66,34 @@ describe('a late count', () => {
       (p) => p.counted(new Variable(p.stack, 'n', { type: 'number' }).value.plus(1)),
     ],
     [
+      'a test for null',
+      (p) => when(p.stack, 'it', p.a.id.isNull().not(), make),
+      /^the test for null needs terraform_data.a.id/,
+      /assume\({ notNull: true }\) on terraform_data.a.id\./,
+      (p) => when(p.stack, 'it', p.a.id.assume({ notNull: true }).isNull().not(), make),
+    ],
+    [
+      'a test for null of a field',
+      (p) => p.counted(p.a.output.get('x').isNull().ifElse(0, 1)),
+      /^the test for null needs terraform_data.a.output/,
+      /notNull.* on what is tested at/,
+      (p) => p.counted(p.a.output.get('x').assume({ notNull: true }).isNull().ifElse(0, 1)),
+    ],
+    [
+      'a choice of lists by a test for null',
+      (p) => p.counted(p.a.id.isNull().ifElse([], ['x']).length),
+      /^the choice between two collections/,
+      /notNull/,
+      (p) => p.counted(p.a.id.assume({ notNull: true }).isNull().ifElse([], ['x']).length),
+    ],
+    [
+      'a value that is tested for null and then counted',
+      (p) => p.counted(((list) => list.isNull().ifElse(0, list.length))(p.a.output)),
+      /only the provider knows/,
+      CLAIM,
+      (p) => p.counted(((list) => list.isNull().ifElse(0, list.length))(p.a.output.assume(two))),
+    ],
+    [
       'split of a join',
       (p) => p.counted(ids(p).join(',').split(',').length),
       /^split\(\) of a joined string/,
@@ -243,6 +271,25 @@ describe('the chain', () => {
       'assume({ excludes })',
     ]);
     expect(stepsOf((p) => p.counted(Fn.min(0, p.a.output.length))).join()).not.toContain('terraform_data');
+  });
+
+  test('of a late count ends in what it waits for itself, and not in what an earlier count does', () => {
+    const all = explainAll(({ a, counted, data }) => {
+      const first = counted(a.output.length, 'first');
+      const outputs = first.map((one: any) => one.output);
+      const second = counted(outputs.distinct().length, 'second');
+      counted(first.length.plus(outputs.distinct().length), 'sum');
+      counted(first.length.plus(second.length), 'lengths');
+      counted(data({ outputs }).length, 'read');
+    });
+    for (const { path, chain, waitsFor } of all)
+      expect([path, waitsFor]).toEqual([path, expect.arrayContaining([chain.at(-1)?.step])]);
+    expect(all.find(({ path }) => path === 's/sum')?.chain.at(-1)?.step).toBe('terraform_data.first_x.output');
+  });
+
+  test('of a proved count inside another follows its own expression', () => {
+    const steps = stepsOf((p) => count(p.stack, 'outer', 2, (scope) => count(scope, 'it', ids(p).length, make)));
+    expect(steps.slice(1)).toEqual(['length()', 'a list of 2']);
   });
 
   test('leads through the count that was settled last', () => {

@@ -20,6 +20,7 @@ interface Finding {
 
 const MOST_LOSSES = 5;
 const USE_INPUTS = 'Apply it to what you gave the resources rather than to what they return.';
+const DECIDE_EARLY = 'Decide it from a variable, or from what you gave the resources.';
 const DEDUPLICATES = { reason: 'of unknown values, any two of which may be equal', remedy: USE_INPUTS };
 
 /** The functions that lose the length of a collection even where it was known. */
@@ -65,17 +66,26 @@ export class Losses {
     const losses = new Map<string, Loss>();
     const seen = new Set<Step>();
     const places: Place[] = [{ step: count, source: count.source }];
+    const tested: [subject: Expr, loss: Loss][] = [];
     for (const place of places) {
       for (const { step } of place.step.needs) {
         if (!isLate(step) || seen.has(step)) continue;
         seen.add(step);
         const next = below(place, step);
+        const test = this.atNullTest(next);
+        if (test) {
+          tested.push([test.subject, test.loss]);
+          continue;
+        }
         const ends = this.lossesAt(next, place);
         if (!ends) places.push(next);
         for (const loss of ends ?? []) losses.set(JSON.stringify(loss), loss);
       }
       if (losses.size > MOST_LOSSES) break;
     }
+    // Where the value is needed too, its own remedy settles the test.
+    const needed = new Set([...seen].map(({ expr }) => expr));
+    for (const [subject, loss] of tested) if (!needed.has(subject)) losses.set(JSON.stringify(loss), loss);
     const all = [...losses.values()].slice(0, MOST_LOSSES + 1);
     this.found.set(count, all);
     return all;
@@ -88,7 +98,7 @@ export class Losses {
     if (isCallOf('length', user.expr))
       return this.lossOfShape(place, this.wording.stateLength(nameOf(place), usedAt), true);
     if (!isOrigin(step)) return undefined;
-    const { reason, remedy = 'Decide it from a variable, or from what you gave the resources.' } = this.atOrigin(step);
+    const { reason, remedy = DECIDE_EARLY } = this.atOrigin(step);
     return [{ source, reason, remedy }];
   }
 
@@ -131,6 +141,23 @@ export class Losses {
     return { carriers, needsValues: !late.every(carries) || (shapes.length > 0 && isCallOf('flatten', expr)) };
   }
 
+  /** A test for null needs so little of a value that a claim can settle it. */
+  private atNullTest(place: Place): { subject: Expr; loss: Loss } | undefined {
+    const { expr, needs } = place.step;
+    const { ruleOutNull } = this.wording;
+    const isNull = (operand: Expr): boolean => operand.kind === 'literal' && operand.value === null;
+    if (!ruleOutNull || expr.kind !== 'operation' || !expr.operands.some(isNull)) return undefined;
+    const subject = needs.map(({ step }) => step).find(isLate);
+    if (!subject) return undefined;
+    const origin = isOrigin(subject) ? subject : originBelow(subject);
+    const loss = {
+      source: place.source,
+      reason: `the test for null needs ${origin?.name ?? 'an unknown value'}`,
+      remedy: `${ruleOutNull(nameOf(below(place, subject)), place.source)} If it may be, test what you gave the resources.`,
+    };
+    return { subject: subject.expr, loss };
+  }
+
   private atOrigin(step: Step): Finding {
     if (step.role === 'module') return { reason: `${step.name} is a module's output, and counts as late` };
     if (step.role === 'resource') return { reason: `only the provider knows ${step.name}` };
@@ -152,7 +179,12 @@ export class Losses {
       };
     }
     if (expr.kind === 'for' || expr.kind === 'object') return { reason: `the keys are made from ${origin}` };
-    if (expr.kind === 'conditional') return { reason: `the choice between two collections needs ${origin}` };
+    if (expr.kind === 'conditional') {
+      let test = step.needs[0]?.step;
+      while (test?.expr.kind === 'operation' && test.expr.operator === '!') test = test.needs[0]?.step;
+      const remedy = test && this.atNullTest({ step: test, source: test.source })?.loss.remedy;
+      return { reason: `the choice between two collections needs ${origin}`, remedy };
+    }
     if (expr.kind === 'reference') {
       return { reason: `${step.name} needs the value of ${origin}, since a set merges equal items` };
     }
@@ -210,7 +242,7 @@ function originBelow(start: Step): Step | undefined {
   return undefined;
 }
 
-/** How a remedy points at the collection that is counted. */
+/** How a remedy points at what is counted or tested. */
 function nameOf({ step: { expr, name }, source }: Place): string | undefined {
   if (expr.kind === 'reference') return name;
   const isNamed = name !== undefined && (expr.kind === 'call' || name.endsWith('()'));

@@ -21,6 +21,8 @@ export interface Look {
   /** Without it, the node is on the line of the step that uses it. */
   readonly source?: string | undefined;
   readonly pass?: number;
+  /** Of a count or a reference: what it waits for, as the manifest names it. */
+  readonly awaits?: readonly string[] | undefined;
   /** Where a chain goes on in another stack. */
   readonly beyond?: Step | undefined;
 }
@@ -98,6 +100,9 @@ export function decidingSteps(step: Step): Step[] {
 /** What a proof rests on most. An unknown that it did not need is no part of it. */
 function provingStep(step: Step): Step | undefined {
   if (step.role === 'claim') return undefined;
+  // The repeat around a count has an explanation of its own, and would always outweigh what is written here.
+  const own = isCount(step) ? step.needs[0]?.step : undefined;
+  if (own && own.expr.kind !== 'literal' && (own.rank === Rank.synth || own.isProved)) return own;
   const isBetter = (one: Step, other: Step): boolean => (one.weight - other.weight || one.height - other.height) > 0;
   let best: Step | undefined;
   for (const next of stepsBelow(step)) {
@@ -106,12 +111,33 @@ function provingStep(step: Step): Step | undefined {
   return best;
 }
 
-/** From a count back to what decides it. */
+/** The way to the first count or reference that waits for one of `awaited`, last step first. Empty if there is none. */
+function wayTo(awaited: ReadonlySet<string>, start: Step): Step[] {
+  const cameFrom = new Map<Step, Step>();
+  const pending = awaited.size > 0 ? [{ step: start, from: start }] : [];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { step, from } = next;
+    if (cameFrom.has(step)) continue;
+    cameFrom.set(step, from);
+    if (step === start || !step.awaits) {
+      for (const below of decidingSteps(step).toReversed()) pending.push({ step: below, from: step });
+    } else if (step.awaits.some((label) => awaited.has(label))) {
+      const way: Step[] = [];
+      for (let at = step; at !== start; at = cameFrom.get(at) ?? start) way.push(at);
+      return way;
+    }
+  }
+  return [];
+}
+
+/** From a count back to what decides it, and of several such things to one that it waits for itself. */
 export function chainFrom(count: Step): { chain: Link[]; isCut?: true } {
   const chain: Link[] = [];
   const seen = new Set<Step>();
   let { source, pass } = count;
   let isProof = false;
+  let awaited = new Set(count.awaits);
+  let way: Step[] = [];
   for (let step: Step | undefined = count; step && !seen.has(step);) {
     seen.add(step);
     if (isCount(step)) [isProof, pass] = [step.rank === Rank.synth, step.pass];
@@ -122,7 +148,9 @@ export function chainFrom(count: Step): { chain: Link[]; isCut?: true } {
       if (chain.length === LONGEST_CHAIN) return { chain, isCut: true };
       chain.push({ source, step: step.name, pass });
     }
-    step = isProof ? provingStep(step) : decidingSteps(step)[0];
+    if (step.beyond) awaited = new Set(step.beyond.awaits);
+    if (step.awaits) way = isProof ? [] : wayTo(awaited, step);
+    step = isProof ? provingStep(step) : (way.pop() ?? decidingSteps(step)[0]);
   }
   return { chain };
 }

@@ -11,7 +11,11 @@ export interface Wording {
   readonly flattenOnce: string;
   readonly excludeSeparator: string | undefined;
   readonly freeDataSource: string;
+  /** Settles a test for null. */
+  readonly ruleOutNull: ((subject: string | undefined, testedAt: string | undefined) => string) | undefined;
 }
+
+export const ADDED_UP = 'It is added up over the instances of what it is in.';
 
 const CHOOSE_KEYS = 'Make the keys, and any test that picks among them, from values that you choose';
 
@@ -24,6 +28,8 @@ export const PROGRAM: Wording = {
   flattenOnce: 'Use flat() or flatMap(), which go one level and need not know.',
   excludeSeparator: 'Or say that no item holds the separator, with .assume({ excludes }) on the list.',
   freeDataSource: 'Let the data source name no resource, in its arguments, its provider or dependsOn.',
+  ruleOutNull: (subject, testedAt = 'that line') =>
+    `If it is never null, say so with .assume({ notNull: true }) on ${subject ?? `what is tested at ${testedAt}`}.`,
 };
 
 export const HCL: Wording = {
@@ -34,6 +40,7 @@ export const HCL: Wording = {
   chooseKeys: `${CHOOSE_KEYS}, with the late ones as values: { web = aws_instance.web.id }. If you know only how many there will be, use count with that number.`,
   flattenOnce: 'Use concat(lists...), which goes one level and need not know.',
   excludeSeparator: undefined,
+  ruleOutNull: undefined,
   freeDataSource:
     'Let the data source name no resource, in its arguments or in depends_on, its own or that of a module around it.',
 };
