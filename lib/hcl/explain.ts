@@ -8,7 +8,7 @@ import type { Explanation } from '../manifest/insight';
 import { generalValue } from '../synth/resolve/entries';
 import { Losses } from '../synth/why/losses';
 import { chainFrom, decidingSteps, Rank, Trail, type Step } from '../synth/why/trail';
-import { HCL } from '../synth/why/wording';
+import { ADDED_UP, HCL } from '../synth/why/wording';
 import { configurationFiles, textOf } from './folder';
 import { framesOf, placeOf, REPEATABLE } from './frames';
 import { loadParser, type Parse } from './parser';
@@ -16,6 +16,7 @@ import { repeatOf } from './trace';
 import { Looks } from './why/looks';
 import { nameOfBlock, Names } from './why/names';
 import { Prover, type Size } from './why/prover';
+import { Refusals } from './why/refusals';
 
 /** Explains the counts of a root as on its first deploy, with no engine, no state and no variables. */
 export async function explainRoot(folder: string): Promise<{ explanations: Explanation[]; warnings: Diagnostic[] }> {
@@ -74,6 +75,7 @@ class Explainer {
   private readonly prover: Prover;
   private readonly trail: Trail;
   private readonly losses: Losses;
+  private readonly refusals: Refusals;
 
   constructor(private readonly names: Names) {
     this.prover = new Prover(names);
@@ -81,11 +83,14 @@ class Explainer {
     const looks = new Looks(names, evaluator);
     this.trail = new Trail((expr, demand) => looks.at(expr, demand));
     this.losses = new Losses(this.trail, HCL, (expr) => generalValue(expr, evaluator));
+    this.refusals = new Refusals(names, this.trail, (repeat) => looks.isEmpty(repeat));
   }
 
   explain(name: string, repeat: Repetition): Explanation {
     const step = this.trail.stepAt(repeat.source, SHAPE);
-    const common = { path: name, waitsFor: waitsOf(step), ...chainFrom(step) };
+    const common = { path: name, waitsFor: [], ...chainFrom(step) };
+    const refusal = this.refusals.of(repeat.source);
+    if (refusal) return { ...common, known: 'undetermined', note: refusal };
     let size: Size;
     try {
       size = this.prover.sizeOf(repeat);
@@ -99,7 +104,10 @@ class Explainer {
     }
     const { min, max } = size.total;
     const bounds = size.instances ? { value: min } : { min, ...(Number.isFinite(max) && { max }) };
-    return { ...common, ...bounds, ...this.classOf(step, size.instances !== undefined) };
+    const verdict = this.classOf(step, size.instances !== undefined);
+    if (verdict.known === 'synth')
+      return { ...common, ...bounds, ...verdict, ...(repeat.parent && { note: ADDED_UP }) };
+    return { ...common, ...bounds, ...verdict, waitsFor: waitsOf(step) };
   }
 
   private classOf(step: Step, isProved: boolean): Pick<Explanation, 'known' | 'note' | 'lost'> {

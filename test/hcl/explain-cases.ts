@@ -34,15 +34,16 @@ const count = (text: string, known: string, size: string | number, rest: Partial
   size: String(size),
   ...rest,
 });
-const forEach = (text: string, known: string, size: string | number): Case => ({
+const forEach = (text: string, known: string, size: string | number, rest: Partial<Case> = {}): Case => ({
   repeat: `for_each = ${text}`,
   known,
   size: String(size),
+  ...rest,
 });
 /** A module that gives back its variable `v`. */
-const echo = (declaration: string, call: string): Partial<Case> => ({
+const echo = (declaration: string, call: string, output = ''): Partial<Case> => ({
   more: `module "m" {\n source = "./m"\n ${call}\n}`,
-  files: { 'm/main.tf': `variable "v" {\n${declaration}\n}\noutput "v" { value = var.v }\n` },
+  files: { 'm/main.tf': `variable "v" {\n${declaration}\n}\noutput "v" {\n value = var.v\n ${output}\n}\n` },
 });
 const state = (argument: string): Partial<Case> => ({
   more: `data "terraform_remote_state" "d" {\n backend = "local"\n config = { path = "\${path.module}/other.json" }\n ${argument}\n}`,
@@ -111,4 +112,47 @@ export const CASES: readonly Case[] = [
   }),
   count('1', 'synth', 5, { files: { 'override.tf': 'resource "terraform_data" "it" { count = 5 }' } }),
   count('length(uuid())', 'never', '0-'),
+  count('sensitive(2)', 'synth', 2),
+  forEach('toset([])', 'synth', 0),
+  forEach('local.off ? [] : toset(["a"])', 'synth', 1),
+  forEach('{ a = sensitive(1) }', 'synth', 1),
+  forEach('try(merge({ a = sensitive(1) }, { b = 2 }), {})', 'synth', 2),
+  forEach('lookup({ a = { x = 1 }, b = sensitive(1) }, "a", {})', 'synth', 1),
+  forEach('toset(nonsensitive(sensitive(["a"])))', 'synth', 1),
+  forEach('{ a = module.m.v }', 'synth', 1, echo('sensitive = true', 'v = 1', 'sensitive = true')),
+  count('module.m[0].w', 'synth', 2, {
+    more: 'module "m" {\n source = "./m"\n count = 1\n a = 2\n b = module.m[0].v\n}',
+    files: {
+      'm/main.tf': 'variable "a" {}\nvariable "b" {}\noutput "v" { value = var.a }\noutput "w" { value = var.b }',
+    },
+  }),
+];
+
+const refused = (one: Case, note: RegExp) => ({ ...one, note });
+const keys = (text: string, rest?: Partial<Case>) => forEach(text, 'undetermined', '', rest);
+const cyclic = (text: string, more: string) => refused(count(text, 'undetermined', '', { more }), /refuses a cycle/);
+
+/** No engine plans these, though most have a size. */
+export const REFUSED = [
+  refused(keys('["a", "b"]'), /but is a list/),
+  refused(keys('[]'), /but is a list/),
+  refused(keys('var.names'), /but is a list/),
+  refused(keys('toset([1, 2])'), /set of the type number/),
+  refused(keys('"a"'), /no collection/),
+  refused(keys('toset(sensitive(["a"]))'), /made from sensitive\(\)/),
+  refused(keys('{ for one in [sensitive("a")] : one => 1 }'), /made from sensitive\(\)/),
+  refused(keys('var.s', { more: 'variable "s" {\n default = { a = 1 }\n sensitive = true\n}' }), /made from var\.s /),
+  refused(keys('module.m.v', echo('', 'v = { a = 1 }', 'sensitive = true')), /made from module\.m\.v /),
+  ...['["a"]', 'sensitive({ a = 1 })'].map((text) =>
+    refused(
+      count('length(terraform_data.o)', 'undetermined', '', {
+        more: `resource "terraform_data" "o" { for_each = ${text} }`,
+      }),
+      /for_each of terraform_data\.o/,
+    ),
+  ),
+  cyclic('local.x', 'locals {\n x = local.y\n y = local.x\n}'),
+  cyclic('length(local.x)', 'locals { x = [local.x] }'),
+  cyclic('length(terraform_data.o)', 'resource "terraform_data" "o" { count = length(terraform_data.it) }'),
+  cyclic('length(terraform_data.o.id)', 'resource "terraform_data" "o" { input = terraform_data.it }'),
 ];

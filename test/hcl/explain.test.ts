@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Explanation } from '../../lib/manifest/insight';
 import { mustRunEngine, onEachEngine, runEngine, scratchDirectory } from '../support/engines';
 import { synth, writeFiles, type Files } from '../support/project';
-import { CASES, filesOf } from './explain-cases';
+import { CASES, filesOf, REFUSED } from './explain-cases';
 
 function explainRoot(directory: string): Explanation[] {
   const { stdout, stderr, status } = synth(directory, ['explain', '--json', '--dir', '.']);
@@ -65,6 +65,48 @@ onEachEngine('the classes and values of those counts', (engine) => {
   });
 });
 
+test.each(REFUSED)('does not determine $repeat, which the engine refuses', (one) => {
+  const it = explainIt(filesOf(one));
+  expect(it).toMatchObject({ known: 'undetermined', waitsFor: [], note: expect.stringMatching(one.note) });
+  expect(it.value).toBeUndefined();
+});
+
+onEachEngine('a count that is said to be refused', (engine) => {
+  test.each(REFUSED)('is so: $repeat', (one) => {
+    const directory = writeFiles(scratchDirectory(), filesOf(one));
+    if (one.files) mustRunEngine(engine, directory, ['get']);
+    expect(runEngine(engine, directory, ['plan', '-no-color']).stderr).toMatch(/Invalid for_each|Cycle|Self-referenc/);
+  });
+});
+
+test.each([
+  ['length(terraform_data.a.input)', 'terraform_data.a.input'],
+  ['length(terraform_data.b.output)', 'terraform_data.b.output'],
+  ['length(file("a.txt"))', 'file()'],
+  ['length("a ${~ "b"}")', 'text that only the engine evaluates'],
+])('names what decides %s', (text, name) => {
+  const { known, waitsFor, chain } = explainIt(counting(text));
+  expect([known, waitsFor, chain.at(-1)?.step]).toEqual(['plan', [name], name]);
+});
+
+test('names an operator as it is written', () => {
+  const { chain } = explainIt(counting('(var.names == [] && true || false ? true : false) ? 1 : 0'));
+  expect(chain.slice(1, 5).map(({ step }) => step)).toEqual([
+    'a condition',
+    'a condition',
+    'the operator ||',
+    'the operator &&',
+  ]);
+});
+
+test('says that there are no counts only of the files that it could read', () => {
+  const directory = writeFiles(scratchDirectory(), { 'main.tf': '@@ {{ count' });
+  expect(synth(directory, ['explain', '--dir', '.']).stdout).toBe(
+    'There are no counts in the files that could be read.\n',
+  );
+  expect(synth(directory, ['explain', 'a', '--dir', '.']).stderr).toContain('"a" in the files that could be read');
+});
+
 test('finds a late count in just those roots whose plain plan fails', () => {
   const cases = path.join(__dirname, 'cases');
   const names = fs.readdirSync(cases);
@@ -76,7 +118,8 @@ test('finds a late count in just those roots whose plain plan fails', () => {
     const expected = JSON.parse(fs.readFileSync(path.join(cases, name, 'expected.json'), 'utf8'));
     const explanations = all.filter((one) => one.path.startsWith(`module.${name}.`));
     const classes = explanations.map(({ known }) => known);
-    expect([name, classes.includes('undetermined')]).toEqual([name, false]);
+    const isRefused = ['refuse-cycle', 'refuse-sensitive-keys'].includes(name);
+    expect([name, classes.includes('undetermined')]).toEqual([name, isRefused]);
     if (expected.plain_plan) expect([name, classes.includes('apply')]).toEqual([name, expected.plain_plan === 'fails']);
     for (const { path: address, value, min = value, max = value } of explanations) {
       const actual = expected.instances?.[address.slice(`module.${name}.`.length)];
@@ -114,6 +157,8 @@ test('adds up a count over the instances of its module', () => {
     'm/main.tf': 'variable "n" {}\nresource "terraform_data" "it" { count = var.n }',
   });
   expect(it).toMatchObject({ path: 'module.m.terraform_data.it', known: 'synth', value: 5 });
+  expect(it.chain[1]?.step).toBe('module.m.var.n');
+  expect(it.note).toMatch(/added up/);
 });
 
 test.each([

@@ -9,7 +9,7 @@ const ESCAPE = /\\u[\da-fA-F]{4}|\\U[\da-fA-F]{8}|\\.|\$\$\{|%%\{/g;
 const LAST_CODE_POINT = 0x10ffff;
 
 /** The terms that tracing reads loosely, with their exact meaning. Text that takes more to get right is an unknown. */
-export function exactTerm(node: Node, termsOf: Terms): Expr | undefined {
+export function exactTerm(node: Node, termsOf: Terms, operators: Map<Expr, string>): Expr | undefined {
   switch (node.type) {
     case 'numeric_lit':
       return String(Number(node.text)) === node.text ? undefined : build.call('tonumber', [build.literal(node.text)]);
@@ -22,7 +22,7 @@ export function exactTerm(node: Node, termsOf: Terms): Expr | undefined {
     case 'unary_operation':
       return build.operation(node.text.startsWith('!') ? '!' : 'negate', termsOf(partsOf(node)));
     case 'binary_operation':
-      return binary(node, termsOf(partsOf(node)));
+      return binary(node, termsOf(partsOf(node)), operators);
     default:
       return undefined;
   }
@@ -53,10 +53,12 @@ function template(node: Node, termsOf: Terms): Expr | undefined {
   return written.length === 1 ? written[0] : build.template(parts);
 }
 
-function binary(node: Node, operands: readonly Expr[]): Expr {
+function binary(node: Node, operands: readonly Expr[], operators: Map<Expr, string>): Expr {
   const operator = node.children.find(({ isNamed, type }) => !isNamed && !'()'.includes(type))?.type;
   const [left, right] = operands;
   if (!operator || !left || !right) return opaque(operands);
-  if (operator === '&&') return build.and(left, right);
-  return operator === '||' ? build.or(left, right) : build.operation(operator as Operator, operands);
+  if (operator !== '&&' && operator !== '||') return build.operation(operator as Operator, operands);
+  const conditional = operator === '&&' ? build.and(left, right) : build.or(left, right);
+  operators.set(conditional, operator);
+  return conditional;
 }

@@ -4,7 +4,7 @@ import type { Need } from '../../expr/flow';
 import { NEVER_KNOWN } from '../../expr/functions/opaque';
 import { childrenOf, type Expr, type Repetition } from '../../expr/node';
 import { innerTypes, type Type } from '../../expr/type';
-import { familyOf, lengthBounds, typeOf } from '../../expr/values';
+import { familyOf, isKnown, lengthBounds, typeOf } from '../../expr/values';
 import { postOrder } from '../../expr/walk';
 import { generalValue } from '../../synth/resolve/entries';
 import { Rank, type Look } from '../../synth/why/trail';
@@ -44,10 +44,7 @@ export class Looks {
     const meaning = this.names.meanings.get(expr);
     if (meaning) return { name: meaning.name, source: meaning.source, ...this.atName(meaning, demand) };
     if (expr.kind === 'reference') return { needs: [], name: expr.attribute, rank: Rank.undetermined };
-    const name =
-      expr.kind === 'assume' || expr.kind === 'index' || isPassedThrough(expr, demand)
-        ? undefined
-        : nameOfStep(expr, HCL);
+    const name = this.nameOf(expr, demand);
     if (expr.kind === 'call' && NEVER_KNOWN.has(expr.name)) return { needs: [], name, rank: Rank.never };
     const repeat =
       expr.kind === 'instances'
@@ -58,11 +55,29 @@ export class Looks {
     if (repeat && this.isEmpty(repeat)) return { needs: [supplier(repeat.source, SHAPE)] };
     return {
       name,
+      isForEngine: this.isLeftToEngine(expr),
       needs: [...(repeat ? [supplier(repeat.source, SHAPE)] : []), ...engineNeeds(expr, demand, this.evaluator)],
     };
   }
 
-  private isEmpty({ source }: Repetition): boolean {
+  private nameOf(expr: Expr, demand: Demand): string | undefined {
+    if (expr.kind === 'assume' || expr.kind === 'index' || isPassedThrough(expr, demand)) return undefined;
+    if (expr.kind === 'call' && !expr.name) return 'text that only the engine evaluates';
+    const operator = this.names.operators.get(expr);
+    return operator ? `the operator ${operator}` : nameOfStep(expr, HCL);
+  }
+
+  /** A call such as `file()`, which has no value here though its arguments have. */
+  private isLeftToEngine(expr: Expr): boolean {
+    if (expr.kind !== 'call') return false;
+    const isOpen = (node: Expr): boolean => {
+      const value = generalValue(node, this.evaluator);
+      return value !== undefined && !isKnown(value);
+    };
+    return !expr.name || (!expr.args.some(isOpen) && isOpen(expr));
+  }
+
+  isEmpty({ source }: Repetition): boolean {
     const value = generalValue(source, this.evaluator);
     return value?.kind === 'number'
       ? value.value.sign() === 0
@@ -96,7 +111,7 @@ export class Looks {
     const configured =
       typeof member === 'string' ? this.configured(meaning, member, { path: rest, extent }) : undefined;
     return configured
-      ? { name: undefined, isForEngine: true, needs: configured }
+      ? { name, isForEngine: true, needs: configured }
       : { name, role: 'resource', needs: [], rank: Rank.apply };
   }
 

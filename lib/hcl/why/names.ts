@@ -12,11 +12,13 @@ import { repeatOf, type Frame } from '../trace';
 import { exactTerm } from './exact';
 
 /** What a reference node stands for. A definition is read only when it is needed, since modules refer both ways. */
-export type Meaning = { readonly name: string; readonly source?: string } & (
+export type Meaning = { readonly name: string; readonly source?: string; readonly isSensitive?: boolean } & (
   | {
       readonly kind: 'definition';
       readonly expr: () => Expr;
       readonly role?: 'count' | 'forEach';
+      /** The `for_each` of an import, unlike any other, may be a list. */
+      readonly takesList?: boolean;
       /** Of a repeat: the one on the nearest module around it. */
       readonly within?: Repetition | undefined;
       readonly type?: Type;
@@ -36,6 +38,10 @@ export class Names {
   /** The subjects of splats, which the engine wraps in a list if they are not one, and the splats themselves. */
   readonly splatSubjects = new Set<Expr>();
   readonly splats = new Set<Expr>();
+  /** The conditionals that stand for `&&` and `||`. */
+  readonly operators = new Map<Expr, string>();
+  /** The objects that hold the outputs of a module. */
+  readonly modules = new Set<Expr>();
   private readonly resolved = new Map<string, Expr>();
   private readonly repeats = new Map<string, Repetition>();
 
@@ -46,7 +52,7 @@ export class Names {
     if (this.isMisparsed(attribute))
       return this.unreadable(attribute.name, `The file of ${placeOf(attribute)} could not be parsed.`);
     const dialect: Dialect = {
-      term: exactTerm,
+      term: (node, termsOf) => exactTerm(node, termsOf, this.operators),
       index: (subject, key) =>
         subject.kind === 'reference' && subject.target === NAME && key.kind === 'literal'
           ? this.resolve(subject.attribute, String(key.value), frame, block)
@@ -76,6 +82,7 @@ export class Names {
       name: `${attribute.name} of ${nameOfBlock(frame, block)}`,
       source: placeOf(attribute),
       role: kind,
+      takesList: block.type === 'import',
       within: parent,
       expr: once(() => this.read(attribute, frame)),
     });
@@ -87,9 +94,9 @@ export class Names {
   }
 
   /** An attribute as a step of its own in a chain. */
-  define(name: string, attribute: Attribute, frame: Frame, block?: HclBlock, conversion = {}): Expr {
+  define(name: string, attribute: Attribute, frame: Frame, block?: HclBlock, declared = {}): Expr {
     const expr = once(() => this.read(attribute, frame, block));
-    const meaning = { kind: 'definition', name, source: placeOf(attribute), expr, ...conversion } as const;
+    const meaning = { kind: 'definition', name, source: placeOf(attribute), expr, ...declared } as const;
     return this.node(this.repeatAround(frame, block), meaning);
   }
 
@@ -126,16 +133,25 @@ export class Names {
     const full = `${frame.prefix}var.${name}`;
     const parsed = recover(() => parseType(attributeOf(declaration, 'type')?.text ?? 'any'));
     if (parsed instanceof EvaluationError) return this.unreadable(full, `The type of ${full} could not be read.`);
+    const isSensitive = isDeclaredSensitive(declaration);
     // A root's default proves nothing, since any run may override it.
     if (!frame.caller)
-      return this.node(undefined, { kind: 'input', name: full, source: placeOf(declaration), type: parsed });
+      return this.node(undefined, {
+        kind: 'input',
+        name: full,
+        source: placeOf(declaration),
+        type: parsed,
+        isSensitive,
+      });
     const given = attributeOf(frame.caller.block, name);
     const byDefault = attributeOf(declaration, 'default');
-    const fallback = byDefault && this.define(`the default of ${full}`, byDefault, frame, undefined, { type: parsed });
+    const fallback =
+      byDefault && this.define(`the default of ${full}`, byDefault, frame, undefined, { type: parsed, isSensitive });
     if (!given) return fallback ?? this.unreadable(full, `${full} is given no value.`);
     const isNullable = attributeOf(declaration, 'nullable')?.literal() !== 'false';
     return this.define(full, given, frame.caller.frame, frame.caller.block, {
       type: parsed,
+      isSensitive,
       fallback: isNullable ? undefined : fallback,
     });
   }
@@ -147,12 +163,15 @@ export class Names {
       return this.unreadable(name, `${name} is not installed. Run the engine's init to follow it.`, placeOf(call));
     const outputs = child.module.all('output').flatMap((output) => {
       const [label, value] = [output.labels.join(), attributeOf(output, 'value')];
-      return value ? [{ label, node: this.define(`${name}.${label}`, value, child) }] : [];
+      const declared = { isSensitive: isDeclaredSensitive(output) };
+      return value ? [{ label, node: this.define(`${name}.${label}`, value, child, undefined, declared) }] : [];
     });
-    return build.object(
+    const object = build.object(
       outputs.map(({ label }) => label),
       outputs.map(({ node }) => node),
     );
+    this.modules.add(object);
+    return object;
   }
 
   private unreadable(name: string, why: string, source?: string): Expr {
@@ -165,6 +184,8 @@ export class Names {
     return node;
   }
 }
+
+const isDeclaredSensitive = (block: HclBlock): boolean => attributeOf(block, 'sensitive')?.literal() === 'true';
 
 export const nameOfBlock = ({ prefix }: Frame, block: HclBlock): string =>
   prefix + (block.type === 'import' ? `import of ${attributeOf(block, 'to')?.text ?? ''}` : addressOf(block));

@@ -5,7 +5,7 @@ import { EvaluationError } from '../../expr/evaluation-error';
 import { childrenOf, type Expr, type Repetition } from '../../expr/node';
 import { DYNAMIC, listOf } from '../../expr/type';
 import type { Bounds, Value } from '../../expr/value';
-import { familyOf, join, mayBeNull, tupleValue, unknown } from '../../expr/values';
+import { anyElementOf, familyOf, join, lengthBounds, mayBeNull, tupleValue, typeOf, unknown } from '../../expr/values';
 import { postOrder } from '../../expr/walk';
 import type { Meaning, Names } from './names';
 
@@ -19,6 +19,20 @@ export interface Size {
   readonly total: Bounds;
   /** Undefined unless their number and keys are proved. */
   readonly instances: readonly Scope[] | undefined;
+}
+
+/** A program's `forEach` takes any collection, and so does the evaluator. The engine's takes less. */
+function checkForEach(name: string, value: Value): void {
+  const family = familyOf(value);
+  const refuse = (what: string): never => {
+    throw new EvaluationError(`The ${name} must be a map or a set of strings, but is ${what}.`);
+  };
+  if (value.kind === 'null') refuse('null');
+  if (family === 'primitive') refuse('no collection');
+  if (family === 'sequence') refuse('a list. Use toset(), or a for expression that gives each item a key');
+  if (family !== 'set' || lengthBounds(value).min === 0) return;
+  const { kind } = typeOf(anyElementOf(value));
+  if (kind !== 'string' && kind !== 'dynamic') refuse(`a set of the type ${kind}`);
 }
 
 /** Evaluates resolved HCL as far as literals, locals and module inputs allow. */
@@ -59,7 +73,9 @@ export class Prover {
     this.open.add(node);
     try {
       if (this.open.size === DEEP) this.evaluateBelow(meaning.expr());
-      return this.valueOfDefinition(meaning, scope);
+      const value = this.valueOfDefinition(meaning, scope);
+      if (meaning.role === 'forEach' && !meaning.takesList) checkForEach(meaning.name, value);
+      return value;
     } finally {
       this.open.delete(node);
     }
