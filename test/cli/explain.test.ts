@@ -47,11 +47,18 @@ test('explains one path, and names the others for a wrong one', () => {
   const directory = app();
   const one = synth(directory, ['explain', 'distinct', '--no-check']).stdout;
   expect(one).toMatch(/^s\/distinct: 1 to 2, known after apply[^]*The shape is lost at main\.ts:10/);
+  expect(one).toContain('It waits for terraform_data.a.id, terraform_data.b.id.');
   expect(one).not.toContain('s/split');
   expect(synth(directory, ['explain', 'nope', '--no-check'])).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/no count at or below "nope"[^]*s\/split/),
   });
+});
+
+test('says how many paths it does not list', () => {
+  const blocks = Array.from({ length: 25 }, (_, at) => `resource "a" "r${at}" { count = 1 }`);
+  const { stderr } = synth(project({ 'main.tf': blocks.join('\n') }), ['explain', 'nope', '--dir', '.']);
+  expect(stderr).toContain('a.r9 and 15 more. Leave out the path');
 });
 
 test('follows a count of a plain root through its modules', () => {

@@ -18,23 +18,22 @@ const CLASSES = {
   never: 'never known, so no plan can succeed',
   undetermined: 'not determined',
 } as const;
-const MOST_SUGGESTED = 10;
+const MOST_LISTED = 10;
 const WITHOUT_ENGINE =
   'No state, variable or provider was read. A count costs no stage if its resources exist already, if the provider\nknows the attribute while planning, or if the variables choose a branch that does not read it.';
 
 export async function explain(wanted: string | undefined, options: ExplainOptions): Promise<void> {
-  const all =
-    options.dir === undefined ? (await synthesizeWithInsight(options)).explanations : await ofRoot(options.dir);
+  const { all, isPartial } =
+    options.dir === undefined
+      ? { all: (await synthesizeWithInsight(options)).explanations, isPartial: false }
+      : await ofRoot(options.dir);
+  const where = isPartial ? ' in the files that could be read' : '';
   const counts = wanted === undefined ? all : atOrBelow(wanted, all, options.dir === undefined ? '/' : '.');
   if (wanted !== undefined && counts.length === 0) {
-    const fix =
-      all.length > 0
-        ? `Use one of: ${all
-            .slice(0, MOST_SUGGESTED)
-            .map(({ path }) => path)
-            .join(', ')}.`
-        : 'There is none to explain.';
-    throw new StagecraftError([error(undefined, `There is no count at or below "${wanted}".`, fix)]);
+    const paths = all.map(({ path }) => path);
+    const seeAll = paths.length > MOST_LISTED ? ' Leave out the path to see them all.' : '';
+    const fix = paths.length > 0 ? `Use one of: ${listed(paths)}.${seeAll}` : 'There is none to explain.';
+    throw new StagecraftError([error(undefined, `There is no count at or below "${wanted}"${where}.`, fix)]);
   }
   if (options.json) {
     printJson({ counts });
@@ -43,14 +42,20 @@ export async function explain(wanted: string | undefined, options: ExplainOption
   const colors = colorsOf(process.stdout);
   const paragraphs = counts.map((count) => format(count, colors));
   if (options.dir !== undefined && counts.some(({ known }) => known === 'apply')) paragraphs.push(WITHOUT_ENGINE);
-  printResult(paragraphs.join('\n\n') || 'There are no counts.');
+  printResult(paragraphs.join('\n\n') || `There are no counts${where}.`);
 }
 
-async function ofRoot(folder: string): Promise<readonly Explanation[]> {
+function listed(names: readonly string[]): string {
+  const more = names.length - MOST_LISTED;
+  return names.slice(0, MOST_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+/** Each warning is of a file or a module that is left out. */
+async function ofRoot(folder: string): Promise<{ all: readonly Explanation[]; isPartial: boolean }> {
   const { explainRoot } = require('../../hcl/explain') as typeof import('../../hcl/explain');
   const { explanations, warnings } = await explainRoot(folder);
   printDiagnostics(warnings);
-  return explanations;
+  return { all: explanations, isPartial: warnings.length > 0 };
 }
 
 /** A path may leave out its start, such as the stack. */
@@ -68,6 +73,7 @@ function format(count: Explanation, colors: Colors): string {
     ({ source = '', step, pass }) => `${source.padEnd(width)}  ${pass === undefined ? '' : `pass ${pass}  `}${step}`,
   );
   if (count.isCut) lines.push('… and so on');
+  if (count.waitsFor.length > 0) lines.push(`It waits for ${listed(count.waitsFor)}.`);
   if (count.note) lines.push(count.note);
   lost.forEach(({ source, reason, remedy }, at) => {
     lines.push(
