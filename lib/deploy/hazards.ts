@@ -44,7 +44,8 @@ export function findHazards(detail: PlanDetail, harmless: ReadonlySet<string>): 
 /** The engine deletes deposed objects in no order. These use something else that the plan deletes. */
 export function deposedAtRiskIn(detail: PlanDetail): StateInstance[] {
   const deleted = new Set(deletedIn(detail).map(withoutKeys));
-  return detail.state.filter(({ isDeposed, dependsOn }) => isDeposed && dependsOn.some((block) => deleted.has(block)));
+  const covered = detail.state.filter(({ address, isDeposed }) => isDeposed && detail.covered.has(address));
+  return covered.filter(({ dependsOn }) => dependsOn.some((block) => deleted.has(block)));
 }
 
 /** Of those, the ones that can be made to go first: each is all that is left of its instance, and nothing that is yet to change uses it. */

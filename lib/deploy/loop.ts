@@ -75,9 +75,9 @@ export class Loop {
       case 'stuck':
         throw new StagecraftError(stuck(choice.waiting, choice.restless));
       case 'full':
-        return (await this.deposedFirst(plan)) ?? this.round('full', plan, [], await this.claimWarnings(plan));
+        return this.deposedFirst(this.round('full', plan, [], await this.claimWarnings(plan)));
       case 'targeted':
-        return this.earlyRound(plan, choice);
+        return this.deposedFirst(await this.earlyRound(plan, choice));
     }
   }
 
@@ -157,20 +157,20 @@ export class Loop {
   }
 
   /** A held round that halts under `create_before_destroy` leaves deposed objects, which the engine would not order. */
-  private async deposedFirst(full: PlanReport): Promise<Round | undefined> {
-    if (!namesDeposed(full.text) || full.changes.filter(deletes).length < 2) return undefined;
-    const detail = await this.root.detailOf(full);
+  private async deposedFirst(round: Round): Promise<Round> {
+    const { kind, plan, waiting, warnings } = round;
+    if (kind === 'teardown' || !namesDeposed(plan.text) || plan.changes.filter(deletes).length < 2) return round;
+    const detail = await this.root.detailOf(plan);
     const atRisk = deposedAtRiskIn(detail).map(({ address }) => address);
-    if (atRisk.length === 0) return undefined;
-    const warnings = await this.claimWarnings(full);
+    if (atRisk.length === 0) return round;
     const targets = deposedUsersIn(detail);
     if (targets.length > 0) {
-      const plan = await this.plan({ mode: 'destroy', refresh: false, targets, replace: [] });
+      const first = await this.plan({ mode: 'destroy', refresh: false, targets, replace: [] });
       // A targeted destruction takes users along, so it is used only if all of it was to go anyway.
-      const allGo = plan.changes.every(({ address }) => isOnlyDeleted(address, detail));
-      if (plan.succeeded && plan.changes.length > 0 && allGo) return this.round('teardown', plan, [], warnings);
+      const allGo = first.changes.every(({ address }) => isOnlyDeleted(address, detail));
+      if (first.succeeded && first.changes.length > 0 && allGo) return this.round('teardown', first, waiting, warnings);
     }
-    return this.round('full', full, [], [...warnings, unorderedDeposed([...new Set(atRisk)])]);
+    return { ...round, warnings: [...warnings, unorderedDeposed([...new Set(atRisk)])] };
   }
 
   /** A block that is both moved and waiting can be neither targeted nor left out. */
