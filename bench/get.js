@@ -30,16 +30,17 @@ function seconds(work) {
 }
 
 function generate(schemaFile, project) {
-  require('tsx/cjs');
-  const { providerFiles } = require('../lib/codegen/providers.ts');
-  const { replaceFiles } = require('../lib/manifest/replace-files.ts');
+  const { providerFiles } = require('../dist/cli/codegen-providers');
   const written = [];
   const time = seconds(() => {
     const schemas = JSON.parse(fs.readFileSync(schemaFile, 'utf8')).provider_schemas;
     const schema = schemas[Object.keys(schemas).find((source) => source.endsWith('/aws'))];
     const files = providerFiles({ name: 'aws', source: 'hashicorp/aws' }, schema, () => true);
     const texts = new Map(files.map((file) => [path.join(project, '.gen', file.path), file.print()]));
-    replaceFiles(texts);
+    for (const [file, text] of texts) {
+      fs.mkdirSync(path.dirname(file), { recursive: true });
+      fs.writeFileSync(file, text);
+    }
     written.push(...texts.keys());
   });
   const stats = written.map((file) => fs.statSync(file));

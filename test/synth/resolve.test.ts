@@ -169,15 +169,33 @@ describe('passes', () => {
 
   test('in a chain of stages each count names only the resource before it, so the manifest stays linear', () => {
     const result = synthesize((stack) => {
-      let n = world(stack).servers.length;
-      for (let i = 0; i < 30; i++)
-        n = count(stack, `c${i}`, n, item)
-          .map(({ output }) => output)
-          .distinct().length;
+      let names = world(stack).servers;
+      for (let i = 0; i < 30; i++) {
+        const made = count(
+          stack,
+          `c${i}`,
+          names.length,
+          (scope, at) => new TerraformData(scope, 'x', { input: names.at(at) }),
+        );
+        names = made.map(({ output }) => output).distinct();
+      }
     });
     expect(result.stack().stages).toHaveLength(31);
     expect(result.count('main/c0').waitsFor).toEqual(SERVERS);
-    expect(result.count('main/c29').waitsFor).toEqual(['terraform_data.c28_x.output']);
+    expect(result.count('main/c29')).toMatchObject({
+      waitsFor: ['terraform_data.c28_x.output'],
+      follows: ['main/c28'],
+    });
+  });
+
+  test('an inner count follows the late counts that it or its parent is made from, but not its parent', () => {
+    const result = synthesize((stack) => {
+      const first = count(stack, 'first', world(stack).servers.length, item);
+      count(stack, 'outer', first.length, (scope) =>
+        count(scope, 'inner', item(scope).output.length.plus(first.length), item),
+      );
+    });
+    expect(result.stack().counts.map(({ follows }) => follows)).toEqual([undefined, ['main/first'], ['main/first']]);
   });
 
   test('a count still names what it reads itself, and what decides a repeat whose resources it does not wait for', () => {
