@@ -1,3 +1,4 @@
+import { plural } from '../diagnostics/phrases';
 import { printable } from '../diagnostics/printable';
 import type { CountManifest, GateManifest, Known, Manifest, StackManifest } from '../manifest/manifest';
 import type { Colors } from './terminal';
@@ -105,8 +106,4 @@ function align(table: readonly (readonly string[])[]): string[] {
       .join('  ')
       .trimEnd(),
   );
-}
-
-function plural(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }

@@ -1,4 +1,5 @@
 import { error, warning, type Diagnostic } from '../diagnostics/diagnostic';
+import { listed } from '../diagnostics/phrases';
 import { withoutKeys } from '../engine/addresses';
 import type { PlanDetail } from '../engine/plan-json';
 import type { Change, EngineProblem } from '../engine/report';
@@ -8,10 +9,7 @@ import type { Waiting } from './round';
 
 const MOST_NAMED = 5;
 
-export function some(names: readonly string[]): string {
-  const more = names.length - MOST_NAMED;
-  return more > 0 ? `${names.slice(0, MOST_NAMED).join(', ')} and ${more} more` : names.join(', ');
-}
+export const some = (names: readonly string[]): string => listed(names, MOST_NAMED);
 
 export function stuck(waiting: readonly Waiting[], restless: readonly string[]): Diagnostic[] {
   return waiting.map(({ name, source, blocks, waitsFor, chain, never }) => {

@@ -1,4 +1,4 @@
-import { withoutKeys } from '../engine/addresses';
+import { withoutKeys, withoutLastKey } from '../engine/addresses';
 import type { PlanDetail, StateInstance } from '../engine/plan-json';
 
 /** An object that a plan would delete, and the blocks outside that plan that still use it. */
@@ -60,6 +60,5 @@ export function deposedUsersIn(detail: PlanDetail): string[] {
 
 /** The blocks that the hazards put at risk, fit for `-target`. Inside a module only an address with its keys selects anything. */
 export function usersOf(hazards: readonly Hazard[]): string[] {
-  const blockOf = (address: string): string => address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]$/, '');
-  return [...new Set(hazards.flatMap(({ users }) => users.map(blockOf)))];
+  return [...new Set(hazards.flatMap(({ users }) => users.map(withoutLastKey)))];
 }

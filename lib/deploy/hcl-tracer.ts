@@ -1,6 +1,6 @@
 import path from 'node:path';
 import uniqBy from 'lodash/uniqBy';
-import { withoutKeys } from '../engine/addresses';
+import { withoutKeys, withoutLastKey } from '../engine/addresses';
 import type { PlanDetail } from '../engine/plan-json';
 import { deletes, type Change, type EngineProblem } from '../engine/report';
 import { quote } from '../expr/quote';
@@ -82,13 +82,7 @@ function targetsOf(changes: readonly Change[], pending: ReadonlyMap<string, read
   const wanted = new Set(changes);
   const isWhole = (address: string): boolean =>
     (pending.get(withoutKeys(address)) ?? []).every((change) => wanted.has(change));
-  return [
-    ...new Set(
-      changes.map(({ address }) =>
-        isWhole(address) ? address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]$/, '') : address,
-      ),
-    ),
-  ];
+  return [...new Set(changes.map(({ address }) => (isWhole(address) ? withoutLastKey(address) : address)))];
 }
 
 /** JSON may have all of its blocks on one line, so there the engine's name for the block must fit as well. */

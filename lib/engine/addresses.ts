@@ -1,11 +1,15 @@
 const KEY = String.raw`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`;
 const KEYS = new RegExp(KEY, 'g');
+const LAST_KEY = new RegExp(`${KEY}$`);
 
 /** The pattern of an instance's address, modules and keys included. */
 export const ADDRESS = String.raw`(?:[^\s.[\]]+(?:${KEY})?\.)+[^\s.[\]]+(?:${KEY})?`;
 
 /** The block that an instance belongs to, in every instance of its modules. */
 export const withoutKeys = (address: string): string => address.replace(KEYS, '');
+
+/** The block that an instance belongs to, in its own instance of its modules. */
+export const withoutLastKey = (address: string): string => address.replace(LAST_KEY, '');
 
 /** The root's own block for an instance: for one in a module, the root's call, since a manifest names only that. */
 export const rootBlockOf = (address: string): string => /^module\.[^.[]+/.exec(address)?.[0] ?? withoutKeys(address);

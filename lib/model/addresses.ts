@@ -9,7 +9,7 @@ export interface Address {
 }
 
 const NAME = String.raw`[\p{ID_Continue}-]+`;
-const KEY = String.raw`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`;
+export const KEY = String.raw`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`;
 const KEYED = new RegExp(`^(.+?)(${KEY})?$`, 'su');
 const IN_MODULE = new RegExp(`^(?:module\\.${NAME}(?:${KEY})?\\.)+${NAME}\\.${NAME}$`, 'u');
 const ATTRIBUTE_PATH = new RegExp(`^${NAME}(?:\\.${NAME}|${KEY})*$`, 'u');

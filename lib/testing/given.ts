@@ -1,6 +1,6 @@
 import { refuse } from '../diagnostics/diagnostic';
 import type { Expr } from '../expr/node';
-import { parseKey } from '../model/addresses';
+import { KEY, parseKey } from '../model/addresses';
 import { providerNameOf } from '../model/arguments';
 import type { BlockRecord } from '../model/block';
 import { exprOf, isToken } from '../model/tokens/token';
@@ -19,7 +19,6 @@ interface Target {
   readonly key?: string | number | undefined;
 }
 
-const KEY = String.raw`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`;
 const NAME = String.raw`[^.[\]:]+`;
 const ADDRESS = new RegExp(`^(?:([^:[]+):)?((?:data\\.)?${NAME}\\.${NAME})(${KEY})?((?:\\.${NAME}|${KEY})*)$`);
 const STEP = new RegExp(`${KEY}|${NAME}`, 'g');

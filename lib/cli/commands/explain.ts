@@ -1,4 +1,5 @@
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
+import { listed } from '../../diagnostics/phrases';
 import { printable } from '../../diagnostics/printable';
 import type { Explanation } from '../../manifest/insight';
 import { synthesizeWithInsight } from '../app/synthesize';
@@ -32,7 +33,7 @@ export async function explain(wanted: string | undefined, options: ExplainOption
   if (wanted !== undefined && counts.length === 0) {
     const paths = all.map(({ path }) => path);
     const seeAll = paths.length > MOST_LISTED ? ' Leave out the path to see them all.' : '';
-    const fix = paths.length > 0 ? `Use one of: ${listed(paths)}.${seeAll}` : 'There is none to explain.';
+    const fix = paths.length > 0 ? `Use one of: ${listed(paths, MOST_LISTED)}.${seeAll}` : 'There is none to explain.';
     throw new StagecraftError([error(undefined, `There is no count at or below "${wanted}"${where}.`, fix)]);
   }
   if (options.json) {
@@ -43,11 +44,6 @@ export async function explain(wanted: string | undefined, options: ExplainOption
   const paragraphs = counts.map((count) => format(count, colors));
   if (options.dir !== undefined && counts.some(({ known }) => known === 'apply')) paragraphs.push(WITHOUT_ENGINE);
   printResult(paragraphs.join('\n\n') || `There are no counts${where}.`);
-}
-
-function listed(names: readonly string[]): string {
-  const more = names.length - MOST_LISTED;
-  return names.slice(0, MOST_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
 /** Each warning is of a file or a module that is left out. */
@@ -73,7 +69,7 @@ function format(count: Explanation, colors: Colors): string {
     ({ source = '', step, pass }) => `${source.padEnd(width)}  ${pass === undefined ? '' : `pass ${pass}  `}${step}`,
   );
   if (count.isCut) lines.push('… and so on');
-  if (count.waitsFor.length > 0) lines.push(`It waits for ${listed(count.waitsFor)}.`);
+  if (count.waitsFor.length > 0) lines.push(`It waits for ${listed(count.waitsFor, MOST_LISTED)}.`);
   if (count.note) lines.push(count.note);
   lost.forEach(({ source, reason, remedy }, at) => {
     lines.push(

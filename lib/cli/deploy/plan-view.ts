@@ -2,6 +2,7 @@ import type { StackPlan } from '../../deploy/preview';
 import type { WaitingBlock } from '../../deploy/preview-waiting';
 import { HIDDEN } from '../../deploy/secrets';
 import { formatDiagnostic } from '../../diagnostics/diagnostic';
+import { plural } from '../../diagnostics/phrases';
 import { printable, printableLines } from '../../diagnostics/printable';
 import type { ArgumentPreview } from '../../manifest/assembly';
 import type { Colors } from '../terminal';
@@ -13,7 +14,6 @@ export interface Section {
 }
 
 const IN_PLACE_OF = { sensitive: HIDDEN, unchecked: '(not shown)', unknown: '(known after apply)' } as const;
-const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** It holds no text of the user's. */
 export function headline({ pending, round, changes, waiting, text, stuck }: StackPlan): string {

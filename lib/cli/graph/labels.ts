@@ -1,3 +1,4 @@
+import { plural } from '../../diagnostics/phrases';
 import type { GraphBlock } from '../../manifest/insight';
 
 export const typeOf = ({ address }: GraphBlock): string => address.slice(0, address.lastIndexOf('.'));
@@ -11,8 +12,6 @@ function shared<Item, Part>(items: readonly Item[], partOf: (item: Item) => Part
   return parts.size === 1 ? [...parts][0] : undefined;
 }
 
-const counted = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
-
 /** Says what the blocks have in common. */
 export function linesOf(blocks: readonly GraphBlock[]): string[] {
   const instances = shared(blocks, (block) => block.instances);
@@ -25,12 +24,12 @@ export function linesOf(blocks: readonly GraphBlock[]): string[] {
   const stem = shared(blocks, ({ path }) => stemOf(path[ids.length] ?? ''));
   const name = [...ids, ...(stem ? [stem] : [])].join('/');
   const isPartlyOpen = !times && blocks.some((block) => block.instances === null);
-  const size = counted(blocks.length, 'block') + (isPartlyOpen ? ', some × ?' : times);
+  const size = plural(blocks.length, 'block') + (isPartlyOpen ? ', some × ?' : times);
   return name && type ? [name, type, size] : [name || (type ?? 'other'), size];
 }
 
 export function linesOfStacks(blocks: readonly GraphBlock[]): string[] {
   const [first, ...rest] = new Set(blocks.map(({ stack }) => stack));
   const name = rest.length === 0 ? `Stack ${first}` : `Stack ${first} and ${rest.length} more`;
-  return [name, counted(blocks.length, 'block')];
+  return [name, plural(blocks.length, 'block')];
 }

@@ -1,10 +1,11 @@
 import countBy from 'lodash/countBy';
 import minBy from 'lodash/minBy';
 import { distance } from 'fastest-levenshtein';
+import { plural } from '../../diagnostics/phrases';
 import type { Instance, Selector, Simulation } from '../types';
 import { differences, show } from './difference';
 import { simulationOf } from './subject';
-import { indented, nameOf, plural, verdict, type Verdict } from './verdict';
+import { indented, nameOf, verdict, type Verdict } from './verdict';
 
 interface Compared {
   readonly instance: Instance<unknown>;

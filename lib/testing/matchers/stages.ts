@@ -1,10 +1,11 @@
+import { plural } from '../../diagnostics/phrases';
 import { refuse } from '../../diagnostics/diagnostic';
 import { stageOf } from '../../synth/stage';
 import { matcherOf } from '../simulate';
 import type { Selector } from '../types';
 import { differences, show } from './difference';
 import { analysisOf, manifestsOf } from './subject';
-import { indented, nameOf, plural, verdict, type Verdict } from './verdict';
+import { indented, nameOf, verdict, type Verdict } from './verdict';
 
 export function toHaveStages(subject: unknown, expected: number | readonly unknown[]): Verdict {
   const analysis = analysisOf(subject);

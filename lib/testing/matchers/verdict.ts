@@ -20,10 +20,6 @@ export function indented(lines: readonly string[]): string[] {
   return [...lines.slice(0, MOST_LINES), ...more].map((line) => `  ${line}`);
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** The construct itself, or the scope that a repeat builds on. */
 export function constructOf(target: IConstruct | Repeated): IConstruct | undefined {
   return Construct.isConstruct(target) ? target : Dependable.of(target).dependencyRoots[0];
