@@ -25,14 +25,22 @@ export function hclTracer(directory: string, engine: Engine): Tracer {
     );
 }
 
+/** Worth calling while there is something else to wait for. */
+export async function loadHclReader(): Promise<void> {
+  require('./hcl-tracer');
+  await (require('../hcl/parser') as typeof import('../hcl/parser')).loadParser();
+}
+
+/** The absolute path of what `--dir` names. */
+export function existingFolder(given: string): string {
+  const folder = path.resolve(given);
+  if (fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
+  const cause = `There is no folder ${portablePath(projectDirectory(), folder)}.`;
+  throw new StagecraftError([error(undefined, cause, 'Give --dir the folder of a root module.')]);
+}
+
 /** The root in a folder, or each stack of a CDKTF output folder, in deployment order. */
 export function unitsIn(folder: string, engine: Engine): Unit[] {
-  const shown = portablePath(projectDirectory(), folder);
-  if (!fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new StagecraftError([
-      error(undefined, `There is no folder ${shown}.`, 'Give --dir the folder of a root module.'),
-    ]);
-  }
   if (configurationFiles(folder, true).length > 0) return [new FolderUnit(path.basename(folder), folder, [], engine)];
   const stacks = cdktfStacks(folder);
   const units = new Map<string, Unit>();
@@ -47,7 +55,7 @@ export function unitsIn(folder: string, engine: Engine): Unit[] {
   throw new StagecraftError([
     error(
       undefined,
-      `${shown} has no .tf, .tf.json or .tofu file.`,
+      `${portablePath(projectDirectory(), folder)} has no .tf, .tf.json or .tofu file.`,
       'Give --dir the folder in which you would run the engine.',
     ),
   ]);
@@ -81,8 +89,8 @@ class FolderUnit implements Unit {
   /** What goes wrong here goes wrong again, and is reported, if the trace is ever needed. */
   readAhead(): void {
     if (!mentions(this.directory, this.readsTofu, /count|for_each|module/)) return;
-    const { framesOf } = require('../hcl/frames') as typeof import('../hcl/frames');
-    framesOf(this.directory, this.readsTofu).catch(() => undefined);
+    const { traceRoot } = require('../hcl/frames') as typeof import('../hcl/frames');
+    traceRoot(this.directory, this.readsTofu).catch(() => undefined);
   }
 
   variables(): Promise<DeclaredVariable[]> {

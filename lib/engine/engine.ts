@@ -16,11 +16,19 @@ const OLDEST = { OpenTofu: '1.8', Terraform: '1.8' } as const;
 const INSTALL =
   'Install OpenTofu (https://opentofu.org/docs/intro/install/) or Terraform, or name one with --engine <path>.';
 
-export const isOlder = (version: string, than: string): boolean =>
-  version.localeCompare(than, 'en', { numeric: true }) < 0;
+/** By the first two numbers. */
+export const isOlder = (version: string, than: string): boolean => rankOf(version) < rankOf(than);
 
-/** `choice` is `tofu`, `terraform` or a path. With none, OpenTofu is preferred. */
-export async function findEngine(choice: string | undefined): Promise<Engine> {
+function rankOf(version: string): number {
+  const [major = 0, minor = 0] = version.split('.').map((part) => parseInt(part, 10));
+  return major * 1000 + minor;
+}
+
+/**
+ * `choice` is `tofu`, `terraform` or a path. With none, OpenTofu is preferred. A version manager such as tenv or asdf
+ * picks the version by the folder, so it is asked in `directory`.
+ */
+export async function findEngine(choice: string | undefined, directory: string): Promise<Engine> {
   const [found] = (choice ? [choice] : ['tofu', 'terraform']).flatMap(
     (name) => which.sync(name, { nothrow: true }) ?? [],
   );
@@ -31,17 +39,16 @@ export async function findEngine(choice: string | undefined): Promise<Engine> {
     throw new StagecraftError([error(undefined, cause, INSTALL)]);
   }
   const program = path.resolve(found);
-  const { stdout } = await runToEnd({
+  const { stdout, stderr } = await runToEnd({
     program,
     args: ['-version'],
-    directory: path.dirname(program),
+    directory,
     env: { CHECKPOINT_DISABLE: '1' },
   });
   const [, name, version] = /^(OpenTofu|Terraform) v(\d+\.\d+\S*)/m.exec(stdout) ?? [];
   if ((name !== 'OpenTofu' && name !== 'Terraform') || !version) {
-    throw new StagecraftError([
-      error(undefined, `${program} does not report a version of OpenTofu or Terraform.`, INSTALL),
-    ]);
+    const cause = `${program} does not report a version of OpenTofu or Terraform.`;
+    throw new StagecraftError([error(undefined, cause, INSTALL, stderr.split(/\r?\n/).filter(Boolean).slice(0, 3))]);
   }
   if (isOlder(version, OLDEST[name])) {
     const fix = `Upgrade it to ${OLDEST[name]} or later, or name another with --engine <path>.`;

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { twoStages, Workspace } from './cli-support';
 
 const APP = `${twoStages()}\nnew Variable(new Stack(app, 'last'), 'region', { type: 'string' });`;
@@ -31,6 +32,29 @@ test.each([
 
 test.each(['OpenTofu v1.6.2', 'Terraform v1.5.7'])('%s is too old', async (version) => {
   await expectRefusal(withEngineVersion(version), ['deploy'], /too old[^]*Upgrade it to 1\.8/);
+});
+
+describe('behind a version manager', () => {
+  function managed() {
+    const site = withEngineVersion('unused');
+    site.script('engine', '#!/bin/sh\ncat .pinned 2>/dev/null || { echo "No version is set here." >&2; exit 126; }');
+    site.write({ '.pinned': 'OpenTofu v1.6.2', 'old/.pinned': 'Terraform v1.7.5', 'old/a.tf': '', 'bare/a.tf': '' });
+    fs.mkdirSync(site.file('bin'));
+    fs.renameSync(site.file('engine'), site.file('bin/tofu'));
+    site.env = { STAGECRAFT_ENGINE: site.file('bin/tofu') };
+    return site;
+  }
+
+  test("the version is that of the app's folder, or of the root", async () => {
+    await expectRefusal(managed(), ['deploy'], /OpenTofu 1\.6\.2, .* too old/);
+    await expectRefusal(managed(), ['deploy', '--dir', 'old'], /Terraform 1\.7\.5, .* too old/);
+  });
+
+  test('its own complaint is shown', async () => {
+    const { status, stderr } = await managed().run('deploy', '--dir', 'bare');
+    expect(stderr).toMatch(/does not report a version[^]*No version is set here\./);
+    expect(status).toBe(1);
+  });
 });
 
 test('a manifest from a newer version is refused', async () => {

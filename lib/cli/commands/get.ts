@@ -2,6 +2,7 @@ import logUpdate from 'log-update';
 import { GENERATED_FOLDER, get as generate } from '../../codegen/get';
 import { readSettings } from '../../codegen/settings';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
+import { projectDirectory } from '../../diagnostics/project';
 import { findEngine, type Engine } from '../../engine/engine';
 import { readConfig } from '../config';
 import { printDiagnostics, printJson, printResult } from '../terminal';
@@ -38,7 +39,7 @@ export async function get(options: GetOptions): Promise<void> {
     modules,
     version: (require('../../../package.json') as { version: string }).version,
     force: options.force ?? false,
-    engine: () => (engine ??= findEngine(options.engine)),
+    engine: () => (engine ??= findEngine(options.engine, projectDirectory())),
     onProgress(name, step, done, total) {
       const line = `${name}: ${step}${done === undefined ? '' : ` ${done} of ${total ?? done}`}`;
       if (live) live(line);

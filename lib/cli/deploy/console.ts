@@ -41,6 +41,8 @@ export class ConsoleOperator implements Operator {
   private turn: Promise<unknown> = Promise.resolve();
   /** What other stacks say while a question is open. */
   private backlog: (() => void)[] | undefined;
+  /** The engine reports its steps in bursts, and each burst is written at once. */
+  private readonly steps: string[] = [];
 
   constructor(private readonly setup: ConsoleSetup) {}
 
@@ -79,7 +81,9 @@ export class ConsoleOperator implements Operator {
     const key = `${stack} ${address}`;
     if (this.isLive && kind === 'start') this.running.set(key, { text: `${stack}: ${message}`, since: Date.now() });
     if (kind === 'done' || kind === 'failed') this.running.delete(key);
-    if (!this.isLive || (kind !== 'start' && kind !== 'running')) this.line(`${stack}: ${message}`);
+    if (this.isLive && (kind === 'start' || kind === 'running')) return;
+    if (this.steps.length === 0) queueMicrotask(() => this.line(this.steps.splice(0).join('\n')));
+    this.steps.push(`${stack}: ${message}`);
   }
 
   applied(stack: string, round: Round, problems: readonly EngineProblem[]): void {

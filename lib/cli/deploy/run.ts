@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { FolderLock } from '../../deploy/folder-lock';
-import { unitsIn } from '../../deploy/folder-unit';
+import { existingFolder, loadHclReader, unitsIn } from '../../deploy/folder-unit';
 import type { Outcome } from '../../deploy/order';
 import { Secrets } from '../../deploy/secrets';
 import { Session } from '../../deploy/session';
@@ -10,7 +10,6 @@ import { projectDirectory } from '../../diagnostics/project';
 import { findEngine } from '../../engine/engine';
 import { splitFlag } from '../../engine/flags';
 import type { HandedAssembly } from '../../manifest/assembly';
-import { synthesize } from '../app/synthesize';
 import { ReportedFailure } from '../reported-failure';
 import { colorsOf, printDiagnostics, printJson } from '../terminal';
 import { ConsoleOperator } from './console';
@@ -59,15 +58,16 @@ export async function runWithEngine(
   let lock: FolderLock | undefined;
   try {
     const onWait = (reason: string): void => console.line(`Waiting: ${reason}.`);
-    const engine = await findEngine(options.engine);
-    const folder = options.dir === undefined ? undefined : path.resolve(options.dir);
+    const folder = options.dir === undefined ? undefined : existingFolder(options.dir);
+    const finding = findEngine(options.engine, folder ?? projectDirectory());
+    const [engine] = await Promise.all([finding, folder === undefined ? undefined : loadHclReader()]);
     const existing = folder === undefined ? [] : unitsIn(folder, engine);
     lock = await FolderLock.acquire(folder ?? projectDirectory(), {
       signal,
       timeoutMs: (options.lockTimeout ?? 0) * 1000,
       onWait,
     });
-    const assembly = folder === undefined ? await synthesize(options) : undefined;
+    const assembly = folder === undefined ? await synthesizeApp(options) : undefined;
     printDiagnostics(assembly?.warnings ?? []);
     // The loop must know of a replacement, or it would ask for it again in every round.
     const { own: replacements, others: planArgs } = splitFlag(options.planArgs ?? [], 'replace');
@@ -99,6 +99,11 @@ export async function runWithEngine(
     lock?.release();
     for (const name of SIGNALS) process.off(name, interrupt);
   }
+}
+
+function synthesizeApp(options: EngineOptions): Promise<HandedAssembly> {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- A plain root has no app.
+  return (require('../app/synthesize') as typeof import('../app/synthesize')).synthesize(options);
 }
 
 function finish(
