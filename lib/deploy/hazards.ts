@@ -1,5 +1,5 @@
 import { withoutKeys, withoutLastKey } from '../engine/addresses';
-import type { PlanDetail, StateInstance } from '../engine/plan-json';
+import type { PlanDetail } from '../engine/plan-json';
 
 /** An object that a plan would delete, and the blocks outside that plan that still use it. */
 export interface Hazard {
@@ -39,23 +39,6 @@ export function findHazards(detail: PlanDetail, harmless: ReadonlySet<string>): 
     const found = users.get(withoutKeys(deleted)) ?? new Set();
     return found.size > 0 ? { deleted, users: [...found] } : [];
   });
-}
-
-/** The engine deletes deposed objects in no order. These use something else that the plan deletes. */
-export function deposedAtRiskIn(detail: PlanDetail): StateInstance[] {
-  const deleted = new Set(deletedIn(detail).map(withoutKeys));
-  const covered = detail.state.filter(({ address, isDeposed }) => isDeposed && detail.covered.has(address));
-  return covered.filter(({ dependsOn }) => dependsOn.some((block) => deleted.has(block)));
-}
-
-/** Of those, the ones that can be made to go first: each is all that is left of its instance, and nothing that is yet to change uses it. */
-export function deposedUsersIn(detail: PlanDetail): string[] {
-  const users = deposedAtRiskIn(detail).filter(({ address }) => isOnlyDeleted(address, detail));
-  const pending = detail.state.filter(({ address }) =>
-    detail.covered.get(address)?.some((action) => action !== 'no-op'),
-  );
-  const used = new Set(pending.flatMap(({ dependsOn }) => dependsOn));
-  return [...new Set(users.map(({ address }) => address))].filter((address) => !used.has(withoutKeys(address)));
 }
 
 /** The blocks that the hazards put at risk, fit for `-target`. Inside a module only an address with its keys selects anything. */

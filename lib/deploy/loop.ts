@@ -7,8 +7,9 @@ import type { ApplyReport, Change, EngineProblem, PlanReport, Progress } from '.
 import { EngineFailure, type EngineRoot, type PlanRequest } from '../engine/root';
 import type { StackManifest } from '../manifest/manifest';
 import { chooseRound, unforeseenProblems, type Choice, type Past } from './choose';
+import { deposedAtRiskIn, planAhead, planTeardown, type Planner } from './deposed';
 import { deletedUnder, deletionsOnClaims, mayOutlive, needsChoice, stuck, unorderedDeposed } from './explain';
-import { deposedAtRiskIn, deposedUsersIn, findHazards, isOnlyDeleted, usersOf, type Hazard } from './hazards';
+import { findHazards, usersOf, type Hazard } from './hazards';
 import { planHeld } from './held-round';
 import type { Dependents, Round, Tracer, Waiting } from './round';
 
@@ -163,13 +164,11 @@ export class Loop {
     const detail = await this.root.detailOf(plan);
     const atRisk = deposedAtRiskIn(detail).map(({ address }) => address);
     if (atRisk.length === 0) return round;
-    const targets = deposedUsersIn(detail);
-    if (targets.length > 0) {
-      const first = await this.plan({ mode: 'destroy', refresh: false, targets, replace: [] });
-      // A targeted destruction takes users along, so it is used only if all of it was to go anyway.
-      const allGo = first.changes.every(({ address }) => isOnlyDeleted(address, detail));
-      if (first.succeeded && first.changes.length > 0 && allGo) return this.round('teardown', first, waiting, warnings);
-    }
+    const planner: Planner = { plan: (request) => this.plan(request), detailOf: (one) => this.root.detailOf(one) };
+    const teardown = await planTeardown(planner, detail);
+    if (teardown) return this.round('teardown', teardown, waiting, warnings);
+    const ahead = kind === 'full' && (await planAhead(planner, detail, this.guards));
+    if (ahead) return this.round('targeted', ahead, waiting, warnings);
     return { ...round, warnings: [...warnings, unorderedDeposed([...new Set(atRisk)])] };
   }
 

@@ -80,26 +80,40 @@ onEachEngine('a later deploy', (engine) => {
     );
   });
 
-  test('warns of deposed objects that a halted round leaves, if they cannot be deleted first', async () => {
-    const site = new Site(engine);
+  describe('after a held round that halts under create_before_destroy', () => {
     const lifecycle = { createBeforeDestroy: true };
     const build = (items: string[], version: number) => (stack: Stack) => {
       const p = producer(stack, items, version, { lifecycle });
+      const gateway = new TerraformData(stack, `gateway${version}`);
       forEach(stack, 'c', p.output, (scope, item) => {
-        const { id } = make(scope, item, p.id, { lifecycle });
+        const { id } = make(scope, item, [p.id, gateway.id], { lifecycle });
         new TerraformData(scope, 'user', { triggersReplace: id }, { lifecycle });
       });
     };
-    await site.deploy(build(['a', 'b'], 1));
-    const { warnings, kinds } = await site.deploy(build(['a'], 2));
-    // A teardown would destroy a deposed c_x under the c_user that still stands.
-    expect(kinds).toEqual(['held', 'full']);
-    expect(warnings).toContainEqual(
-      expect.objectContaining({
-        message: expect.stringContaining('deposed'),
-        details: expect.arrayContaining(['terraform_data.c_x["b"]']),
-      }),
-    );
+
+    test('deletes deposed objects after their users, and before a replaced or removed object that they use', async () => {
+      const site = new Site(engine);
+      await site.deploy(build(['a', 'b'], 1));
+      const { warnings, kinds, operations } = await site.deploy(build(['a'], 2));
+      expect(kinds).toEqual(['held', 'targeted', 'full']);
+      expectOrder(operations, ['-c_user["a"]', '-c_user["b"]'], ['-c_x["a"]', '-c_x["b"]'], ['-p', '-gateway1']);
+      expect(warnings).toEqual([]);
+    });
+
+    test('warns of them if another early round comes first', async () => {
+      const site = new Site(engine);
+      await site.deploy(build(['a', 'b'], 1));
+      const abandoned = await site.loop(build(['a'], 2));
+      await abandoned.apply((await abandoned.next())!);
+      const { warnings, inputs } = await site.deploy(build(['a', 'b'], 3));
+      expect(warnings).toContainEqual(
+        expect.objectContaining({
+          message: expect.stringContaining('deposed'),
+          details: expect.arrayContaining(['terraform_data.c_x["a"]']),
+        }),
+      );
+      expect(inputs).toMatchObject({ 'c_x["a"]': 'a', 'c_x["b"]': 'b' });
+    });
   });
 
   test('keeps the instances that a replaced producer does not touch', async () => {
