@@ -64,7 +64,6 @@ export function readNativeFile(file: string, text: string, parse: Parse): HclBlo
     const [type = '', ...labels] = names.map((name) =>
       name.type === 'string_lit' ? unescape(name.text.slice(1, -1)) : name.text,
     );
-    const written = text.slice(node.startIndex, node.endIndex);
     let attributes: Attribute[] | undefined;
     return {
       type,
@@ -72,7 +71,7 @@ export function readNativeFile(file: string, text: string, parse: Parse): HclBlo
       file,
       line: node.startPosition.row + 1,
       endLine: node.endPosition.row + 1,
-      mayHave: (name) => name.includes('.') || written.includes(name),
+      mayHave: (name) => name.includes('.') || node.text.includes(name),
       get attributes() {
         return (attributes ??= attributesIn(partOf(node, 'body'), ''));
       },

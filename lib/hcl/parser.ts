@@ -6,6 +6,14 @@ export type { Node };
 /** Gives the syntax tree of HCL text. A tree with errors is still given: the engine is the judge of what is valid. */
 export type Parse = (text: string) => Node;
 
+/** Valid HCL that the grammar refuses: after a token of this type and before this text, a harmless addition mends it. */
+const GAPS: Readonly<Record<string, { readonly before: RegExp; readonly addition: string }>> = {
+  // `1e9`
+  numeric_lit: { before: /[eE][+-]?\d/y, addition: '.0' },
+  // In an object, a bare name above a line such as `(key) = 1` is taken for a function.
+  identifier: { before: /(?:[ \t]*(?:(?:#|\/\/).*)?\r?\n)+[ \t]*\(.*\)[ \t]*=(?!=)/y, addition: ',' },
+};
+
 let loading: Promise<Parse> | undefined;
 
 export function loadParser(): Promise<Parse> {
@@ -17,11 +25,31 @@ async function load(): Promise<Parse> {
   // As bytes: given a path, it would start Node's ES module loader to read it.
   const grammar = fs.readFileSync(require.resolve('@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm'));
   const parser = new Parser().setLanguage(await Language.load(grammar));
-  return (text) => {
+  const parse: Parse = (text) => {
     const tree = parser.parse(`${text}\n`);
     if (!tree) throw new Error('The HCL parser gave no tree.');
     return tree.rootNode;
   };
+  return (text) => {
+    let root = parse(text);
+    // One error can hide the next.
+    for (let last = text, next; root.hasError && (next = mended(last, root)) !== last; last = next) root = parse(next);
+    return root;
+  };
+}
+
+/** Every line keeps its number. */
+function mended(text: string, root: Node): string {
+  let [result, copied] = ['', 0];
+  for (const { type, endIndex, text: token } of root.descendantsOfType(Object.keys(GAPS))) {
+    const gap = GAPS[type];
+    if (!gap || token.includes('.')) continue;
+    gap.before.lastIndex = endIndex;
+    if (!gap.before.test(text)) continue;
+    result += text.slice(copied, endIndex) + gap.addition;
+    copied = endIndex;
+  }
+  return result + text.slice(copied);
 }
 
 /** The children that carry meaning: no punctuation and no comments. */

@@ -170,6 +170,10 @@ test.each([
   expect(explainIt(counting(text, more))).toMatchObject({ known: 'undetermined', note: expect.stringMatching(note) });
 });
 
+test('reads a number with an exponent', () => {
+  expect(explainIt(counting('2e3 / 1E3'))).toMatchObject({ value: 2 });
+});
+
 test('warns of a file that it cannot parse, and of a module that is not installed', () => {
   const directory = writeFiles(scratchDirectory(), {
     'main.tf': 'module "far" { source = "example/far/away" }',

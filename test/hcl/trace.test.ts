@@ -28,6 +28,25 @@ test('a JSON string that is one interpolation passes on its value, so a count wa
   expect(await awaitedBy({ 'main.tf.json': JSON.stringify(main) })).toEqual(['terraform_data.a']);
 });
 
+test.each([
+  ['a number with an exponent', '[1e9, 2E-3 * 1e+3, "é😀 1e3"]'],
+  ['a bare name above a computed key', '[for k in ["a"] : {\n name = k\n (k) = 1e3\n}]'],
+  [
+    'the same, with comments and CRLF',
+    '[for k in ["a"] : {\r\n name = k # c\r\n\r\n // d\r\n (upper(k)) = k\r\n (k) = 2\r\n}]',
+  ],
+])('a file with %s is read whole, with its lines', async (_, value) => {
+  const main = `locals {
+  unusual = ${value}
+  sizes = { "1e3" = terraform_data.a.output, "1.0e3" = terraform_data.b.output }
+}
+resource "terraform_data" "x" { count = local.sizes["1e3"] }`;
+  const root = writeFiles(scratchDirectory(), { 'producers.tf': PRODUCERS, 'main.tf': main });
+  const { block, sources } = (await traceRoot(root, true)).find(({ name }) => name === 'terraform_data.x')!;
+  expect(sources.map(({ address }) => address)).toEqual(['terraform_data.a']);
+  expect(block.line).toBe(main.split('\n').length);
+});
+
 test('a file that is edited between two rounds is read again', async () => {
   const main = (name: string) => ({
     'main.tf': `${PRODUCERS}\nresource "terraform_data" "x" { count = terraform_data.${name}.output }`,

@@ -102,7 +102,7 @@ export async function runWithEngine(
 }
 
 function synthesizeApp(options: EngineOptions): Promise<HandedAssembly> {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- A plain root has no app.
+  // Loaded on demand, since a plain root has no app.
   return (require('../app/synthesize') as typeof import('../app/synthesize')).synthesize(options);
 }
 
