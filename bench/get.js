@@ -2,10 +2,9 @@
 // Usage: node bench/get.js schema.json [runs], with the output of `providers schema -json` for the AWS provider.
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
-const os = require('node:os');
 const path = require('node:path');
+const { REPOSITORY, median, scratch } = require('./measure');
 
-const REPOSITORY = path.dirname(__dirname);
 const TEN = {
   vpc: 'Vpc',
   subnet: 'Subnet',
@@ -21,7 +20,6 @@ const TEN = {
 
 const round = (number) => Math.round(number * 100) / 100;
 const sum = (numbers) => numbers.reduce((total, one) => total + one, 0);
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 
 function seconds(work) {
   const start = performance.now();
@@ -94,10 +92,6 @@ if (!schemaFile) {
   console.error('Usage: node bench/get.js schema.json [runs]');
   process.exit(2);
 }
-const root = fs.mkdtempSync(path.join(os.tmpdir(), 'bench-'));
-try {
-  console.table({ generating: generate(schemaFile, path.join(root, 'ten')) });
-  console.table(compare(root, Number(runs)));
-} finally {
-  fs.rmSync(root, { recursive: true });
-}
+const root = scratch();
+console.table({ generating: generate(schemaFile, path.join(root, 'ten')) });
+console.table(compare(root, Number(runs)));

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import uniqBy from 'lodash/uniqBy';
-import { withoutKeys, withoutLastKey } from '../engine/addresses';
+import { keysIn, withoutKeys, withoutLastKey } from '../engine/addresses';
 import type { PlanDetail } from '../engine/plan-json';
 import { deletes, type Change, type EngineProblem } from '../engine/report';
 import { quote } from '../expr/quote';
@@ -71,9 +71,8 @@ function isAwaited(change: Change, { attribute, keys }: Source, detail: PlanDeta
 
 /** False only if the instance has another key for that very resource or module. */
 function mayBeIn(instance: string, { address, key }: NamedKey): boolean {
-  return [...instance.matchAll(/\[(\d+|"(?:[^"\\]|\\.)*")\]/g)].every(
-    ({ 1: own = '', index }) =>
-      withoutKeys(instance.slice(0, index)) !== address || own === key || own === quote(key) || /[^ -~]/.test(key),
+  return keysIn(instance).every(
+    (own) => own.block !== address || own.key === key || own.key === quote(key) || /[^ -~]/.test(key),
   );
 }
 

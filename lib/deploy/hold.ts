@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { blockOfAttribute, rootBlockOf } from '../engine/addresses';
+import { blockOfAttribute, keysIn, rootBlockOf } from '../engine/addresses';
 import type { StateInstance } from '../engine/plan-json';
 import { quote } from '../expr/quote';
 import type { CountManifest, HoldManifest } from '../manifest/manifest';
@@ -224,7 +224,8 @@ function partShown(key: string, id: string, mayBeCut: boolean): string | undefin
 }
 
 function keyOf({ address, key }: StateInstance): string | number | undefined {
-  const [, ofModule] = /^module\.[^.[]+\[(\d+|"(?:[^"\\]|\\.)*")\]/.exec(address) ?? [];
+  const call = address.startsWith('module.') && rootBlockOf(address);
+  const ofModule = keysIn(address).find(({ block }) => block === call)?.key;
   return ofModule === undefined ? key : (JSON.parse(ofModule.replace(/([$%])\1\{/g, '$1{')) as string | number);
 }
 

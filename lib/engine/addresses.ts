@@ -11,6 +11,14 @@ export const withoutKeys = (address: string): string => address.replace(KEYS, ''
 /** The block that an instance belongs to, in its own instance of its modules. */
 export const withoutLastKey = (address: string): string => address.replace(LAST_KEY, '');
 
+/** Each key in an address, as the engine spells it, with the resource or the module call that it is a key of. */
+export function keysIn(address: string): { block: string; key: string }[] {
+  return [...address.matchAll(KEYS)].map(({ 0: key, index }) => ({
+    block: withoutKeys(address.slice(0, index)),
+    key: key.slice(1, -1),
+  }));
+}
+
 /** The root's own block for an instance: for one in a module, the root's call, since a manifest names only that. */
 export const rootBlockOf = (address: string): string => /^module\.[^.[]+/.exec(address)?.[0] ?? withoutKeys(address);
 
