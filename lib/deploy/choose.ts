@@ -22,8 +22,16 @@ export type Choice =
       readonly essential?: readonly string[];
       readonly waiting: readonly Waiting[];
     }
-  /** `restless` are the resources that change again at every plan. */
-  | { readonly kind: 'stuck'; readonly waiting: readonly Waiting[]; readonly restless: readonly string[] };
+  | Stuck;
+
+export interface Stuck {
+  readonly kind: 'stuck';
+  readonly waiting: readonly Waiting[];
+  /** The resources that change again at every plan. */
+  readonly restless: readonly string[];
+  /** The blocks with a deletion, if a count that could not be traced must wait for one of several. */
+  readonly suspects?: readonly string[];
+}
 
 const isLate = (problem: EngineProblem): boolean => isUnknownCount(problem) || isUnknownImportId(problem);
 const distinct = <Item>(items: readonly Item[]): Item[] => [...new Set(items)];
@@ -64,7 +72,10 @@ export function chooseRound(
   const creations = plan.changes.filter(({ action }) => action === 'create' || action === 'import');
   const before = past.filter((round) => namesOf(round.waiting) === namesOf(waiting));
   const applied = new Set(before.flatMap((round) => round.changes.map(({ address }) => address)));
-  const guesses = waiting.some((one) => one.awaited.length === 0) ? guessesIn(plan.changes, applied) : [];
+  const isUntraced = (one: Waiting): boolean => one.awaited.length === 0;
+  const guesses = waiting.some(isUntraced) ? guessesIn(plan.changes, applied, waiting.every(isUntraced)) : [];
+  const suspects = distinct(guesses.filter(deletes).map(({ address }) => withoutKeys(address)));
+  if (suspects.length > 1) return { kind: 'stuck', waiting, restless: [], suspects };
   // Where the configuration was read, the hidden counts are known, and no creation need go along on a guess.
   const along = [...(unforeseen.length > 0 && traced.length === 0 ? creations : []), ...guesses];
   const foreseeable = [...waiting.flatMap((one) => one.targets ?? one.awaited), ...hidden];
@@ -89,11 +100,11 @@ function blocksAround(address: string): string[] {
   return [withoutKeys(address), rootBlockOf(address)];
 }
 
-/** What a count that could not be traced may wait for. Replacements are tried only when nothing gentler is left. */
-function guessesIn(changes: readonly Change[], applied: ReadonlySet<string>): Change[] {
-  const writes = changes.filter(({ action }) => ['create', 'import', 'update', 'replace'].includes(action));
-  const gentle = writes.filter((change) => !deletes(change));
-  return gentle.some(({ address }) => !applied.has(address)) ? gentle : writes;
+/** What a count that could not be traced may wait for. Deletions come into it only when nothing else is left to try. */
+function guessesIn(changes: readonly Change[], applied: ReadonlySet<string>, isAllUntraced: boolean): Change[] {
+  const gentle = changes.filter(({ action }) => action === 'create' || action === 'import' || action === 'update');
+  const isExhausted = isAllUntraced && gentle.every(({ address }) => applied.has(address));
+  return isExhausted ? [...gentle, ...changes.filter(deletes)] : gentle;
 }
 
 /** The unknown counts that the manifest did not predict, or all of them if there is no manifest. */

@@ -33,7 +33,8 @@ export async function deploy(session: Session, units: readonly Unit[]): Promise<
       keptFor.set(unit, outlook.keptFor);
       return loop.next(outlook);
     });
-    if (rounds.filter(({ stack }) => stack === unit.name).length === before) operator.notice(unit.name, 'No changes.');
+    const own = rounds.filter(({ stack }) => stack === unit.name).slice(before);
+    if (own.at(-1)?.kind !== 'full') operator.notice(unit.name, own.length > 0 ? 'Deployed.' : 'No changes.');
     outputs.set(unit.name, visible(reported ?? (await loop.root.outputs())));
     settled.add(unit.name);
   }

@@ -1,16 +1,11 @@
 import { withoutKeys, withoutLastKey } from '../engine/addresses';
 import type { PlanDetail, StateInstance } from '../engine/plan-json';
 import type { PlanReport } from '../engine/report';
-import type { PlanRequest } from '../engine/root';
 import { deletedIn, findHazards, isOnlyDeleted, usersOf } from './hazards';
+import type { Planner } from './round';
 
 // A replacement that halts under `create_before_destroy` leaves a deposed object. The engine deletes that after its
 // users, but takes no notice of what it uses itself. These plans get it out of the way before those are deleted.
-
-export interface Planner {
-  plan(request: PlanRequest): Promise<PlanReport>;
-  detailOf(plan: PlanReport): Promise<PlanDetail>;
-}
 
 /** The deposed objects that a plan deletes along with something that they use. */
 export function deposedAtRiskIn(detail: PlanDetail): StateInstance[] {

@@ -1,17 +1,19 @@
+import groupBy from 'lodash/groupBy';
 import { error, warning, type Diagnostic } from '../diagnostics/diagnostic';
 import { listed } from '../diagnostics/phrases';
 import { withoutKeys } from '../engine/addresses';
 import type { PlanDetail } from '../engine/plan-json';
 import type { Change, EngineProblem } from '../engine/report';
 import type { CountManifest } from '../manifest/manifest';
-import { findHazards, type Hazard } from './hazards';
+import type { Stuck } from './choose';
+import { findHazards, instancesAtRisk, type Hazard } from './hazards';
 import type { Waiting } from './round';
 
 const MOST_NAMED = 5;
 
 export const some = (names: readonly string[]): string => listed(names, MOST_NAMED);
 
-export function stuck(waiting: readonly Waiting[], restless: readonly string[]): Diagnostic[] {
+export function stuck({ waiting, restless, suspects = [] }: Omit<Stuck, 'kind'>): Diagnostic[] {
   return waiting.map(({ name, source, blocks, waitsFor, chain, never }) => {
     const subject = blocks.includes(name) ? name : `${some(blocks)} ("${name}")`;
     if (never) {
@@ -21,6 +23,13 @@ export function stuck(waiting: readonly Waiting[], restless: readonly string[]):
         message,
         'Use plantimestamp() or a variable, or keep the value in a resource that does not change.',
         chain,
+      );
+    }
+    if (suspects.length > 0) {
+      return error(
+        source,
+        `What ${subject} waits for could not be traced. It may be any of ${some(suspects)}, and none is replaced or deleted on a guess.`,
+        'Deploy the one that it waits for, by adding -- -target=<address> to this command. Then deploy again.',
       );
     }
     if (restless.length > 0) {
@@ -41,21 +50,11 @@ export function stuck(waiting: readonly Waiting[], restless: readonly string[]):
   });
 }
 
-function byBlock(addresses: readonly string[]): Map<string, string[]> {
-  const blocks = new Map<string, string[]>();
-  for (const address of addresses) {
-    const block = withoutKeys(address);
-    blocks.set(block, blocks.get(block) ?? []);
-    blocks.get(block)?.push(address);
-  }
-  return blocks;
-}
-
 /** Instances may be summed up, but every block at risk is named. */
 function linesOf(hazards: readonly Hazard[]): string[] {
-  const users = new Map(hazards.map((hazard) => [withoutKeys(hazard.deleted), hazard.users]));
-  return [...byBlock(hazards.map(({ deleted }) => deleted))].map(([block, deleted]) => {
-    const named = [...byBlock(users.get(block) ?? []).values()].map(some);
+  return Object.values(groupBy(hazards, ({ deleted }) => withoutKeys(deleted))).map((group) => {
+    const deleted = group.map((hazard) => hazard.deleted);
+    const named = Object.values(groupBy(instancesAtRisk(group), withoutKeys)).map(some);
     return `${some(deleted)} ${deleted.length > 1 ? 'are' : 'is'} used by ${named.join(', ')}`;
   });
 }
@@ -82,6 +81,19 @@ export function deletedUnder(hazards: readonly Hazard[]): Diagnostic {
     ...warning(undefined, message, 'To destroy them first instead, decline and pass --dependents recreate.'),
     details: linesOf(hazards),
   };
+}
+
+export function wouldLose(kept: readonly string[]): Diagnostic {
+  return error(
+    undefined,
+    `--dependents recreate would destroy ${some(kept)}, which this deploy leaves as it is or which a removed block keeps. It was not applied.`,
+    'Pass --dependents keep instead.',
+  );
+}
+
+export function leftForLater(idle: readonly string[]): Diagnostic {
+  const message = 'The engine lists these deletions, but skips them in a targeted round. They come in the last.';
+  return { ...warning(undefined, message, 'There is nothing to do.'), details: [some(idle)] };
 }
 
 export function unorderedDeposed(users: readonly string[]): Diagnostic {

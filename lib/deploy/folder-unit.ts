@@ -25,6 +25,13 @@ export function hclTracer(directory: string, engine: Engine): Tracer {
     );
 }
 
+export function forgottenBy({ directory }: Unit, engine: Engine): Promise<string[]> {
+  return (require('../hcl/frames') as typeof import('../hcl/frames')).forgottenIn(
+    directory,
+    engine.name === 'OpenTofu',
+  );
+}
+
 /** Worth calling while there is something else to wait for. */
 export async function loadHclReader(): Promise<void> {
   require('./hcl-tracer');
@@ -41,7 +48,8 @@ export function existingFolder(given: string): string {
 
 /** The root in a folder, or each stack of a CDKTF output folder, in deployment order. */
 export function unitsIn(folder: string, engine: Engine): Unit[] {
-  if (configurationFiles(folder, true).length > 0) return [new FolderUnit(path.basename(folder), folder, [], engine)];
+  if (configurationFiles(folder, true).length > 0)
+    return [new FolderUnit(path.basename(folder), fs.realpathSync(folder), [], engine)];
   const stacks = cdktfStacks(folder);
   const units = new Map<string, Unit>();
   const add = (name: string, route: readonly string[]): void => {
@@ -88,7 +96,7 @@ class FolderUnit implements Unit {
 
   /** What goes wrong here goes wrong again, and is reported, if the trace is ever needed. */
   readAhead(): void {
-    if (!mentions(this.directory, this.readsTofu, /count|for_each|module/)) return;
+    if (!mentions(this.directory, this.readsTofu, /count|for_each|module|enabled/)) return;
     const { traceRoot } = require('../hcl/frames') as typeof import('../hcl/frames');
     traceRoot(this.directory, this.readsTofu).catch(() => undefined);
   }

@@ -1,7 +1,8 @@
-import { withoutKeys, withoutLastKey } from '../engine/addresses';
+import groupBy from 'lodash/groupBy';
+import { keysIn, withoutKeys, withoutLastKey } from '../engine/addresses';
 import type { PlanDetail } from '../engine/plan-json';
 
-/** An object that a plan would delete, and the blocks outside that plan that still use it. */
+/** An object that a plan would delete, and the instances outside that plan that still use it. */
 export interface Hazard {
   readonly deleted: string;
   readonly users: readonly string[];
@@ -24,24 +25,39 @@ export function isOnlyDeleted(address: string, { covered }: PlanDetail): boolean
 
 const typeOf = (block: string): string => block.replace(/^(?:module\.[^.]+\.)*|\.[^.]+$/g, '');
 
+/** Whether two instances are under different keys of one module call, which cannot read its own outputs. */
+export function areInSiblingModules(one: string, other: string): boolean {
+  const others = keysIn(withoutLastKey(other));
+  return keysIn(withoutLastKey(one)).some(
+    ({ block, key }, at) => others[at]?.block === block && others[at].key !== key,
+  );
+}
+
 /** The engine orders deletions only among what it plans, and says nothing of the rest. */
 export function findHazards(detail: PlanDetail, harmless: ReadonlySet<string>): Hazard[] {
-  const users = new Map(deletedIn(detail).map((address) => [withoutKeys(address), new Set<string>()]));
+  const deleted = deletedIn(detail);
+  const users = new Map(deleted.map((address) => [withoutKeys(address), new Set<string>()]));
   // The state goes on naming a moved block by its old address, so a name that is gone may be any block of its type.
-  const present = new Set(detail.state.map(({ address }) => withoutKeys(address)));
+  const known = new Set([...detail.declared, ...detail.state.map(({ address }) => withoutKeys(address))]);
   const meantBy = (name: string): string[] =>
-    present.has(name) ? [name] : [...users.keys()].filter((block) => typeOf(block) === typeOf(name));
+    known.has(name) ? [name] : [...users.keys()].filter((block) => typeOf(block) === typeOf(name));
   for (const { address, isManaged, dependsOn } of detail.state) {
     if (!isManaged || detail.covered.has(address) || harmless.has(address)) continue;
     for (const used of dependsOn.flatMap(meantBy)) users.get(used)?.add(address);
   }
-  return deletedIn(detail).flatMap((deleted) => {
-    const found = users.get(withoutKeys(deleted)) ?? new Set();
-    return found.size > 0 ? { deleted, users: [...found] } : [];
+  // The state names blocks alone, so any instance of a block may be the one that is used.
+  return Object.entries(groupBy(deleted, withoutLastKey)).flatMap(([block, instances]) => {
+    const found = [...(users.get(withoutKeys(block)) ?? [])].filter((user) => !areInSiblingModules(user, block));
+    return found.length > 0 ? instances.map((address) => ({ deleted: address, users: found })) : [];
   });
+}
+
+/** The instances of one block share one list of users. */
+export function instancesAtRisk(hazards: readonly Hazard[]): string[] {
+  return [...new Set([...new Set(hazards.map(({ users }) => users))].flat())];
 }
 
 /** The blocks that the hazards put at risk, fit for `-target`. Inside a module only an address with its keys selects anything. */
 export function usersOf(hazards: readonly Hazard[]): string[] {
-  return [...new Set(hazards.flatMap(({ users }) => users.map(withoutLastKey)))];
+  return [...new Set(instancesAtRisk(hazards).map(withoutLastKey))];
 }

@@ -1,6 +1,7 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import uniqBy from 'lodash/uniqBy';
-import { keysIn, withoutKeys, withoutLastKey } from '../engine/addresses';
+import { isWithin, keysIn, withoutKeys, withoutLastKey } from '../engine/addresses';
 import type { PlanDetail } from '../engine/plan-json';
 import { deletes, type Change, type EngineProblem } from '../engine/report';
 import { quote } from '../expr/quote';
@@ -19,16 +20,24 @@ export async function traceInHcl(root: string, readsTofu: boolean, failed: Faile
     pending.set(withoutKeys(change.address), changes);
     changes.push(change);
   }
-  const isReported = ({ block }: Counted): boolean => failed.problems.some((problem) => isAt(problem, block, root));
+  const problems = failed.problems.map((problem) => ({
+    ...problem,
+    file: problem.file && realFile(root, problem.file),
+  }));
+  const isReported = ({ block }: Counted): boolean => problems.some((problem) => isAt(problem, block));
+
+  const first = await traceRoot(root, readsTofu);
+  const declared = new Set(first.map(({ name }) => name));
+  const removed = [...pending].filter(([block]) => !declared.has(block));
+  const pendingFor = ({ address = '' }: Source): Change[] =>
+    pending.get(address) ?? removed.flatMap(([block, changes]) => (isWithin(block, address) ? changes : []));
 
   // Waiting for too much is harmless unless it deletes or refuses. Only then is the engine started for the details.
-  const first = await traceRoot(root, readsTofu);
-  const isGrave = ({ address }: Source): boolean =>
-    address === undefined || (pending.get(address)?.some(deletes) ?? false);
+  const isGrave = (source: Source): boolean => source.address === undefined || pendingFor(source).some(deletes);
   const detail = first.some((one) => isReported(one) && one.sources.some(isGrave)) ? await failed.detail() : undefined;
   const traced = detail ? await traceRoot(root, readsTofu, detail.variables) : first;
   const changesFor = (source: Source): Change[] =>
-    (pending.get(source.address ?? '') ?? []).filter((change) => isAwaited(change, source, detail));
+    pendingFor(source).filter((change) => isAwaited(change, source, detail));
 
   // A failed block hides the counts behind it. What those wait for goes along, as long as it deletes nothing.
   const hidden = traced.flatMap((one) => (isReported(one) ? [] : one.sources.flatMap(changesFor)));
@@ -45,7 +54,7 @@ export async function traceInHcl(root: string, readsTofu: boolean, failed: Faile
       source: placeOf(repeatOf(block) ?? block),
       blocks: [name],
       waitsFor: never ? [] : shown.map(({ link }) => link.text),
-      awaited: [...new Set(awaited.flatMap(({ address }) => address ?? []))],
+      awaited: [...new Set(awaited.flatMap(changesFor).map(({ address }) => withoutKeys(address)))],
       targets: targetsOf(awaited.flatMap(changesFor), pending),
       along,
       chain: shown
@@ -61,10 +70,17 @@ export async function traceInHcl(root: string, readsTofu: boolean, failed: Faile
   );
 }
 
+/** A file keeps its own name even if it is a link. */
+function realFile(root: string, file: string): string {
+  const folder = path.resolve(fs.realpathSync(root), path.dirname(file));
+  return path.join(fs.existsSync(folder) ? fs.realpathSync(folder) : folder, path.basename(file));
+}
+
 const isOneLine = ({ source = '' }: Waiting): boolean => source.endsWith('.json:1');
 
-/** A replacement is awaited only if it makes the very attribute unknown. A plain deletion never is. */
-function isAwaited(change: Change, { attribute, keys }: Source, detail: PlanDetail | undefined): boolean {
+/** A replacement is awaited only if it makes the very attribute unknown. A plain deletion never does. */
+function isAwaited(change: Change, { attribute, keys, isDependency }: Source, detail: PlanDetail | undefined): boolean {
+  if (isDependency) return true;
   if (change.action === 'delete' || !keys.every((key) => mayBeIn(change.address, key))) return false;
   return !deletes(change) || attribute === undefined || (detail?.unknown.get(change.address)?.has(attribute) ?? false);
 }
@@ -85,16 +101,12 @@ function targetsOf(changes: readonly Change[], pending: ReadonlyMap<string, read
 }
 
 /** JSON may have all of its blocks on one line, so there the engine's name for the block must fit as well. */
-function isAt({ file, line = 0, context = '' }: EngineProblem, block: HclBlock, root: string): boolean {
+function isAt({ file, line = 0, context = '' }: EngineProblem, block: HclBlock): boolean {
   const isNamed =
     !block.file.endsWith('.json') ||
     `${context}.`.replace(/\[\d+\]/g, '').startsWith([block.type, ...block.labels, ''].join('.'));
   const repeat = repeatOf(block);
   // An override puts the count in another file than its block.
   const places = [block, ...(repeat ? [{ ...repeat, endLine: repeat.line + repeat.text.split('\n').length - 1 }] : [])];
-  return (
-    file !== undefined &&
-    isNamed &&
-    places.some((place) => place.line <= line && line <= place.endLine && place.file === path.resolve(root, file))
-  );
+  return isNamed && places.some((place) => place.line <= line && line <= place.endLine && place.file === file);
 }

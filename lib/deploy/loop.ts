@@ -5,18 +5,29 @@ import { namesDeposed } from '../engine/plan-text';
 import { deletes, errorsOf, isLocked, isStalePlan, isUnknownCount, movesLeftOut } from '../engine/report';
 import type { ApplyReport, Change, EngineProblem, PlanReport, Progress } from '../engine/report';
 import { EngineFailure, type EngineRoot, type PlanRequest } from '../engine/root';
-import type { StackManifest } from '../manifest/manifest';
+import type { GateManifest, StackManifest } from '../manifest/manifest';
 import { chooseRound, unforeseenProblems, type Choice, type Past } from './choose';
-import { deposedAtRiskIn, planAhead, planTeardown, type Planner } from './deposed';
-import { deletedUnder, deletionsOnClaims, mayOutlive, needsChoice, stuck, unorderedDeposed } from './explain';
-import { findHazards, usersOf, type Hazard } from './hazards';
+import { assess, planRecreation, type Assessment } from './dependents';
+import { deposedAtRiskIn, planAhead, planTeardown } from './deposed';
+import {
+  deletedUnder,
+  deletionsOnClaims,
+  leftForLater,
+  mayOutlive,
+  needsChoice,
+  stuck,
+  unorderedDeposed,
+} from './explain';
+import { findHazards } from './hazards';
 import { planHeld } from './held-round';
-import type { Dependents, Round, Tracer, Waiting } from './round';
+import type { Dependents, Planner, Round, Tracer, Waiting } from './round';
 
 export interface LoopOptions {
   /** Absent for a root that was not synthesized. */
   readonly manifest?: Pick<StackManifest, 'stages' | 'counts' | 'gates'> | undefined;
   readonly trace?: Tracer | undefined;
+  /** The blocks and the module calls whose objects are to leave the state and stay. */
+  readonly forgotten?: () => Promise<readonly string[]>;
   readonly replace?: readonly string[] | undefined;
   readonly dependents?: Dependents | undefined;
   readonly beforePlan?: () => void;
@@ -39,6 +50,10 @@ export class Loop {
   private readonly guards: ReadonlySet<string>;
   private readonly past: Past[] = [];
   private readonly excused = new Set<string>();
+  private readonly planner: Planner = {
+    plan: (request) => this.plan(request),
+    detailOf: (plan) => this.root.detailOf(plan),
+  };
   private replace: readonly string[];
   private hasRecordedMoves = false;
 
@@ -74,7 +89,7 @@ export class Loop {
       case 'fail':
         throw new EngineFailure(errorsOf(plan));
       case 'stuck':
-        throw new StagecraftError(stuck(choice.waiting, choice.restless));
+        throw new StagecraftError(stuck(choice));
       case 'full':
         return this.deposedFirst(this.round('full', plan, [], await this.claimWarnings(plan)));
       case 'targeted':
@@ -140,7 +155,7 @@ export class Loop {
     if (!plan.succeeded) throw new EngineFailure(errorsOf(plan));
     if (plan.changes.length === 0) {
       const others = errorsOf(full).filter((problem) => !isUnknownCount(problem));
-      throw others.length > 0 ? new EngineFailure(others) : new StagecraftError(stuck(waiting, []));
+      throw others.length > 0 ? new EngineFailure(others) : new StagecraftError(stuck({ waiting, restless: [] }));
     }
     if (!plan.changes.some(deletes)) return this.round('targeted', plan, waiting);
     // What only went along may need a replacement that no count waits for. It can just as well come later.
@@ -150,11 +165,16 @@ export class Loop {
     }
 
     const detail = await this.root.detailOf(plan);
-    const hazards = findHazards(detail, this.guards);
-    if (hazards.length === 0)
-      return this.round('targeted', plan, waiting, deletionsOnClaims(plan.changes, this.manifest.counts, detail));
-    const held = await this.heldRound(targets, detail, waiting);
-    return Array.isArray(held) ? this.unheldRound(plan, hazards, waiting, held) : held;
+    const held = findHazards(detail, this.guards).length > 0 && (await this.heldRound(targets, detail, waiting));
+    if (held && !Array.isArray(held)) return held;
+    const isTrusted = held && this.closedProviders(waiting).length === 0;
+    const covered = isTrusted ? (await this.root.detailOf(full)).covered : new Map<string, string[]>();
+    const assessment = await assess(this.planner, { targets, plan, detail }, covered, this.guards);
+    const warnings = [
+      ...deletionsOnClaims(plan.changes, this.manifest.counts, detail),
+      ...(assessment.idle.length > 0 ? [leftForLater(assessment.idle)] : []),
+    ];
+    return this.unheldRound(assessment, waiting, warnings, held || []);
   }
 
   /** A held round that halts under `create_before_destroy` leaves deposed objects, which the engine would not order. */
@@ -164,10 +184,9 @@ export class Loop {
     const detail = await this.root.detailOf(plan);
     const atRisk = deposedAtRiskIn(detail).map(({ address }) => address);
     if (atRisk.length === 0) return round;
-    const planner: Planner = { plan: (request) => this.plan(request), detailOf: (one) => this.root.detailOf(one) };
-    const teardown = await planTeardown(planner, detail);
+    const teardown = await planTeardown(this.planner, detail);
     if (teardown) return this.round('teardown', teardown, waiting, warnings);
-    const ahead = kind === 'full' && (await planAhead(planner, detail, this.guards));
+    const ahead = kind === 'full' && (await planAhead(this.planner, detail, this.guards));
     if (ahead) return this.round('targeted', ahead, waiting, warnings);
     return { ...round, warnings: [...warnings, unorderedDeposed([...new Set(atRisk)])] };
   }
@@ -192,15 +211,13 @@ export class Loop {
     known: PlanDetail | (() => Promise<PlanDetail>),
     waiting: readonly Waiting[],
   ): Promise<Round | EngineProblem[]> {
-    const { counts, gates = [] } = this.manifest;
+    const { counts } = this.manifest;
     if (!this.options.manifest) return [];
     const detail = typeof known === 'function' ? { ...(await known()), covered: new Map() } : known;
-    const closed = gates.filter((gate) => gate.kind === 'provider' && waiting.some(({ name }) => name === gate.path));
     const outcome = await planHeld(this.root, { targets, replace: this.replace }, counts, waiting, detail, this.guards);
     if ('obstacles' in outcome) return [...outcome.obstacles];
-    // What a provider plans while its server is being replaced cannot be trusted.
     const covered = new Set([...outcome.detail.covered.keys()].map(withoutKeys));
-    if (closed.some((gate) => gate.resources.some((address) => covered.has(address)))) return [];
+    if (this.closedProviders(waiting).some((gate) => gate.resources.some((address) => covered.has(address)))) return [];
     const warnings = [
       ...deletionsOnClaims(outcome.plan.changes, counts, outcome.detail),
       ...mayOutlive(outcome.detail, counts),
@@ -208,18 +225,24 @@ export class Loop {
     return this.round('held', outcome.plan, waiting, warnings);
   }
 
+  /** What a provider plans while its server is being replaced cannot be trusted. */
+  private closedProviders(waiting: readonly Waiting[]): GateManifest[] {
+    const { gates = [] } = this.manifest;
+    return gates.filter((gate) => gate.kind === 'provider' && waiting.some(({ name }) => name === gate.path));
+  }
+
   private async unheldRound(
-    plan: PlanReport,
-    hazards: readonly Hazard[],
+    assessment: Assessment,
     waiting: readonly Waiting[],
+    warnings: readonly Diagnostic[],
     obstacles: readonly EngineProblem[],
   ): Promise<Round> {
-    const { dependents } = this.options;
-    if (!dependents) throw new StagecraftError([needsChoice(hazards, waiting, obstacles)]);
-    if (dependents === 'keep') return this.round('targeted', plan, waiting, [deletedUnder(hazards)]);
-    const teardown = await this.plan({ mode: 'destroy', refresh: false, targets: usersOf(hazards), replace: [] });
-    if (!teardown.succeeded) throw new EngineFailure(errorsOf(teardown));
-    if (teardown.changes.length === 0) throw new StagecraftError([needsChoice(hazards, waiting, obstacles)]);
+    const { plan, hazards } = assessment;
+    const { dependents, forgotten } = this.options;
+    if (hazards.length === 0) return this.round('targeted', plan, waiting, warnings);
+    if (dependents === 'keep') return this.round('targeted', plan, waiting, [...warnings, deletedUnder(hazards)]);
+    const teardown = dependents && (await planRecreation(this.planner, assessment, (await forgotten?.()) ?? []));
+    if (!teardown?.changes.length) throw new StagecraftError([needsChoice(hazards, waiting, obstacles)]);
     return this.round('teardown', teardown, waiting);
   }
 

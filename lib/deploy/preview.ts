@@ -178,7 +178,7 @@ async function coverageOf(plan: PlanReport, root: EngineRoot): Promise<Pick<Evid
 /** Plans the next round only if it may be held or refused, since each plan may take minutes. */
 async function foresee(loop: Loop, outlook: Outlook): Promise<Pick<StackPlan, 'warnings' | 'stuck'>> {
   const { plan, choice } = outlook;
-  if (choice.kind === 'stuck') return { warnings: [], stuck: stuck(choice.waiting, choice.restless) };
+  if (choice.kind === 'stuck') return { warnings: [], stuck: stuck(choice) };
   const targets = new Set(choice.kind === 'targeted' ? choice.targets.map(withoutKeys) : []);
   const advances = plan.changes.some(({ address }) => targets.has(withoutKeys(address)));
   if (advances && !plan.changes.some(deletes)) return { warnings: [], stuck: [] };

@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../diagnostics/diagnostic';
 import type { PlanDetail } from '../engine/plan-json';
 import type { Change, EngineProblem, PlanReport } from '../engine/report';
+import type { PlanRequest } from '../engine/root';
 
 /** Something that the engine cannot plan yet: a count, an import, or the blocks of a provider. */
 export interface Waiting {
@@ -42,6 +43,12 @@ export interface Round {
   readonly waiting: readonly Waiting[];
   /** To be shown before approval. */
   readonly warnings: readonly Diagnostic[];
+}
+
+/** Asks the engine, and changes nothing. */
+export interface Planner {
+  plan(request: PlanRequest): Promise<PlanReport>;
+  detailOf(plan: PlanReport): Promise<PlanDetail>;
 }
 
 /** What to do about objects that use one which an early round deletes, where they cannot be held. */

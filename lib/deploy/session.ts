@@ -8,6 +8,7 @@ import { EngineRoot } from '../engine/root';
 import { quote } from '../expr/quote';
 import type { Operator } from './deployment';
 import type { FolderLock } from './folder-lock';
+import { forgottenBy } from './folder-unit';
 import { OVERRIDE_FILE } from './held-round';
 import { KEPT_FILE } from './kept-outputs';
 import { Loop } from './loop';
@@ -90,7 +91,14 @@ export class Session {
       const [, stack = unit.name, address = given] = /^([^:[]+):(.*)$/.exec(given) ?? [];
       return stack === unit.name ? address : [];
     });
-    return new Loop(root, { manifest, trace, replace, dependents, beforePlan: () => unit.assertUnchanged() });
+    return new Loop(root, {
+      manifest,
+      trace,
+      forgotten: () => forgottenBy(unit, engine),
+      replace,
+      dependents,
+      beforePlan: () => unit.assertUnchanged(),
+    });
   }
 
   private inTurn<Result>(start: () => Promise<Result>): Promise<Result> {

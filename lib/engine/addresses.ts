@@ -11,6 +11,13 @@ export const withoutKeys = (address: string): string => address.replace(KEYS, ''
 /** The block that an instance belongs to, in its own instance of its modules. */
 export const withoutLastKey = (address: string): string => address.replace(LAST_KEY, '');
 
+/** Whether it is that very address, an instance of that block, or inside that module. */
+export const isWithin = (address: string, outer: string): boolean =>
+  address.startsWith(outer) && ['', '.', '['].includes(address.charAt(outer.length));
+
+/** Such as `module.a.module.b.`, with no keys. Empty in the root. */
+export const moduleOf = (address: string): string => /^(?:module\.[^.]+\.)*/.exec(withoutKeys(address))?.[0] ?? '';
+
 /** Each key in an address, as the engine spells it, with the resource or the module call that it is a key of. */
 export function keysIn(address: string): { block: string; key: string }[] {
   return [...address.matchAll(KEYS)].map(({ 0: key, index }) => ({

@@ -14,6 +14,8 @@ export interface StateInstance {
 /** What only `show -json` tells of a saved plan. */
 export interface PlanDetail {
   readonly state: readonly StateInstance[];
+  /** The resource blocks of the configuration, without keys. */
+  readonly declared: readonly string[];
   /** Every instance that the plan covers, the unchanged too, with the engine's actions for it. */
   readonly covered: ReadonlyMap<string, readonly string[]>;
   /** The values of the root's variables, secrets included. */
@@ -36,7 +38,13 @@ interface ModuleJson {
   readonly child_modules?: readonly ModuleJson[];
 }
 
+interface ConfigurationJson {
+  readonly resources?: readonly { readonly address: string }[];
+  readonly module_calls?: Readonly<Record<string, { readonly module?: ConfigurationJson }>>;
+}
+
 interface PlanJson {
+  readonly configuration?: { readonly root_module?: ConfigurationJson };
   readonly variables?: Readonly<Record<string, { readonly value: unknown }>>;
   readonly prior_state?: { readonly values?: { readonly root_module?: ModuleJson } };
   readonly resource_changes?: readonly {
@@ -64,6 +72,7 @@ export function readPlanDetail(text: string): PlanDetail {
     .map(({ address }) => address.to_display);
   return {
     state: instancesIn(plan.prior_state?.values?.root_module ?? {}),
+    declared: blocksIn(plan.configuration?.root_module ?? {}),
     covered,
     variables: Object.fromEntries(Object.entries(plan.variables ?? {}).map(([name, { value }]) => [name, value])),
     unknown,
@@ -73,6 +82,13 @@ export function readPlanDetail(text: string): PlanDetail {
 
 const holdsUnknown = (marks: unknown): boolean =>
   marks === true || (typeof marks === 'object' && Object.values(marks ?? {}).some(holdsUnknown));
+
+function blocksIn({ resources = [], module_calls: calls = {} }: ConfigurationJson): string[] {
+  const inner = Object.entries(calls).flatMap(([name, { module = {} }]) =>
+    blocksIn(module).map((address) => `module.${name}.${address}`),
+  );
+  return [...resources.map(({ address }) => address), ...inner];
+}
 
 function instancesIn({ resources = [], child_modules: modules = [] }: ModuleJson): StateInstance[] {
   const own = resources.map(

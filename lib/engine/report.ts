@@ -64,6 +64,8 @@ const flowing = (text: string): string => text.replace(/\s+/g, ' ');
 
 /** The same summaries also cover null, negative and sensitive values. Only the detail tells them apart. */
 export function isUnknownCount({ summary, detail }: EngineProblem): boolean {
+  // OpenTofu's form of a count of 0 or 1.
+  if (summary === 'Invalid enabled argument') return flowing(detail).includes("won't be known until the apply phase");
   return (
     /^Invalid (count|for_each) argument$/.test(summary) && flowing(detail).includes('cannot be determined until apply')
   );

@@ -43,7 +43,10 @@ function expression(node: Node | undefined, reading: Reading): Expr {
 }
 
 export const unescape = (text: string): string =>
-  text.replace(/\\[nrt"\\]|\$\$\{|%%\{/g, (found) => ESCAPES[found] ?? found);
+  text.replace(
+    /\\(?:[nrt"\\]|u[\dA-Fa-f]{4}|U00(?:0[\dA-Fa-f]|10)[\dA-Fa-f]{4})|\$\$\{|%%\{/g,
+    (found) => ESCAPES[found] ?? String.fromCodePoint(parseInt(found.slice(2), 16)),
+  );
 
 export const opaque = (parts: readonly Expr[]): Expr => build.call('', parts);
 const isStep = ({ type }: Node): boolean => type === 'get_attr' || type === 'index' || type === 'splat';

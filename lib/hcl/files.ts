@@ -71,7 +71,7 @@ export function readNativeFile(file: string, text: string, parse: Parse): HclBlo
       file,
       line: node.startPosition.row + 1,
       endLine: node.endPosition.row + 1,
-      mayHave: (name) => name.includes('.') || node.text.includes(name),
+      mayHave: (name) => node.text.includes(name.slice(name.lastIndexOf('.') + 1)),
       get attributes() {
         return (attributes ??= attributesIn(partOf(node, 'body'), ''));
       },

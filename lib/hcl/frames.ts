@@ -22,13 +22,26 @@ export const REPEATABLE = ['resource', 'data', 'module', 'import'];
 export async function traceRoot(root: string, readsTofu: boolean, given?: Frame['given']): Promise<Counted[]> {
   return (await framesOf(root, readsTofu, given)).flatMap((frame) =>
     REPEATABLE.flatMap((type) => frame.module.all(type)).map((block) => {
-      const [repeat, id] = [repeatOf(block), block.type === 'import' ? attributeOf(block, 'id') : undefined];
+      const repeat = repeatOf(block);
+      const other = attributeOf(block, block.type === 'import' ? 'id' : 'lifecycle.enabled');
       const name = block.type === 'import' ? `import of ${attributeOf(block, 'to')?.text ?? ''}` : addressOf(block);
       const sources = [
         ...(repeat ? traceAttribute(frame, block, repeat, SHAPE) : []),
-        ...(id ? traceAttribute(frame, block, id, WHOLE) : []),
+        ...(other ? traceAttribute(frame, block, other, WHOLE) : []),
       ];
       return { frame, block, name: frame.prefix + name, sources };
+    }),
+  );
+}
+
+/** The blocks and the module calls, without keys, whose objects a `removed` block leaves standing. */
+export async function forgottenIn(root: string, readsTofu: boolean): Promise<string[]> {
+  return (await framesOf(root, readsTofu)).flatMap(({ module, prefix }) =>
+    module.all('removed').flatMap((block) => {
+      // In JSON, a nested block is one attribute.
+      const setting = attributeOf(block, 'lifecycle.destroy') ?? attributeOf(block, 'lifecycle');
+      const isKept = setting ? !setting.text.includes('true') : readsTofu;
+      return isKept ? prefix + (attributeOf(block, 'from')?.text ?? '') : [];
     }),
   );
 }
@@ -46,7 +59,9 @@ export function chainTo(last: Link): Link[] {
 /** A local module needs no `init` to be found. Any other is read only if it is installed. */
 export async function framesOf(root: string, readsTofu: boolean, given?: Frame['given']): Promise<Frame[]> {
   const parse = await loadParser();
-  const installed = installedModules(root);
+  // The engine follows links, and names files by their real paths.
+  const real = fs.realpathSync(root);
+  const installed = installedModules(real);
   const modules = new Map<string, HclModule>();
   const frameAt = (directory: string, prefix: string, caller: Frame['caller']): Frame => {
     const module = modules.get(directory) ?? new HclModule(directory, readsTofu, parse);
@@ -55,7 +70,7 @@ export async function framesOf(root: string, readsTofu: boolean, given?: Frame['
   };
   const isWithin = (frame: Frame | undefined, directory: string): boolean =>
     frame !== undefined && (frame.module.directory === directory || isWithin(frame.caller?.frame, directory));
-  const frames = [frameAt(root, '', undefined)];
+  const frames = [frameAt(real, '', undefined)];
   for (const frame of frames) {
     for (const block of frame.module.all('module')) {
       const prefix = `${frame.prefix}${addressOf(block)}.`;
@@ -64,8 +79,9 @@ export async function framesOf(root: string, readsTofu: boolean, given?: Frame['
         .split('.')
         .filter((_, at) => at % 2 === 1)
         .join('.');
-      const directory = /^\.\.?[/\\]/.test(source) ? path.resolve(frame.module.directory, source) : installed.get(key);
-      if (directory === undefined || !fs.existsSync(directory) || isWithin(frame, directory)) continue;
+      const given = /^\.\.?[/\\]/.test(source) ? path.resolve(frame.module.directory, source) : installed.get(key);
+      const directory = given !== undefined && fs.existsSync(given) ? fs.realpathSync(given) : undefined;
+      if (directory === undefined || isWithin(frame, directory)) continue;
       const child = frameAt(directory, prefix, { frame, block });
       frame.children.set(block.labels.join(), child);
       frames.push(child);

@@ -59,7 +59,7 @@ export class HclModule {
   }
 
   all(type: string): HclBlock[] {
-    return type === 'import'
+    return type === 'import' || type === 'removed'
       ? this.blocks.filter((block) => block.type === type)
       : [...this.byAddress.values()].filter((block) => block.type === type);
   }

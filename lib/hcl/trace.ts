@@ -28,8 +28,10 @@ export interface Link {
 /** A resource that a value is made from, or with no `address` a function that is never known. */
 export interface Source {
   readonly address: string | undefined;
-  /** Undefined if any change to the resource puts the value off. */
+  /** Undefined if it may be any. */
   readonly attribute: string | undefined;
+  /** Whether any change puts the value off, even a deletion. Then `address` may be a module, for what has left it. */
+  readonly isDependency?: boolean;
   /** The instances that were named by a literal key on the way, its own and its modules'. */
   readonly keys: readonly NamedKey[];
   readonly link: Link;
@@ -49,8 +51,11 @@ interface Visit {
   readonly attribute: Attribute;
   readonly label: string;
   readonly demand: Demand;
-  /** In a data source, which is not read while a resource that it names has any change. */
-  readonly waitsForAll?: boolean;
+  /**
+   * A data source is not read while a resource that it names has any change. With a condition of its own, or behind a
+   * module that it depends on, that goes for all that those use in turn.
+   */
+  readonly waitsFor?: 'named' | 'all' | undefined;
   readonly previous: Link | undefined;
 }
 
@@ -67,7 +72,7 @@ export function traceAttribute(frame: Frame, block: HclBlock, attribute: Attribu
   const seen = new Map<Attribute, Set<string>>();
   const visits: Visit[] = [{ frame, block, attribute, label: attribute.name, demand, previous: undefined, keys: [] }];
   for (const visit of visits) {
-    const identity = `${visit.frame.prefix} ${demandKey(visit.demand)} ${visit.waitsForAll ?? false} ${JSON.stringify(visit.keys)}`;
+    const identity = `${visit.frame.prefix} ${demandKey(visit.demand)} ${visit.waitsFor ?? ''} ${JSON.stringify(visit.keys)}`;
     const before = seen.get(visit.attribute) ?? new Set();
     if (before.has(identity)) continue;
     seen.set(visit.attribute, before.add(identity));
@@ -77,7 +82,8 @@ export function traceAttribute(frame: Frame, block: HclBlock, attribute: Attribu
     const shown = flowing.length > LONGEST_TEXT ? `${flowing.slice(0, LONGEST_TEXT)}…` : flowing;
     const link = { file, line, text: `${visit.label} = ${shown}`, previous: visit.previous };
     for (const { expr, demand: part } of leavesOf(visit.attribute.expr(), visit.demand, visit.frame)) {
-      if (expr.kind === 'call') sources.push({ address: undefined, attribute: `${expr.name}()`, link, keys: [] });
+      if (expr.kind === 'call' && visit.waitsFor !== 'all')
+        sources.push({ address: undefined, attribute: `${expr.name}()`, link, keys: [] });
       else if (expr.kind === 'reference') follow(expr.attribute, part, visit, link, visits, sources);
     }
   }
@@ -114,6 +120,7 @@ function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: 
         demand: part,
         previous: link,
         keys: visit.keys,
+        waitsFor: visit.waitsFor === 'all' ? 'all' : undefined,
         ...where,
       });
   };
@@ -133,13 +140,23 @@ function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: 
   go(repeat, `${address} ${repeat?.name ?? ''}`, SHAPE, { block });
   const steps = (root === 'data' ? 2 : 1) + (repeat ? 1 : 0);
   const [member] = after(steps).path;
-  const key = repeat && !visit.waitsForAll ? demand.path[steps - 1] : undefined;
+  const key = repeat && !visit.waitsFor ? demand.path[steps - 1] : undefined;
   const keys = typeof key === 'string' ? [...visit.keys, { address, key }] : visit.keys;
   const needsMembers = member !== undefined || demand.extent === 'whole';
-  if (!needsMembers && !visit.waitsForAll) return;
+  if (!needsMembers && !visit.waitsFor) return;
+  const goThrough = (used: HclBlock, where: Frame, waitsFor: Visit['waitsFor']): void => {
+    const from = { frame: where, block: used, waitsFor };
+    for (const one of used.attributes.filter((own) => waitsFor === 'all' || own !== repeatOf(used)))
+      go(one, `${where.prefix}${addressOf(used)} ${one.name}`, WHOLE, from);
+    for (let { caller } = where; caller; { caller } = caller.frame) {
+      const label = `${caller.frame.prefix}${addressOf(caller.block)} depends_on`;
+      go(attributeOf(caller.block, 'depends_on'), label, WHOLE, { ...caller, waitsFor });
+    }
+  };
 
   if (root === 'module') {
     const child = frame.children.get(name);
+    const isDependency = visit.attribute.name === 'depends_on';
     const outputs =
       child?.module.all('output').filter(({ labels }) => typeof member !== 'string' || labels[0] === member) ?? [];
     for (const output of outputs)
@@ -147,22 +164,22 @@ function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: 
         attributeOf(output, 'value'),
         `${address}.${output.labels.join()}`,
         typeof member === 'string' ? after(steps + 1) : WHOLE,
-        { frame: child, keys },
+        { frame: child, keys, ...(isDependency && { waitsFor: 'all' }) },
       );
-    if (visit.attribute.name === 'depends_on') sources.push(...resourcesIn(child, link));
-  } else if (root === 'data') {
-    for (const argument of block.attributes.filter((one) => one !== repeat))
-      go(argument, `${address} ${argument.name}`, WHOLE, { block, waitsForAll: true });
-    for (let { caller } = frame; caller; { caller } = caller.frame) {
-      go(
-        attributeOf(caller.block, 'depends_on'),
-        `${caller.frame.prefix}${addressOf(caller.block)} depends_on`,
-        WHOLE,
-        { ...caller, waitsForAll: true },
-      );
+    if (!isDependency) return;
+    for (const inner of framesWithin(child)) {
+      for (const resource of inner.module.all('resource')) sources.push(dependencyOn(resource, inner, link));
+      for (const type of ['resource', 'data']) for (const one of inner.module.all(type)) goThrough(one, inner, 'all');
     }
+    sources.push(dependencyOn(block, frame, link));
+  } else if (root === 'data') {
+    const hasCondition = block.attributes.some((one) => /^lifecycle\b.*condition/s.test(`${one.name} ${one.text}`));
+    goThrough(block, frame, hasCondition || visit.waitsFor === 'all' ? 'all' : 'named');
+  } else if (visit.waitsFor) {
+    sources.push(dependencyOn(block, frame, link));
+    if (visit.waitsFor === 'all') goThrough(block, frame, 'all');
   } else {
-    const attribute = typeof member === 'string' && !visit.waitsForAll ? member : undefined;
+    const attribute = typeof member === 'string' ? member : undefined;
     sources.push({
       address,
       attribute,
@@ -177,16 +194,12 @@ function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: 
   }
 }
 
-function resourcesIn(frame: Frame | undefined, previous: Link): Source[] {
-  if (!frame) return [];
-  const own = frame.module.all('resource').map((block) => {
-    const address = frame.prefix + addressOf(block);
-    return {
-      address,
-      attribute: undefined,
-      keys: [],
-      link: { file: block.file, line: block.line, text: address, previous },
-    };
-  });
-  return [...own, ...[...frame.children.values()].flatMap((child) => resourcesIn(child, previous))];
+function dependencyOn(block: HclBlock, frame: Frame, previous: Link): Source {
+  const address = frame.prefix + addressOf(block);
+  const link = { file: block.file, line: block.line, text: address, previous };
+  return { address, attribute: undefined, isDependency: true, keys: [], link };
+}
+
+function framesWithin(frame: Frame | undefined): Frame[] {
+  return frame ? [frame, ...[...frame.children.values()].flatMap(framesWithin)] : [];
 }

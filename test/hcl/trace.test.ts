@@ -47,6 +47,13 @@ resource "terraform_data" "x" { count = local.sizes["1e3"] }`;
   expect(block.line).toBe(main.split('\n').length);
 });
 
+test('a Unicode escape is the character that it stands for', async () => {
+  const count = String.raw`"\u0061\U0001F600" == "a😀" ? terraform_data.a.output : terraform_data.b.output`;
+  expect(await awaitedBy({ 'main.tf': `resource "terraform_data" "x" { count = ${count} }` })).toEqual([
+    'terraform_data.a',
+  ]);
+});
+
 test('a file that is edited between two rounds is read again', async () => {
   const main = (name: string) => ({
     'main.tf': `${PRODUCERS}\nresource "terraform_data" "x" { count = terraform_data.${name}.output }`,

@@ -1,0 +1,233 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expectOrder } from '../deploy/support';
+import { onEachEngine, type Engine } from '../support/engines';
+import type { Files } from '../support/project';
+import { Root } from './support';
+
+const BYSTANDER = `variable "v" { default = 1 }
+resource "terraform_data" "bystander" { triggers_replace = var.v }`;
+const NET = `resource "terraform_data" "net" {
+  input            = 1
+  triggers_replace = var.v
+}`;
+const WAITING = 'resource "terraform_data" "c" { count = terraform_data.net.output }';
+const KEEP = ['--dependents', 'keep'];
+const RECREATE = ['--dependents', 'recreate'];
+
+function deployed(engine: Engine, files: Files) {
+  const root = new Root(engine, files);
+  root.succeed('deploy');
+  return root;
+}
+
+/** The second version, as the operations of each round. */
+function roundsOf(root: Root, ...flags: string[]) {
+  const { rounds } = root.succeed('deploy', '--var', 'v=2', ...flags);
+  const shown = ({ action, address }: any) => `${action} ${address.replace('terraform_data.', '')}`;
+  return rounds.map(({ changes }: any) => changes.map(shown).sort());
+}
+
+function expectRefusal(root: Root, flags: string[], message: RegExp) {
+  root.takeCalls();
+  const { status, stderr } = root.run('deploy', '--var', 'v=2', ...flags);
+  expect(stderr).toMatch(message);
+  expect([status, root.takeCalls()]).toEqual([1, expect.not.arrayContaining(['apply'])]);
+}
+
+onEachEngine('the users of a replaced object', (engine) => {
+  test('are not those of an absent block, nor those that stay as they are, and an update goes along', () => {
+    const root = deployed(engine, {
+      'main.tf': `${BYSTANDER}
+        resource "terraform_data" "net" {
+          for_each         = { a = var.v, b = 1 }
+          input            = 1
+          triggers_replace = each.value
+        }
+        resource "terraform_data" "size" { input = var.v }
+        resource "terraform_data" "absent" { count = 0 }
+        resource "terraform_data" "optional" {
+          count = terraform_data.size.output
+          input = one(terraform_data.absent[*].id)
+        }
+        resource "terraform_data" "other_key" { input = terraform_data.net["b"].id }
+        resource "terraform_data" "tag" { input = terraform_data.net["a"].id }
+        resource "terraform_data" "c" { count = var.v > 1 ? terraform_data.net["a"].output : 0 }`,
+    });
+    expect(roundsOf(root)[0]).toEqual(['replace net["a"]', 'update size', 'update tag']);
+  });
+
+  test('are not those in another instance of its module', () => {
+    const root = deployed(engine, {
+      'main.tf': `${BYSTANDER}
+        module "env" {
+          source   = "./env"
+          for_each = { a = var.v, b = 1 }
+          v        = each.value
+        }`,
+      'env/main.tf': `variable "v" {}\n${NET}\n${WAITING}`,
+    });
+    expectRefusal(root, [], /net is used by module\.env\["a"\]\.terraform_data\.c\[0\]\n/);
+    expect(roundsOf(root, ...RECREATE)[0]).toEqual(['delete module.env["a"].c[0]']);
+  });
+
+  test('are recreated without one that a removed block keeps', () => {
+    const root = deployed(engine, {
+      'main.tf': [BYSTANDER, NET, WAITING].join('\n'),
+      'db.tf': 'resource "terraform_data" "db" { input = terraform_data.net.id }',
+    });
+    root.write({ 'db.tf': 'removed {\n from = terraform_data.db\n lifecycle { destroy = false }\n}' });
+    const rounds = roundsOf(root, ...RECREATE);
+    expect([rounds[0], rounds.at(-1)]).toEqual([['delete c[0]'], expect.arrayContaining(['forget db'])]);
+  });
+
+  test('are not recreated if that would take along one that a removed block keeps', () => {
+    const root = deployed(engine, {
+      'main.tf': `${BYSTANDER}\n${NET}
+        module "m" {
+          source = "./m"
+          count  = terraform_data.net.output
+        }`,
+      'm/main.tf': 'resource "terraform_data" "db" {}',
+    });
+    root.write({
+      'm/main.tf':
+        'removed {\n from = terraform_data.db\n lifecycle { destroy = false }\n}\nresource "terraform_data" "new" {}',
+    });
+    expectRefusal(root, RECREATE, /recreate would destroy module\.m\[0\]\.terraform_data\.db/);
+  });
+
+  test('are not recreated if that would take along one that stays as it is', () => {
+    const root = deployed(engine, {
+      'main.tf': `${[BYSTANDER, NET, WAITING].join('\n')}
+        resource "terraform_data" "server" { triggers_replace = terraform_data.net.id }
+        resource "terraform_data" "db" { depends_on = [terraform_data.server] }`,
+    });
+    expectRefusal(root, RECREATE, /recreate would destroy terraform_data\.db[^]*--dependents keep/);
+  });
+});
+
+onEachEngine('an early round', (engine) => {
+  const swapped = (module: Files) =>
+    deployed(engine, {
+      'main.tf': `variable "v" { default = 1 }
+        module "env" {
+          source   = "./env"
+          for_each = toset(["same", "v\${var.v}"])
+        }`,
+      ...module,
+    });
+
+  test('leaves to the last the instance of a module whose key is swapped', () => {
+    const root = swapped({
+      'env/main.tf': `resource "terraform_data" "vpc" {}
+        resource "terraform_data" "net" { input = length(terraform_data.vpc.id) / 36 }\n${WAITING}`,
+    });
+    const { stderr, rounds } = root.succeed('deploy', '--var', 'v=2');
+    expect(rounds[0].changes.map(({ action }: any) => action)).toEqual(['create', 'create']);
+    const [early, last] = stderr.split('Round applied.');
+    expect(early).not.toContain('Destroying');
+    const deletions = [...last.matchAll(/\["v1"\]\.terraform_data\.(\S+): Destruction complete/g)];
+    expect(deletions.map(([, name]) => name)).toEqual(['c[0]', 'net', 'vpc']);
+  });
+
+  test('stops for such an instance where the engine would not leave it', () => {
+    const root = swapped({
+      'env/main.tf': `module "inner" { source = "./inner" }
+        resource "terraform_data" "net" { input = length(module.inner.id) / 36 }\n${WAITING}`,
+      'env/inner/main.tf': 'resource "terraform_data" "vpc" {}\noutput "id" { value = terraform_data.vpc.id }',
+    });
+    expectRefusal(root, [], /\["v1"\]\.terraform_data\.net is used by module\.env\["v1"\]\.terraform_data\.c\[0\]\n/);
+    const { stderr } = root.succeed('deploy', '--var', 'v=2', ...KEEP);
+    expect(stderr.split('Round applied.')[0]).toMatch(/\.net: Destruction complete/);
+  });
+
+  describe('for a count from a data source, takes what puts off the read and no bystander:', () => {
+    const STATE = JSON.stringify({ version: 4, outputs: { n: { value: 1, type: 'number' } } });
+    const read = (more: string) => `data "terraform_remote_state" "s" {
+        backend = "local"
+        config  = { path = "other.json" }
+        ${more}
+      }
+      resource "terraform_data" "c" { count = data.terraform_remote_state.s.outputs.n }`;
+
+    test('a deleted instance', () => {
+      const root = deployed(engine, {
+        'other.json': STATE,
+        'main.tf': `${BYSTANDER}\n${read('depends_on = [terraform_data.worker]')}
+          resource "terraform_data" "worker" { count = 3 - var.v }`,
+      });
+      expect(roundsOf(root, ...KEEP)).toEqual([['delete worker[1]'], ['replace bystander']]);
+    });
+
+    test('what its dependencies use in turn, if it has a condition', () => {
+      const condition = 'lifecycle {\n postcondition {\n condition = self.outputs.n > 0\n error_message = "No."\n}\n}';
+      const root = deployed(engine, {
+        'other.json': STATE,
+        'main.tf': `${BYSTANDER}\n${NET}\n${read(`depends_on = [terraform_data.gate]\n${condition}`)}
+          resource "terraform_data" "gate" { depends_on = [terraform_data.net] }`,
+      });
+      expect(roundsOf(root, ...KEEP)).toEqual([['replace net'], ['replace bystander']]);
+    });
+
+    test('what a module that it depends on uses, and what has left that module', () => {
+      const cluster = 'variable "on" {}\nresource "terraform_data" "node" { input = var.on }';
+      const root = deployed(engine, {
+        'other.json': STATE,
+        'main.tf': `${BYSTANDER}\n${NET}
+          module "cluster" {
+            source = "./cluster"
+            on     = terraform_data.net.input
+          }
+          module "addons" {
+            source     = "./addons"
+            depends_on = [module.cluster]
+          }`,
+        'cluster/main.tf': `${cluster}\nresource "terraform_data" "old" {}`,
+        'addons/main.tf': read(''),
+      });
+      root.write({ 'cluster/main.tf': cluster });
+      expect(roundsOf(root, ...KEEP)).toEqual([['delete module.cluster.old', 'replace net'], ['replace bystander']]);
+    });
+  });
+
+  test('is traced through links to the root and to a module', () => {
+    const root = new Root(engine, {
+      '../envs/prod/main.tf': `${BYSTANDER}\n${NET}
+        module "m" {
+          source = "../../modules/m"
+          n      = terraform_data.net.output
+        }`,
+      '../shared/m/main.tf': 'variable "n" {}\nresource "terraform_data" "c" { count = var.n }',
+    });
+    fs.rmSync(root.directory, { recursive: true, force: true });
+    fs.symlinkSync('envs/prod', root.directory);
+    fs.symlinkSync('shared', path.join(root.parent, 'modules'));
+    expect(root.succeed('deploy').stderr).toContain('shared/m/main.tf:2  count = var.n');
+    expect(roundsOf(root, ...KEEP)).toEqual([['replace net'], ['replace bystander']]);
+  });
+
+  test('replaces nothing on a guess, and the way out that it offers works', () => {
+    // The engine takes this marker, and the parser does not.
+    const root = deployed(engine, {
+      'main.tf': [BYSTANDER, NET].join('\n'),
+      'c.tf': 'resource "terraform_data" "c" {\n count = local.n\n}',
+      'n.tf': 'locals {\n text = <<é\né\n n = terraform_data.net.output\n}',
+    });
+    expectRefusal(root, KEEP, /could not be traced.*terraform_data\.bystander, terraform_data\.net[^]*-target=/);
+    root.succeed('deploy', '--var', 'v=2', '--', '-target=terraform_data.net');
+    expectOrder(root.succeed('deploy', '--var', 'v=2').operations, ['-bystander'], ['+bystander']);
+  });
+
+  if (engine.name === 'tofu') {
+    test('stages a late `enabled`', () => {
+      const root = new Root(engine, {
+        'main.tf': `${BYSTANDER}\n${NET}
+          resource "terraform_data" "c" {
+            lifecycle { enabled = terraform_data.net.output == 1 }
+          }`,
+      });
+      expect(roundsOf(root)).toEqual([['create net'], ['create bystander', 'create c']]);
+    });
+  }
+});
