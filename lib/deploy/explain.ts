@@ -83,6 +83,14 @@ export function deletedUnder(hazards: readonly Hazard[]): Diagnostic {
   };
 }
 
+export function moveFirst(waiting: readonly Waiting[]): Diagnostic {
+  return error(
+    waiting[0]?.source,
+    `A move is pending, and the engine cannot record it while the instances of ${some(waiting.map(({ name }) => name))} are unknown.`,
+    'Deploy the moved block by itself first, and then the rest of the change.',
+  );
+}
+
 export function wouldLose(kept: readonly string[]): Diagnostic {
   return error(
     undefined,

@@ -6,6 +6,7 @@ import { portablePath, projectDirectory } from '../diagnostics/project';
 import type { Engine } from '../engine/engine';
 import type { EngineProblem } from '../engine/report';
 import { configurationFiles, mentions } from '../hcl/folder';
+import type { Survey } from '../hcl/survey';
 import type { Tracer } from './round';
 import type { DeclaredVariable, Unit } from './unit';
 
@@ -25,11 +26,8 @@ export function hclTracer(directory: string, engine: Engine): Tracer {
     );
 }
 
-export function forgottenBy({ directory }: Unit, engine: Engine): Promise<string[]> {
-  return (require('../hcl/frames') as typeof import('../hcl/frames')).forgottenIn(
-    directory,
-    engine.name === 'OpenTofu',
-  );
+export function surveyOf({ directory }: Unit, { name }: Engine): Promise<Survey> {
+  return (require('../hcl/survey') as typeof import('../hcl/survey')).surveyRoot(directory, name === 'OpenTofu');
 }
 
 /** Worth calling while there is something else to wait for. */

@@ -1,5 +1,5 @@
 import groupBy from 'lodash/groupBy';
-import { keysIn, withoutKeys, withoutLastKey } from '../engine/addresses';
+import { partingOf, withoutKeys, withoutLastKey } from '../engine/addresses';
 import type { PlanDetail } from '../engine/plan-json';
 
 /** An object that a plan would delete, and the instances outside that plan that still use it. */
@@ -25,16 +25,15 @@ export function isOnlyDeleted(address: string, { covered }: PlanDetail): boolean
 
 const typeOf = (block: string): string => block.replace(/^(?:module\.[^.]+\.)*|\.[^.]+$/g, '');
 
-/** Whether two instances are under different keys of one module call, which cannot read its own outputs. */
-export function areInSiblingModules(one: string, other: string): boolean {
-  const others = keysIn(withoutLastKey(other));
-  return keysIn(withoutLastKey(one)).some(
-    ({ block, key }, at) => others[at]?.block === block && others[at].key !== key,
-  );
-}
-
-/** The engine orders deletions only among what it plans, and says nothing of the rest. */
-export function findHazards(detail: PlanDetail, harmless: ReadonlySet<string>): Hazard[] {
+/**
+ * The engine orders deletions only among what it plans, and says nothing of the rest. `isolated` are the module calls
+ * in which no instance can use another.
+ */
+export function findHazards(
+  detail: PlanDetail,
+  harmless: ReadonlySet<string>,
+  isolated: readonly string[] = [],
+): Hazard[] {
   const deleted = deletedIn(detail);
   const users = new Map(deleted.map((address) => [withoutKeys(address), new Set<string>()]));
   // The state goes on naming a moved block by its old address, so a name that is gone may be any block of its type.
@@ -47,7 +46,9 @@ export function findHazards(detail: PlanDetail, harmless: ReadonlySet<string>): 
   }
   // The state names blocks alone, so any instance of a block may be the one that is used.
   return Object.entries(groupBy(deleted, withoutLastKey)).flatMap(([block, instances]) => {
-    const found = [...(users.get(withoutKeys(block)) ?? [])].filter((user) => !areInSiblingModules(user, block));
+    const found = [...(users.get(withoutKeys(block)) ?? [])].filter(
+      (user) => !isolated.includes(partingOf(user, block) ?? ''),
+    );
     return found.length > 0 ? instances.map((address) => ({ deleted: address, users: found })) : [];
   });
 }

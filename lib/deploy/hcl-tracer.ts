@@ -46,7 +46,11 @@ export async function traceInHcl(root: string, readsTofu: boolean, failed: Faile
     pending,
   );
   const reported = traced.filter(isReported).map(({ name, block, sources }): Waiting => {
-    const awaited = sources.filter((source) => changesFor(source).length > 0);
+    // A deletion may be in another instance of a module than the count, so it waits until nothing else can be the cause.
+    const candidates = sources.flatMap(changesFor);
+    const writes = candidates.filter(({ action }) => action !== 'delete');
+    const changes = new Set(writes.length > 0 ? writes : candidates);
+    const awaited = sources.filter((source) => changesFor(source).some((change) => changes.has(change)));
     const never = awaited.length === 0 ? sources.find(({ address }) => address === undefined) : undefined;
     const shown = uniqBy(never ? [never] : awaited, ({ link }) => link.text);
     return {
@@ -54,8 +58,8 @@ export async function traceInHcl(root: string, readsTofu: boolean, failed: Faile
       source: placeOf(repeatOf(block) ?? block),
       blocks: [name],
       waitsFor: never ? [] : shown.map(({ link }) => link.text),
-      awaited: [...new Set(awaited.flatMap(changesFor).map(({ address }) => withoutKeys(address)))],
-      targets: targetsOf(awaited.flatMap(changesFor), pending),
+      awaited: [...new Set([...changes].map(({ address }) => withoutKeys(address)))],
+      targets: targetsOf([...changes], pending),
       along,
       chain: shown
         .slice(0, MOST_CHAINS)

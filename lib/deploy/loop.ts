@@ -5,19 +5,12 @@ import { namesDeposed } from '../engine/plan-text';
 import { deletes, errorsOf, isLocked, isStalePlan, isUnknownCount, movesLeftOut } from '../engine/report';
 import type { ApplyReport, Change, EngineProblem, PlanReport, Progress } from '../engine/report';
 import { EngineFailure, type EngineRoot, type PlanRequest } from '../engine/root';
+import type { Survey } from '../hcl/survey';
 import type { GateManifest, StackManifest } from '../manifest/manifest';
 import { chooseRound, unforeseenProblems, type Choice, type Past } from './choose';
-import { assess, planRecreation, type Assessment } from './dependents';
+import { stepPastUsers, unhinderedStep, type Step } from './dependents';
 import { deposedAtRiskIn, planAhead, planTeardown } from './deposed';
-import {
-  deletedUnder,
-  deletionsOnClaims,
-  leftForLater,
-  mayOutlive,
-  needsChoice,
-  stuck,
-  unorderedDeposed,
-} from './explain';
+import { deletionsOnClaims, mayOutlive, moveFirst, stuck, unorderedDeposed } from './explain';
 import { findHazards } from './hazards';
 import { planHeld } from './held-round';
 import type { Dependents, Planner, Round, Tracer, Waiting } from './round';
@@ -26,8 +19,7 @@ export interface LoopOptions {
   /** Absent for a root that was not synthesized. */
   readonly manifest?: Pick<StackManifest, 'stages' | 'counts' | 'gates'> | undefined;
   readonly trace?: Tracer | undefined;
-  /** The blocks and the module calls whose objects are to leave the state and stay. */
-  readonly forgotten?: () => Promise<readonly string[]>;
+  readonly survey?: () => Promise<Survey>;
   readonly replace?: readonly string[] | undefined;
   readonly dependents?: Dependents | undefined;
   readonly beforePlan?: () => void;
@@ -165,16 +157,19 @@ export class Loop {
     }
 
     const detail = await this.root.detailOf(plan);
-    const held = findHazards(detail, this.guards).length > 0 && (await this.heldRound(targets, detail, waiting));
-    if (held && !Array.isArray(held)) return held;
-    const isTrusted = held && this.closedProviders(waiting).length === 0;
-    const covered = isTrusted ? (await this.root.detailOf(full)).covered : new Map<string, string[]>();
-    const assessment = await assess(this.planner, { targets, plan, detail }, covered, this.guards);
-    const warnings = [
-      ...deletionsOnClaims(plan.changes, this.manifest.counts, detail),
-      ...(assessment.idle.length > 0 ? [leftForLater(assessment.idle)] : []),
-    ];
-    return this.unheldRound(assessment, waiting, warnings, held || []);
+    const early = { targets, plan, detail, waiting, guards: this.guards };
+    const onClaims = deletionsOnClaims(plan.changes, this.manifest.counts, detail);
+    const roundOf = (step: Step): Round => this.round(step.kind, step.plan, waiting, [...onClaims, ...step.warnings]);
+    if (findHazards(detail, this.guards).length === 0) return roundOf(unhinderedStep(early));
+    const held = await this.heldRound(targets, detail, waiting);
+    if (!Array.isArray(held)) return held;
+    const step = await stepPastUsers(this.planner, early, {
+      full: this.closedProviders(waiting).length > 0 ? undefined : await this.root.detailOf(full),
+      survey: await this.options.survey?.(),
+      dependents: this.options.dependents,
+      obstacles: held,
+    });
+    return roundOf(step);
   }
 
   /** A held round that halts under `create_before_destroy` leaves deposed objects, which the engine would not order. */
@@ -201,6 +196,7 @@ export class Loop {
     const held = failed.succeeded ? [] : await this.heldRound(targets, () => this.root.detailOf(full), waiting);
     if (!Array.isArray(held)) return held;
     const plan = this.hasRecordedMoves ? failed : await this.plan({ mode: 'refresh-only', replace: [] });
+    if (!plan.succeeded && errorsOf(plan).every(isUnknownCount)) throw new StagecraftError([moveFirst(waiting)]);
     if (!plan.succeeded || plan === failed) throw new EngineFailure(errorsOf(plan));
     return this.round('moves', plan, waiting);
   }
@@ -229,21 +225,6 @@ export class Loop {
   private closedProviders(waiting: readonly Waiting[]): GateManifest[] {
     const { gates = [] } = this.manifest;
     return gates.filter((gate) => gate.kind === 'provider' && waiting.some(({ name }) => name === gate.path));
-  }
-
-  private async unheldRound(
-    assessment: Assessment,
-    waiting: readonly Waiting[],
-    warnings: readonly Diagnostic[],
-    obstacles: readonly EngineProblem[],
-  ): Promise<Round> {
-    const { plan, hazards } = assessment;
-    const { dependents, forgotten } = this.options;
-    if (hazards.length === 0) return this.round('targeted', plan, waiting, warnings);
-    if (dependents === 'keep') return this.round('targeted', plan, waiting, [...warnings, deletedUnder(hazards)]);
-    const teardown = dependents && (await planRecreation(this.planner, assessment, (await forgotten?.()) ?? []));
-    if (!teardown?.changes.length) throw new StagecraftError([needsChoice(hazards, waiting, obstacles)]);
-    return this.round('teardown', teardown, waiting);
   }
 
   /** Asks the engine for the details only if a guard is about to run and something behind it is deleted. */

@@ -8,7 +8,7 @@ import { EngineRoot } from '../engine/root';
 import { quote } from '../expr/quote';
 import type { Operator } from './deployment';
 import type { FolderLock } from './folder-lock';
-import { forgottenBy } from './folder-unit';
+import { surveyOf } from './folder-unit';
 import { OVERRIDE_FILE } from './held-round';
 import { KEPT_FILE } from './kept-outputs';
 import { Loop } from './loop';
@@ -94,7 +94,7 @@ export class Session {
     return new Loop(root, {
       manifest,
       trace,
-      forgotten: () => forgottenBy(unit, engine),
+      survey: () => surveyOf(unit, engine),
       replace,
       dependents,
       beforePlan: () => unit.assertUnchanged(),

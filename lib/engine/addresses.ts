@@ -26,6 +26,13 @@ export function keysIn(address: string): { block: string; key: string }[] {
   }));
 }
 
+/** The module call under whose different keys two instances lie, if there is one. */
+export function partingOf(one: string, other: string): string | undefined {
+  const others = keysIn(withoutLastKey(other));
+  return keysIn(withoutLastKey(one)).find(({ block, key }, at) => others[at]?.block === block && others[at].key !== key)
+    ?.block;
+}
+
 /** The root's own block for an instance: for one in a module, the root's call, since a manifest names only that. */
 export const rootBlockOf = (address: string): string => /^module\.[^.[]+/.exec(address)?.[0] ?? withoutKeys(address);
 

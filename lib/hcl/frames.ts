@@ -34,18 +34,6 @@ export async function traceRoot(root: string, readsTofu: boolean, given?: Frame[
   );
 }
 
-/** The blocks and the module calls, without keys, whose objects a `removed` block leaves standing. */
-export async function forgottenIn(root: string, readsTofu: boolean): Promise<string[]> {
-  return (await framesOf(root, readsTofu)).flatMap(({ module, prefix }) =>
-    module.all('removed').flatMap((block) => {
-      // In JSON, a nested block is one attribute.
-      const setting = attributeOf(block, 'lifecycle.destroy') ?? attributeOf(block, 'lifecycle');
-      const isKept = setting ? !setting.text.includes('true') : readsTofu;
-      return isKept ? prefix + (attributeOf(block, 'from')?.text ?? '') : [];
-    }),
-  );
-}
-
 export const placeOf = ({ file, line }: { file: string; line: number }): string =>
   `${portablePath(projectDirectory(), file)}:${line}`;
 

@@ -67,10 +67,18 @@ export const repeatOf = (block: HclBlock | undefined): Attribute | undefined =>
   attributeOf(block, 'count') ?? attributeOf(block, 'for_each');
 
 /** Follows an attribute back through locals, variables, module outputs and data sources. Each source has its shortest chain. */
-export function traceAttribute(frame: Frame, block: HclBlock, attribute: Attribute, demand: Demand): Source[] {
+export function traceAttribute(
+  frame: Frame,
+  block: HclBlock,
+  attribute: Attribute,
+  demand: Demand,
+  waitsFor?: 'all',
+): Source[] {
   const sources: Source[] = [];
   const seen = new Map<Attribute, Set<string>>();
-  const visits: Visit[] = [{ frame, block, attribute, label: attribute.name, demand, previous: undefined, keys: [] }];
+  const visits: Visit[] = [
+    { frame, block, attribute, label: attribute.name, demand, previous: undefined, keys: [], waitsFor },
+  ];
   for (const visit of visits) {
     const identity = `${visit.frame.prefix} ${demandKey(visit.demand)} ${visit.waitsFor ?? ''} ${JSON.stringify(visit.keys)}`;
     const before = seen.get(visit.attribute) ?? new Set();
@@ -81,21 +89,21 @@ export function traceAttribute(frame: Frame, block: HclBlock, attribute: Attribu
     const flowing = text.replace(COMMENT, '$1').replace(/\s+/g, ' ');
     const shown = flowing.length > LONGEST_TEXT ? `${flowing.slice(0, LONGEST_TEXT)}…` : flowing;
     const link = { file, line, text: `${visit.label} = ${shown}`, previous: visit.previous };
-    for (const { expr, demand: part } of leavesOf(visit.attribute.expr(), visit.demand, visit.frame)) {
-      if (expr.kind === 'call' && visit.waitsFor !== 'all')
-        sources.push({ address: undefined, attribute: `${expr.name}()`, link, keys: [] });
+    for (const { expr, demand: part } of leavesOf(visit)) {
+      if (expr.kind === 'call') sources.push({ address: undefined, attribute: `${expr.name}()`, link, keys: [] });
       else if (expr.kind === 'reference') follow(expr.attribute, part, visit, link, visits, sources);
     }
   }
   return sources;
 }
 
-function leavesOf(root: Expr, demand: Demand, frame: Frame): { expr: Expr; demand: Demand }[] {
-  const needs = [{ expr: root, demand }];
+function leavesOf({ attribute, demand, frame, waitsFor }: Visit): { expr: Expr; demand: Demand }[] {
+  const needs = [{ expr: attribute.expr(), demand }];
   const seen = new Map<Expr, Set<string>>();
   for (const need of needs) {
     const { expr } = need;
-    const condition = expr.kind === 'conditional' ? constantOf(expr.condition, frame) : undefined;
+    // A branch that is not taken still names what it reads.
+    const condition = expr.kind === 'conditional' && !waitsFor ? constantOf(expr.condition, frame) : undefined;
     const taken =
       expr.kind === 'conditional' && typeof condition === 'boolean' && (condition ? expr.whenTrue : expr.whenFalse);
     for (const next of taken ? [{ expr: taken, demand: need.demand }] : needsOf(expr, need.demand)) {
@@ -146,8 +154,7 @@ function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: 
   if (!needsMembers && !visit.waitsFor) return;
   const goThrough = (used: HclBlock, where: Frame, waitsFor: Visit['waitsFor']): void => {
     const from = { frame: where, block: used, waitsFor };
-    for (const one of used.attributes.filter((own) => waitsFor === 'all' || own !== repeatOf(used)))
-      go(one, `${where.prefix}${addressOf(used)} ${one.name}`, WHOLE, from);
+    for (const one of used.attributes) go(one, `${where.prefix}${addressOf(used)} ${one.name}`, WHOLE, from);
     for (let { caller } = where; caller; { caller } = caller.frame) {
       const label = `${caller.frame.prefix}${addressOf(caller.block)} depends_on`;
       go(attributeOf(caller.block, 'depends_on'), label, WHOLE, { ...caller, waitsFor });
@@ -159,14 +166,14 @@ function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: 
     const isDependency = visit.attribute.name === 'depends_on';
     const outputs =
       child?.module.all('output').filter(({ labels }) => typeof member !== 'string' || labels[0] === member) ?? [];
-    for (const output of outputs)
-      go(
-        attributeOf(output, 'value'),
-        `${address}.${output.labels.join()}`,
-        typeof member === 'string' ? after(steps + 1) : WHOLE,
-        { frame: child, keys, ...(isDependency && { waitsFor: 'all' }) },
-      );
-    if (!isDependency) return;
+    const inside = { frame: child, keys, ...(isDependency && ({ waitsFor: 'all' } as const)) };
+    for (const output of outputs) {
+      const label = `${address}.${output.labels.join()}`;
+      go(attributeOf(output, 'value'), label, typeof member === 'string' ? after(steps + 1) : WHOLE, inside);
+      if (isDependency || visit.waitsFor === 'all')
+        go(attributeOf(output, 'depends_on'), `${label} depends_on`, WHOLE, inside);
+    }
+    if (!isDependency || typeof member === 'string') return;
     for (const inner of framesWithin(child)) {
       for (const resource of inner.module.all('resource')) sources.push(dependencyOn(resource, inner, link));
       for (const type of ['resource', 'data']) for (const one of inner.module.all(type)) goThrough(one, inner, 'all');

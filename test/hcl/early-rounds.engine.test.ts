@@ -36,6 +36,9 @@ function expectRefusal(root: Root, flags: string[], message: RegExp) {
 }
 
 onEachEngine('the users of a replaced object', (engine) => {
+  // OpenTofu keeps the object unless it is told otherwise.
+  const REMOVED = `removed {\n from = terraform_data.db\n ${engine.name === 'tofu' ? '' : 'lifecycle { destroy = false }'}\n}`;
+
   test('are not those of an absent block, nor those that stay as they are, and an update goes along', () => {
     const root = deployed(engine, {
       'main.tf': `${BYSTANDER}
@@ -71,12 +74,33 @@ onEachEngine('the users of a replaced object', (engine) => {
     expect(roundsOf(root, ...RECREATE)[0]).toEqual(['delete module.env["a"].c[0]']);
   });
 
+  test('are those in another instance of its module, if the call reads its own outputs', () => {
+    const root = deployed(engine, {
+      'main.tf': `variable "v" { default = 1 }
+        locals { hub = module.env["hub"].id }
+        module "env" {
+          source   = "./env"
+          for_each = { hub = var.v, spoke = 1 }
+          v        = each.value
+          peers    = each.key == "spoke" ? [local.hub] : []
+        }`,
+      'env/main.tf': `variable "v" {}\nvariable "peers" {}\n${NET}
+        resource "terraform_data" "peering" { for_each = toset(var.peers) }
+        output "id" { value = terraform_data.net.id }`,
+    });
+    expectRefusal(
+      root,
+      [],
+      /\["hub"\]\.terraform_data\.net is used by module\.env\["spoke"\]\.terraform_data\.peering/,
+    );
+  });
+
   test('are recreated without one that a removed block keeps', () => {
     const root = deployed(engine, {
       'main.tf': [BYSTANDER, NET, WAITING].join('\n'),
       'db.tf': 'resource "terraform_data" "db" { input = terraform_data.net.id }',
     });
-    root.write({ 'db.tf': 'removed {\n from = terraform_data.db\n lifecycle { destroy = false }\n}' });
+    root.write({ 'db.tf': REMOVED });
     const rounds = roundsOf(root, ...RECREATE);
     expect([rounds[0], rounds.at(-1)]).toEqual([['delete c[0]'], expect.arrayContaining(['forget db'])]);
   });
@@ -91,8 +115,7 @@ onEachEngine('the users of a replaced object', (engine) => {
       'm/main.tf': 'resource "terraform_data" "db" {}',
     });
     root.write({
-      'm/main.tf':
-        'removed {\n from = terraform_data.db\n lifecycle { destroy = false }\n}\nresource "terraform_data" "new" {}',
+      'm/main.tf': `${REMOVED}\nresource "terraform_data" "new" {}`,
     });
     expectRefusal(root, RECREATE, /recreate would destroy module\.m\[0\]\.terraform_data\.db/);
   });
@@ -142,8 +165,56 @@ onEachEngine('an early round', (engine) => {
     expect(stderr.split('Round applied.')[0]).toMatch(/\.net: Destruction complete/);
   });
 
+  test('stops for such an instance if a resource outside the module is created from the new one', () => {
+    const root = swapped({
+      'env/main.tf': `variable "v" { default = 1 }\n${NET}\n${WAITING}\noutput "id" { value = terraform_data.net.id }`,
+    });
+    root.write({
+      'more.tf': `resource "terraform_data" "reader" { input = length(module.env["v2"].id) }
+        resource "terraform_data" "d" { count = terraform_data.reader.output / 36 }`,
+    });
+    expectRefusal(root, [], /\["v1"\]\.terraform_data\.net is used by module\.env\["v1"\]\.terraform_data\.c\[0\]\n/);
+  });
+
+  test('leaves to the last what a standing instance of a module loses', () => {
+    const root = deployed(engine, {
+      'main.tf': `variable "v" {\n type = number\n default = 1\n}
+        module "env" {
+          source   = "./env"
+          for_each = { grows = var.v, shrinks = 3 - var.v }
+          n        = each.value
+          size     = each.key == "grows" ? var.v : 1
+        }`,
+      'env/main.tf': `variable "n" {}\nvariable "size" {}\n${WAITING}
+        resource "terraform_data" "disk" { count = var.n }
+        resource "terraform_data" "net" {
+          input      = var.size
+          depends_on = [terraform_data.disk]
+        }`,
+    });
+    const { stderr } = root.succeed('deploy', '--var', 'v=2');
+    expect(stderr.split('Round applied.').map((round: string) => round.includes('Destroying'))).toEqual([false, true]);
+  });
+
+  test('asks for a move to be deployed by itself, if it cannot be recorded', () => {
+    const root = swapped({ 'env/main.tf': `variable "v" { default = 1 }\n${NET}\n${WAITING}` });
+    root.write({
+      'main.tf': `variable "v" {}
+        module "env" {
+          source   = "./env"
+          for_each = toset(["renamed", "v1", "v2"])
+        }
+        moved {
+          from = module.env["same"]
+          to   = module.env["renamed"]
+        }`,
+    });
+    expectRefusal(root, [], /A move is pending[^]*moved block by itself/);
+  });
+
   describe('for a count from a data source, takes what puts off the read and no bystander:', () => {
     const STATE = JSON.stringify({ version: 4, outputs: { n: { value: 1, type: 'number' } } });
+    const CONDITION = 'lifecycle {\n postcondition {\n condition = self.outputs.n > 0\n error_message = "No."\n}\n}';
     const read = (more: string) => `data "terraform_remote_state" "s" {
         backend = "local"
         config  = { path = "other.json" }
@@ -161,13 +232,46 @@ onEachEngine('an early round', (engine) => {
     });
 
     test('what its dependencies use in turn, if it has a condition', () => {
-      const condition = 'lifecycle {\n postcondition {\n condition = self.outputs.n > 0\n error_message = "No."\n}\n}';
       const root = deployed(engine, {
         'other.json': STATE,
-        'main.tf': `${BYSTANDER}\n${NET}\n${read(`depends_on = [terraform_data.gate]\n${condition}`)}
+        'main.tf': `${BYSTANDER}\n${NET}\n${read(`depends_on = [terraform_data.gate]\n${CONDITION}`)}
           resource "terraform_data" "gate" { depends_on = [terraform_data.net] }`,
       });
       expect(roundsOf(root, ...KEEP)).toEqual([['replace net'], ['replace bystander']]);
+    });
+
+    test('what one output uses, if it depends on that alone', () => {
+      const root = deployed(engine, {
+        'other.json': STATE,
+        'main.tf': `variable "v" { default = 1 }\n${read('depends_on = [module.m.ready]')}
+          module "m" {
+            source = "./m"
+            v      = var.v
+          }`,
+        'm/main.tf': `${BYSTANDER}\n${NET}\noutput "ready" { value = terraform_data.net.input }`,
+      });
+      expect(roundsOf(root, ...KEEP)).toEqual([['replace module.m.net'], ['replace module.m.bystander']]);
+    });
+
+    test('what it names in its count, or in a branch that is not taken', () => {
+      const root = deployed(engine, {
+        'other.json': STATE,
+        'main.tf': `${BYSTANDER}\n${NET}
+          resource "terraform_data" "unused" { triggers_replace = var.v }
+          data "terraform_remote_state" "s" {
+            count   = terraform_data.net.input
+            backend = "local"
+            config  = { path = false ? terraform_data.unused.id : "other.json" }
+          }
+          resource "terraform_data" "c" { count = data.terraform_remote_state.s[0].outputs.n }`,
+      });
+      expect(roundsOf(root, ...KEEP)).toEqual([['replace net', 'replace unused'], ['replace bystander']]);
+    });
+
+    test('nothing, if it is never read while planning', () => {
+      const root = deployed(engine, { 'other.json': STATE, 'main.tf': BYSTANDER });
+      root.write({ 'read.tf': read(`defaults = { at = timestamp() }\n${CONDITION}`) });
+      expectRefusal(root, [], /can never be known.*timestamp\(\)/);
     });
 
     test('what a module that it depends on uses, and what has left that module', () => {
@@ -187,7 +291,7 @@ onEachEngine('an early round', (engine) => {
         'addons/main.tf': read(''),
       });
       root.write({ 'cluster/main.tf': cluster });
-      expect(roundsOf(root, ...KEEP)).toEqual([['delete module.cluster.old', 'replace net'], ['replace bystander']]);
+      expect(roundsOf(root, ...KEEP)).toEqual([['replace net'], ['delete module.cluster.old'], ['replace bystander']]);
     });
   });
 
