@@ -55,7 +55,7 @@ interface PlanJson {
 }
 
 export function readPlanDetail(text: string): PlanDetail {
-  const plan = JSON.parse(text.slice(text.indexOf('{"'))) as PlanJson;
+  const plan = JSON.parse(text.slice(text.search(/^\{"/m))) as PlanJson;
   const covered = new Map<string, string[]>();
   // A deposed object has an entry of its own, under the same address.
   for (const { address, change } of plan.resource_changes ?? [])

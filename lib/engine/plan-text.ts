@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import uniqBy from 'lodash/uniqBy';
 import { ADDRESS } from './addresses';
 import type { Change, EngineProblem } from './report';
 
@@ -17,6 +18,10 @@ const ACTIONS: readonly (readonly [RegExp, Change['action']])[] = [
 ];
 const PROGRESS = new RegExp(`^(?:${ADDRESS}(?: \\(deposed object \\w+\\))?: |(?:Acquiring|Releasing) state lock)`);
 const PROBLEM_START = /^(Error|Warning): (.*)$/;
+/** Without colours nothing marks the end of a warning that comes before the plan, so these two do. */
+const PLAN_START =
+  /^(?:\w+ (?:used the selected providers|will perform the following|planned the following)|No changes\.|Planning failed\.|Changes to Outputs:$|Note: Objects have changed)/;
+const FIRST_STEP = /^Acquiring state lock|: (?:Refreshing state|Reading|Preparing import|Opening)\.\.\./;
 const FRAME = /^[│╷╵] ?/;
 const LOCATION = /^ {2}on (.+?) line (\d+)(?:, in (.+))?:$/m;
 const SUBJECT = new RegExp(`^ {2}with (${ADDRESS}),$`, 'm');
@@ -39,19 +44,26 @@ export function removedOutputsIn(text: string): string[] {
 
 export const isProgress = (line: string): boolean => PROGRESS.test(stripVTControlCharacters(line));
 
-/** Parts what the engine printed into its result and the problems that follow it. */
+/** Parts what the engine printed into its result and the problems around it. A warning may be printed on both sides. */
 export function splitProblems(output: string): { text: string; problems: EngineProblem[] } {
   const result: string[] = [];
   const blocks: string[][] = [];
+  let block: string[] | undefined;
+  let hasResult = false;
   for (const line of output.split('\n')) {
     const bare = stripVTControlCharacters(line);
     const plain = bare.replace(FRAME, '');
-    if (PROBLEM_START.test(plain)) blocks.push([]);
-    const block = blocks.at(-1);
+    if (PROBLEM_START.test(plain)) blocks.push((block = []));
+    const isEarlyWarning = !hasResult && block?.[0]?.startsWith('Warning');
+    if (isEarlyWarning && !FRAME.test(bare) && (PLAN_START.test(bare) || FIRST_STEP.test(bare))) block = undefined;
     if (block) block.push(plain);
-    else if (!FRAME.test(bare) && !PROGRESS.test(bare)) result.push(line);
+    else if (!FRAME.test(bare) && !PROGRESS.test(bare)) {
+      result.push(line);
+      hasResult ||= PLAN_START.test(bare);
+    }
   }
-  return { text: result.join('\n').replace(/^\s*\n|\s+$/g, ''), problems: blocks.map(problemOf) };
+  const problems = uniqBy(blocks.map(problemOf), (problem) => (problem.severity === 'error' ? problem : problem.text));
+  return { text: result.join('\n').replace(/^\s*\n|\s+$/g, ''), problems };
 }
 
 function problemOf(lines: readonly string[]): EngineProblem {

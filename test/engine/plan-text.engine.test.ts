@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { changesIn, isProgress, removedOutputsIn, splitProblems } from '../../lib/engine/plan-text';
 import { isUnknownCount } from '../../lib/engine/report';
 import { mustRunEngine, onEachEngine, scratchDirectory } from '../support/engines';
@@ -80,6 +81,25 @@ onEachEngine('the text of a plan', (engine) => {
       expect(changesIn(text)).toHaveLength(CHANGES.length);
       expect(removedOutputsIn(text)).toEqual(['gone']);
       expect(problems.filter(({ severity }) => severity === 'error')).toEqual([]);
+    });
+
+    test.each([
+      ['changes', () => deployed, []],
+      ['changes and no progress', () => deployed, ['-refresh=false']],
+      ['an error', () => failing, []],
+      ['only an output', () => writeFiles(scratchDirectory(), { 'main.tf': 'output "o" { value = 1 }' }), []],
+      ['nothing', () => writeFiles(scratchDirectory(), { 'main.tf': '' }), []],
+    ])('is the same after an early warning, with %s', (_title, directoryOf, more) => {
+      const settings = writeFiles(scratchDirectory(), {
+        'overrides.tfrc': 'provider_installation {\n dev_overrides { "a/b" = "." }\n direct {}\n}',
+      });
+      const read = (env = {}) =>
+        splitProblems(run(directoryOf(), engine.path, ['plan', ...flags, ...more], env).stdout);
+      const [plain, warned] = [read(), read({ TF_CLI_CONFIG_FILE: `${settings}/overrides.tfrc` })];
+      const lines = ({ text }: typeof plain) => stripVTControlCharacters(text).trim();
+      expect(lines(plain)).not.toBe('');
+      expect(lines(warned)).toBe(lines(plain));
+      expect(warned.problems[0]!.text).toMatch(/^Warning: Provider development overrides[^]*releases\.$/);
     });
 
     test('leaves out progress', () => {
