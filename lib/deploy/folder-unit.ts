@@ -95,8 +95,8 @@ class FolderUnit implements Unit {
   /** What goes wrong here goes wrong again, and is reported, if the trace is ever needed. */
   readAhead(): void {
     if (!mentions(this.directory, this.readsTofu, /count|for_each|module|enabled/)) return;
-    const { traceRoot } = require('../hcl/frames') as typeof import('../hcl/frames');
-    traceRoot(this.directory, this.readsTofu).catch(() => undefined);
+    const { framesOf } = require('../hcl/frames') as typeof import('../hcl/frames');
+    framesOf(this.directory, this.readsTofu).catch(() => undefined);
   }
 
   variables(): Promise<DeclaredVariable[]> {

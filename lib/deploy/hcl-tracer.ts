@@ -84,8 +84,9 @@ const isOneLine = ({ source = '' }: Waiting): boolean => source.endsWith('.json:
 
 /** A replacement is awaited only if it makes the very attribute unknown. A plain deletion never does. */
 function isAwaited(change: Change, { attribute, keys, isDependency }: Source, detail: PlanDetail | undefined): boolean {
+  if (!keys.every((key) => mayBeIn(change.address, key))) return false;
   if (isDependency) return true;
-  if (change.action === 'delete' || !keys.every((key) => mayBeIn(change.address, key))) return false;
+  if (change.action === 'delete') return false;
   return !deletes(change) || attribute === undefined || (detail?.unknown.get(change.address)?.has(attribute) ?? false);
 }
 

@@ -47,7 +47,9 @@ export function readNativeFile(file: string, text: string, parse: Parse): HclBlo
       const name = prefix + (partOf(node, 'identifier')?.text ?? '');
       if (node.type !== 'attribute') return attributesIn(partOf(node, 'body'), `${name}.`);
       const value = partOf(node, 'expression');
-      const expr = (dialect?: Dialect): Expr => readExpression(value, dialect);
+      let plain: Expr | undefined;
+      const expr = (dialect?: Dialect): Expr =>
+        dialect ? readExpression(value, dialect) : (plain ??= readExpression(value));
       const literal = (): string | undefined => {
         const heredoc = /^<<-?\w+\r?\n(.*)\n\s*\w+$/s.exec(value?.text ?? '')?.[1];
         const read = expr();

@@ -1,3 +1,4 @@
+import uniqBy from 'lodash/uniqBy';
 import { ANY, demandKey, SHAPE, WHOLE, within, type Demand } from '../expr/demand';
 import { needsOf } from '../expr/flow';
 import { NEVER_KNOWN } from '../expr/functions/opaque';
@@ -74,11 +75,44 @@ export function traceAttribute(
   demand: Demand,
   waitsFor?: 'all',
 ): Source[] {
+  return sourcesOf({ frame, block, attribute, label: attribute.name, demand, previous: undefined, keys: [], waitsFor });
+}
+
+/** Many counts read one data source, and many data sources are behind one `depends_on`, which may reach the whole root. */
+const traced = new WeakMap<Frame, Map<Attribute, Partial<Record<string, readonly Source[]>>>>();
+
+function sharedSourcesOf(start: Visit, previous: Link): Source[] {
+  const { frame, attribute, waitsFor = '' } = start;
+  const ofFrame = traced.get(frame) ?? new Map<Attribute, Partial<Record<string, readonly Source[]>>>();
+  const known = ofFrame.get(attribute) ?? {};
+  traced.set(frame, ofFrame.set(attribute, known));
+  if (!known[waitsFor]) {
+    // A circle is the engine's to report.
+    known[waitsFor] = [];
+    known[waitsFor] = uniqBy(sourcesOf(start), ({ address, attribute: read, isDependency, keys }) =>
+      JSON.stringify([address, read, isDependency, keys]),
+    );
+  }
+  return known[waitsFor].map((source) => ({ ...source, link: continuing(previous, source.link) }));
+}
+
+/** The same chain, but starting from `first`. Few are ever shown, so it is copied only as it is read. */
+function continuing(first: Link, link: Link): Link {
+  const { file, line, text } = link;
+  return {
+    file,
+    line,
+    text,
+    get previous(): Link {
+      return link.previous ? continuing(first, link.previous) : first;
+    },
+  };
+}
+
+function sourcesOf(start: Visit): Source[] {
   const sources: Source[] = [];
   const seen = new Map<Attribute, Set<string>>();
-  const visits: Visit[] = [
-    { frame, block, attribute, label: attribute.name, demand, previous: undefined, keys: [], waitsFor },
-  ];
+  const visits = [start];
   for (const visit of visits) {
     const identity = `${visit.frame.prefix} ${demandKey(visit.demand)} ${visit.waitsFor ?? ''} ${JSON.stringify(visit.keys)}`;
     const before = seen.get(visit.attribute) ?? new Set();
@@ -152,13 +186,8 @@ function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: 
   const keys = typeof key === 'string' ? [...visit.keys, { address, key }] : visit.keys;
   const needsMembers = member !== undefined || demand.extent === 'whole';
   if (!needsMembers && !visit.waitsFor) return;
-  const goThrough = (used: HclBlock, where: Frame, waitsFor: Visit['waitsFor']): void => {
-    const from = { frame: where, block: used, waitsFor };
-    for (const one of used.attributes) go(one, `${where.prefix}${addressOf(used)} ${one.name}`, WHOLE, from);
-    for (let { caller } = where; caller; { caller } = caller.frame) {
-      const label = `${caller.frame.prefix}${addressOf(caller.block)} depends_on`;
-      go(attributeOf(caller.block, 'depends_on'), label, WHOLE, { ...caller, waitsFor });
-    }
+  const goThrough = (used: HclBlock, where: Frame): void => {
+    for (const use of usesOf(used, where, 'all')) visits.push({ ...use, previous: link });
   };
 
   if (root === 'module') {
@@ -176,15 +205,18 @@ function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: 
     if (!isDependency || typeof member === 'string') return;
     for (const inner of framesWithin(child)) {
       for (const resource of inner.module.all('resource')) sources.push(dependencyOn(resource, inner, link));
-      for (const type of ['resource', 'data']) for (const one of inner.module.all(type)) goThrough(one, inner, 'all');
+      for (const type of ['resource', 'data']) for (const one of inner.module.all(type)) goThrough(one, inner);
     }
     sources.push(dependencyOn(block, frame, link));
   } else if (root === 'data') {
     const hasCondition = block.attributes.some((one) => /^lifecycle\b.*condition/s.test(`${one.name} ${one.text}`));
-    goThrough(block, frame, hasCondition || visit.waitsFor === 'all' ? 'all' : 'named');
+    if (visit.waitsFor === 'all') goThrough(block, frame);
+    else
+      for (const use of usesOf(block, frame, hasCondition ? 'all' : 'named'))
+        for (const source of sharedSourcesOf(use, link)) sources.push({ ...source, keys: [...keys, ...source.keys] });
   } else if (visit.waitsFor) {
     sources.push(dependencyOn(block, frame, link));
-    if (visit.waitsFor === 'all') goThrough(block, frame, 'all');
+    if (visit.waitsFor === 'all') goThrough(block, frame);
   } else {
     const attribute = typeof member === 'string' ? member : undefined;
     sources.push({
@@ -199,6 +231,20 @@ function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: 
       },
     });
   }
+}
+
+/** A block's arguments, and the `depends_on` of each module call around it. */
+function usesOf(block: HclBlock, frame: Frame, waitsFor: Visit['waitsFor']): Visit[] {
+  const visitOf = (owner: NonNullable<Frame['caller']>, attribute: Attribute): Visit => {
+    const label = `${owner.frame.prefix}${addressOf(owner.block)} ${attribute.name}`;
+    return { ...owner, attribute, label, demand: WHOLE, keys: [], waitsFor, previous: undefined };
+  };
+  const uses = block.attributes.map((attribute) => visitOf({ frame, block }, attribute));
+  for (let { caller } = frame; caller; { caller } = caller.frame) {
+    const dependencies = attributeOf(caller.block, 'depends_on');
+    if (dependencies) uses.push(visitOf(caller, dependencies));
+  }
+  return uses;
 }
 
 function dependencyOn(block: HclBlock, frame: Frame, previous: Link): Source {

@@ -268,6 +268,30 @@ onEachEngine('an early round', (engine) => {
       expect(roundsOf(root, ...KEEP)).toEqual([['replace net', 'replace unused'], ['replace bystander']]);
     });
 
+    test('what it names in its own instance of a module', () => {
+      const root = deployed(engine, {
+        'other.json': STATE,
+        'main.tf': `variable "v" { default = 1 }
+          module "m" {
+            source   = "./m"
+            for_each = toset(["read", "other"])
+            v        = var.v
+          }
+          resource "terraform_data" "c" { count = module.m["read"].n }`,
+        'm/main.tf': `variable "v" {}\n${NET}
+          data "terraform_remote_state" "s" {
+            backend    = "local"
+            config     = { path = "other.json" }
+            depends_on = [terraform_data.net]
+          }
+          output "n" { value = data.terraform_remote_state.s.outputs.n }`,
+      });
+      expect(roundsOf(root, ...KEEP)).toEqual([
+        ['replace module.m["read"].net'],
+        ['read module.m["other"].data.terraform_remote_state.s', 'replace module.m["other"].net'],
+      ]);
+    });
+
     test('nothing, if it is never read while planning', () => {
       const root = deployed(engine, { 'other.json': STATE, 'main.tf': BYSTANDER });
       root.write({ 'read.tf': read(`defaults = { at = timestamp() }\n${CONDITION}`) });

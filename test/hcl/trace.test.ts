@@ -1,4 +1,4 @@
-import { traceRoot } from '../../lib/hcl/frames';
+import { chainTo, traceRoot } from '../../lib/hcl/frames';
 import { scratchDirectory } from '../support/engines';
 import { type Files, writeFiles } from '../support/project';
 
@@ -52,6 +52,24 @@ test('a Unicode escape is the character that it stands for', async () => {
   expect(await awaitedBy({ 'main.tf': `resource "terraform_data" "x" { count = ${count} }` })).toEqual([
     'terraform_data.a',
   ]);
+});
+
+test('counts that read one data source each have their own chain through it', async () => {
+  const main = `data "x_y" "d" { name = terraform_data.a.id }
+resource "terraform_data" "x" { count = data.x_y.d.n }
+resource "terraform_data" "y" { count = data.x_y.d.n + 1 }`;
+  const traced = await traceRoot(writeFiles(scratchDirectory(), { 'producers.tf': PRODUCERS, 'main.tf': main }), true);
+  expect(traced.flatMap(({ sources }) => sources.map(({ link }) => chainTo(link).map(({ text }) => text)))).toEqual([
+    ['count = data.x_y.d.n', 'data.x_y.d name = terraform_data.a.id', 'terraform_data.a'],
+    ['count = data.x_y.d.n + 1', 'data.x_y.d name = terraform_data.a.id', 'terraform_data.a'],
+  ]);
+});
+
+test('data sources in a circle are traced to an end', async () => {
+  const main = `data "x_y" "d" { name = [data.x_y.e.n, terraform_data.a.id] }
+data "x_y" "e" { name = data.x_y.d.n }
+resource "terraform_data" "x" { count = data.x_y.d.n }`;
+  expect(await awaitedBy({ 'main.tf': main })).toEqual(['terraform_data.a']);
 });
 
 test('a file that is edited between two rounds is read again', async () => {
