@@ -1,4 +1,4 @@
-/* eslint-disable @typescript-eslint/no-require-imports -- Not every root needs the parser. */
+/* eslint-disable @typescript-eslint/no-require-imports -- A synthesized stack seldom needs the parser. */
 import fs from 'node:fs';
 import path from 'node:path';
 import { error, StagecraftError } from '../diagnostics/diagnostic';

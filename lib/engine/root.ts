@@ -53,10 +53,11 @@ const EXIT_WITH_CHANGES = 2;
 const ASKS_FOR_INIT = /\b(?:tofu|terraform)[\s│]+init\b/;
 const ENVIRONMENT = { TF_IN_AUTOMATION: '1', TF_INPUT: '0' };
 
-/** One folder of configuration, and the engine's commands on it. Each method starts the engine once. */
+/** One folder of configuration, and the engine's commands on it. Each method starts the engine at most once. */
 export class EngineRoot {
   private plans = 0;
   private isInitialised = false;
+  private readonly details = new WeakMap<object, PlanDetail>();
 
   constructor(readonly setup: RootSetup) {}
 
@@ -104,8 +105,11 @@ export class EngineRoot {
     };
   }
 
-  async detailOf({ file }: Pick<PlanReport, 'file'>): Promise<PlanDetail> {
-    return readPlanDetail(await this.succeed(['show', '-json', file]));
+  /** Kept for as long as the plan is, since several steps of one round may ask. */
+  async detailOf(plan: Pick<PlanReport, 'file'>): Promise<PlanDetail> {
+    const detail = this.details.get(plan) ?? readPlanDetail(await this.succeed(['show', '-json', plan.file]));
+    this.details.set(plan, detail);
+    return detail;
   }
 
   async textOf({ file }: Pick<PlanReport, 'file'>): Promise<string> {

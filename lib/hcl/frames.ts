@@ -67,8 +67,8 @@ export async function framesOf(root: string, readsTofu: boolean, given?: Frame['
         .split('.')
         .filter((_, at) => at % 2 === 1)
         .join('.');
-      const given = /^\.\.?[/\\]/.test(source) ? path.resolve(frame.module.directory, source) : installed.get(key);
-      const directory = given !== undefined && fs.existsSync(given) ? fs.realpathSync(given) : undefined;
+      const folder = /^\.\.?[/\\]/.test(source) ? path.resolve(frame.module.directory, source) : installed.get(key);
+      const directory = folder !== undefined && fs.existsSync(folder) ? fs.realpathSync(folder) : undefined;
       if (directory === undefined || isWithin(frame, directory)) continue;
       const child = frameAt(directory, prefix, { frame, block });
       frame.children.set(block.labels.join(), child);

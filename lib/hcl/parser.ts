@@ -28,14 +28,11 @@ async function load(): Promise<Parse> {
   const parse: Parse = (text) => {
     const tree = parser.parse(`${text}\n`);
     if (!tree) throw new Error('The HCL parser gave no tree.');
-    return tree.rootNode;
-  };
-  return (text) => {
-    let root = parse(text);
     // One error can hide the next.
-    for (let last = text, next; root.hasError && (next = mended(last, root)) !== last; last = next) root = parse(next);
-    return root;
+    const next = tree.rootNode.hasError ? mended(text, tree.rootNode) : text;
+    return next === text ? tree.rootNode : parse(next);
   };
+  return parse;
 }
 
 /** Every line keeps its number. */

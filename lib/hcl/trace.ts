@@ -81,7 +81,7 @@ export function traceAttribute(
 /** Many counts read one data source, and many data sources are behind one `depends_on`, which may reach the whole root. */
 const traced = new WeakMap<Frame, Map<Attribute, Partial<Record<string, readonly Source[]>>>>();
 
-function sharedSourcesOf(start: Visit, previous: Link): Source[] {
+function sharedSourcesOf(start: Visit): readonly Source[] {
   const { frame, attribute, waitsFor = '' } = start;
   const ofFrame = traced.get(frame) ?? new Map<Attribute, Partial<Record<string, readonly Source[]>>>();
   const known = ofFrame.get(attribute) ?? {};
@@ -93,7 +93,7 @@ function sharedSourcesOf(start: Visit, previous: Link): Source[] {
       JSON.stringify([address, read, isDependency, keys]),
     );
   }
-  return known[waitsFor].map((source) => ({ ...source, link: continuing(previous, source.link) }));
+  return known[waitsFor];
 }
 
 /** The same chain, but starting from `first`. Few are ever shown, so it is copied only as it is read. */
@@ -208,12 +208,12 @@ function follow(root: string, demand: Demand, visit: Visit, link: Link, visits: 
       for (const type of ['resource', 'data']) for (const one of inner.module.all(type)) goThrough(one, inner);
     }
     sources.push(dependencyOn(block, frame, link));
+  } else if (root === 'data' && visit.waitsFor === 'all') {
+    goThrough(block, frame);
   } else if (root === 'data') {
     const hasCondition = block.attributes.some((one) => /^lifecycle\b.*condition/s.test(`${one.name} ${one.text}`));
-    if (visit.waitsFor === 'all') goThrough(block, frame);
-    else
-      for (const use of usesOf(block, frame, hasCondition ? 'all' : 'named'))
-        for (const source of sharedSourcesOf(use, link)) sources.push({ ...source, keys: [...keys, ...source.keys] });
+    for (const source of usesOf(block, frame, hasCondition ? 'all' : 'named').flatMap(sharedSourcesOf))
+      sources.push({ ...source, keys: [...keys, ...source.keys], link: continuing(link, source.link) });
   } else if (visit.waitsFor) {
     sources.push(dependencyOn(block, frame, link));
     if (visit.waitsFor === 'all') goThrough(block, frame);

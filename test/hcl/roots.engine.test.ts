@@ -44,7 +44,10 @@ onEachEngine('--dir', (engine) => {
     root.succeed('deploy');
     root.takeCalls();
     const refused = root.run('deploy', '--var', 'producer=2');
-    expect([refused.status, root.takeCalls()]).toEqual([1, expect.not.arrayContaining(['apply'])]);
+    const calls = root.takeCalls();
+    expect([refused.status, calls]).toEqual([1, expect.not.arrayContaining(['apply'])]);
+    // One for each of the two plans.
+    expect(calls.filter((call) => call === 'show')).toHaveLength(2);
     expect(refused.stderr).toMatch(
       /terraform_data\.p is used by terraform_data\.c[^]*--dependents keep[^]*--dependents recreate/,
     );
