@@ -6,16 +6,18 @@ const typescript = require('typescript-eslint');
 const LAYERS = [
   ['diagnostics'],
   ['expr'],
-  ['manifest'],
-  ['model'],
-  ['synth'],
-  ['check'],
-  ['testing'],
-  ['engine', 'hcl'],
-  ['codegen', 'deploy'],
+  ['address'],
+  ['program', 'manifest'],
+  ['frontend'],
+  ['analysis'],
+  ['simulate', 'emit'],
+  ['synth', 'engine'],
+  ['deploy'],
+  ['testing', 'check', 'codegen'],
   ['cli'],
 ];
-const ALSO_FORBIDDEN = { deploy: ['model'] };
+/** What lies below the front ends knows a `Program`, and not how it was written. */
+const ALSO_FORBIDDEN = { analysis: ['frontend'], emit: ['frontend'], deploy: ['frontend/constructs', 'synth'] };
 
 const importOrder = LAYERS.flatMap((row, index) =>
   row.map((folder) => {

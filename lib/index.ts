@@ -13,25 +13,32 @@ export type {
   Stage,
 } from './manifest/manifest';
 
-export { Aspects, type Aspect } from './model/aspects';
-export { self, type AttributeOptions } from './model/attributes';
-export type { Backend } from './model/backend';
-export type { NestedShape, NestedShapes } from './model/arguments';
-export { blockOf, type Block, type ProviderRequirement } from './model/block';
-export { attribute, dataSource, resource, type ClassOptions } from './model/decorators';
-export { Module, type ModuleOptions, type ModuleProps } from './model/module';
-export type * from './model/options';
-export { projectPath } from './model/paths';
-export { Output, type OutputProps } from './model/output';
-export { Provider, type ProviderProps } from './model/provider';
-export { RemoteState, type RemoteStateProps } from './model/remote-state';
-export { count, forEach, when } from './model/repeat';
-export type { Conditional, Counted, ForEachOptions, Keyed, Repeated, RepeatOptions } from './model/repeat';
-export { DataSource, RawDataSource, RawResource, Resource, type RawOptions } from './model/resource';
-export { Stack, type StackProps } from './model/stack';
-export { Tags, type TagsOptions } from './model/tags';
-export { TerraformData, type TerraformDataArgs } from './model/terraform-data';
-export { Fn, raw } from './model/tokens/fn';
+export { Aspects, type Aspect } from './frontend/constructs/aspects';
+export { self, type AttributeOptions } from './frontend/constructs/attributes';
+export type { Backend } from './frontend/constructs/backend';
+export type { NestedShape, NestedShapes } from './frontend/constructs/arguments';
+export { blockOf, type Block, type ProviderRequirement } from './frontend/constructs/block';
+export { attribute, dataSource, resource, type ClassOptions } from './frontend/constructs/decorators';
+export { Module, type ModuleOptions, type ModuleProps } from './frontend/constructs/module';
+export type * from './frontend/constructs/options';
+export { projectPath } from './frontend/constructs/paths';
+export { Output, type OutputProps } from './frontend/constructs/output';
+export { Provider, type ProviderProps } from './frontend/constructs/provider';
+export { RemoteState, type RemoteStateProps } from './frontend/constructs/remote-state';
+export { count, forEach, when } from './frontend/constructs/repeat';
+export type {
+  Conditional,
+  Counted,
+  ForEachOptions,
+  Keyed,
+  Repeated,
+  RepeatOptions,
+} from './frontend/constructs/repeat';
+export { DataSource, RawDataSource, RawResource, Resource, type RawOptions } from './frontend/constructs/resource';
+export { Stack, type StackProps } from './frontend/constructs/stack';
+export { Tags, type TagsOptions } from './frontend/constructs/tags';
+export { TerraformData, type TerraformDataArgs } from './frontend/constructs/terraform-data';
+export { Fn, raw } from './frontend/constructs/tokens/fn';
 export type {
   Assumption,
   BooleanMethods,
@@ -42,9 +49,9 @@ export type {
   NumberMethods,
   SizedMethods,
   StringMethods,
-} from './model/tokens/method-types';
-export { isToken, token } from './model/tokens/token';
-export type { Input, Late, Optional, Resolved, Token } from './model/tokens/types';
-export { Variable, type VariableProps } from './model/variable';
+} from './frontend/constructs/tokens/method-types';
+export { isToken, token } from './frontend/constructs/tokens/token';
+export type { Input, Late, Optional, Resolved, Token } from './frontend/constructs/tokens/types';
+export { Variable, type VariableProps } from './frontend/constructs/variable';
 
 export { App, type AppProps } from './synth/app';

@@ -5,8 +5,8 @@ import {
   type PropertySignatureStructure,
   type StatementStructures,
 } from 'ts-morph';
-import { isMetaArgument } from '../model/meta-arguments';
-import { toMemberName } from '../model/names';
+import { isMetaArgument } from '../frontend/constructs/meta-arguments';
+import { toMemberName } from '../frontend/constructs/names';
 import type { Field, Nesting } from './schema';
 import { collectionText, documentation, engineType, Namer, pascalCase, property, typeText } from './spelling';
 

@@ -4,7 +4,7 @@ import { error, StagecraftError } from '../diagnostics/diagnostic';
 import type { Engine } from '../engine/engine';
 import { runToEnd } from '../engine/process';
 import { EngineFailure, EngineRoot } from '../engine/root';
-import { configurationFiles, installedModules } from '../hcl/folder';
+import { configurationFiles, installedModules } from '../frontend/hcl/folder';
 import type { ProviderJson } from './schema';
 import type { ModuleSetting, ProviderSetting } from './settings';
 

@@ -1,9 +1,9 @@
 import { StructureKind } from 'ts-morph';
-import { EvaluationError, recover } from '../expr/evaluation-error';
-import type { Expr } from '../expr/node';
-import { parseType } from '../expr/parse-type';
-import type { HclBlock } from '../hcl/files';
-import { attributeOf, type HclModule } from '../hcl/module';
+import { EvaluationError, recover } from '../expr/values/evaluation-error';
+import type { Expr } from '../expr/syntax/node';
+import { parseType } from '../expr/values/parse-type';
+import type { HclBlock } from '../frontend/hcl/files';
+import { attributeOf, type HclModule } from '../frontend/hcl/module';
 import { printFile } from './printer';
 import { toTypeJson } from './schema';
 import type { ModuleSetting } from './settings';

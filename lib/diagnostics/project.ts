@@ -3,6 +3,9 @@ import path from 'node:path';
 /** Set by the command line, so that an app started by a shell command still finds the folder of `cdk.json`. */
 export const PROJECT_VARIABLE = 'STAGECRAFT_PROJECT';
 
+/** Where this package is installed. This file is as deep in lib/ as its bundle is in dist/. */
+export const PACKAGE_FOLDER = path.resolve(__dirname, '../..');
+
 /** The folder of `cdk.json`. Source locations, state files and relative paths all start here. */
 export function projectDirectory(): string {
   return process.env[PROJECT_VARIABLE] ?? process.cwd();

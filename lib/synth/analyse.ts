@@ -1,10 +1,10 @@
 import type { IConstruct } from 'constructs';
 import { formatDiagnostic, StagecraftError, type Diagnostic } from '../diagnostics/diagnostic';
-import { collect } from './collect/collect';
-import { checkBackend } from './emit/settings';
-import { link } from './link';
-import { resolve } from './resolve/resolve';
-import { stage, type StagedProgram } from './stage';
+import { collect } from '../frontend/constructs/lower/lower';
+import { checkBackend } from '../emit/settings';
+import { link } from '../analysis/link';
+import { resolve } from '../analysis/resolve/resolve';
+import { stage, type StagedProgram } from '../analysis/stage';
 
 /** Every pass but `emit`. Throws all the errors of the program together; what it returns has only warnings. */
 export function analyse(root: IConstruct): StagedProgram {

@@ -1,13 +1,13 @@
 import { Construct } from 'constructs';
 import type { Assembly } from '../manifest/assembly';
-import { markAsOwn } from '../model/copies';
+import { markAsOwn } from '../frontend/constructs/copies';
 import { analyse } from './analyse';
 import { deliver } from './deliver';
-import { emit } from './emit/emit';
-import { explainCounts } from './explain';
-import { graphOf } from './graph';
+import { emit } from '../emit/emit';
+import { explainCounts } from '../analysis/explain';
+import { graphOf } from '../analysis/graph';
 import { INSIGHT_VARIABLE, PREVIEW_VARIABLE } from './handover';
-import { previewsOf } from './preview';
+import { previewsOf } from '../simulate/preview';
 import { resolveSettings } from './settings';
 
 export interface AppProps {

@@ -2,7 +2,7 @@ import type { IConstruct } from 'constructs';
 import { StagecraftError } from '../diagnostics/diagnostic';
 import { formatEntry, inventoryOf } from './matchers/guard/inventory';
 import { findLosses } from './matchers/guard/losses';
-import type { Simulation } from './types';
+import type { Simulation } from '../simulate/types';
 
 /** A stack, an app, a simulation of either, or what `addressesOf` gave for one. */
 export type Version = IConstruct | Simulation | readonly string[];

@@ -4,4 +4,4 @@ export type { Expected, ExpectedCount, StagecraftMatchers } from './matchers/int
 export { matchers } from './matchers/matchers';
 export { simulate } from './simulate';
 export { forEachSize, type SizeOptions, type Sizes } from './sizes';
-export type * from './types';
+export type * from '../simulate/types';

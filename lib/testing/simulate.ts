@@ -1,17 +1,17 @@
 import { Construct, Dependable, type IConstruct } from 'constructs';
 import { CallSite } from '../diagnostics/call-site';
 import { error, refuse, StagecraftError } from '../diagnostics/diagnostic';
-import { EvaluationError } from '../expr/evaluation-error';
-import { has, Trait } from '../expr/node';
-import type { BlockRecord } from '../model/block';
-import { toExpr } from '../model/tokens/input';
-import type { Resolved } from '../model/tokens/types';
+import { EvaluationError } from '../expr/values/evaluation-error';
+import { has, Trait } from '../expr/syntax/node';
+import type { BlockRecord } from '../frontend/constructs/block';
+import { toExpr } from '../frontend/constructs/tokens/input';
+import type { Resolved } from '../frontend/constructs/tokens/types';
 import { analyse } from '../synth/analyse';
-import type { StagedProgram, StagedStack } from '../synth/stage';
-import { GivenValues } from './given';
-import { explainMissing } from './missing';
-import { Run, type StackResult } from './run';
-import type { ArgsOf, Instance, Selector, SimulateOptions, Simulation } from './types';
+import type { StagedProgram, StagedStack } from '../analysis/stage';
+import { GivenValues } from '../simulate/given';
+import { explainMissing } from '../simulate/missing';
+import { Run, type StackResult } from '../simulate/run';
+import type { ArgsOf, Instance, Selector, SimulateOptions, Simulation } from '../simulate/types';
 
 const OPTIONS = ['given', 'variables', 'functions', 'echo'];
 

@@ -1,11 +1,11 @@
 import type { IConstruct } from 'constructs';
 import { refuse } from '../diagnostics/diagnostic';
-import type { Placeholder } from '../synth/placeholders';
-import { declarationOf } from '../synth/program';
-import { Run } from './run';
-import { sampleFor, type Sample } from './samples';
+import type { Placeholder } from '../simulate/placeholders';
+import { declarationOf } from '../program/program';
+import { Run } from '../simulate/run';
+import { sampleFor, type Sample } from '../simulate/samples';
 import { conclude, prepare } from './simulate';
-import type { SimulateOptions, Simulation } from './types';
+import type { SimulateOptions, Simulation } from '../simulate/types';
 
 export interface SizeOptions<Values extends readonly unknown[] = readonly unknown[]> extends SimulateOptions<Values> {
   /** @default 3 */

@@ -3,7 +3,7 @@ import { fold } from '../../lib/cli/graph/fold';
 import { toMermaid, toSvg } from '../../lib/cli/graph/formats';
 import type { GraphBlock } from '../../lib/manifest/insight';
 import { analyse } from '../../lib/synth/analyse';
-import { graphOf } from '../../lib/synth/graph';
+import { graphOf } from '../../lib/analysis/graph';
 import { project, synth } from '../support/project';
 
 const blockAt = (path: string[], rest: Partial<GraphBlock> = {}): GraphBlock => ({

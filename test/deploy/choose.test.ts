@@ -1,5 +1,5 @@
-import { chooseRound, waitingOf, type Past } from '../../lib/deploy/choose';
-import type { Waiting } from '../../lib/deploy/round';
+import { chooseRound, waitingOf, type Past } from '../../lib/deploy/policy/choose';
+import type { Waiting } from '../../lib/deploy/policy/round';
 import type { Change, EngineProblem } from '../../lib/engine/report';
 import type { CountManifest, GateManifest } from '../../lib/manifest/manifest';
 

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { OVERRIDE_FILE } from '../../lib/deploy/held-round';
+import { OVERRIDE_FILE } from '../../lib/deploy/runner/held-round';
 import { onEachEngine } from '../support/engines';
 import { ALL, twoStages, Workspace } from './cli-support';
 

@@ -1,9 +1,9 @@
 import { fenced, formatMarkdown, inlineCode } from '../../lib/cli/deploy/markdown';
-import { NOTHING } from '../../lib/deploy/preview';
-import { maskArgument } from '../../lib/deploy/preview-secrets';
-import { partialPlanText } from '../../lib/deploy/preview-text';
-import { waitingBlocks } from '../../lib/deploy/preview-waiting';
-import { HIDDEN } from '../../lib/deploy/secrets';
+import { NOTHING } from '../../lib/deploy/preview/preview';
+import { maskArgument } from '../../lib/deploy/preview/secrets';
+import { partialPlanText } from '../../lib/deploy/preview/text';
+import { waitingBlocks } from '../../lib/deploy/preview/waiting';
+import { HIDDEN } from '../../lib/deploy/workspace/secrets';
 
 test.each([
   ['<img src=x> @team', '```text\n<img src=x> @team\n```'],

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { converge, type AppliedRound, type Operator } from '../../lib/deploy/deployment';
-import { Loop, type LoopOptions } from '../../lib/deploy/loop';
+import { converge, type AppliedRound, type Operator } from '../../lib/deploy/runner/deployment';
+import { Loop, type LoopOptions } from '../../lib/deploy/runner/loop';
 import { EngineRoot } from '../../lib/engine/root';
 import { Fn, TerraformData } from 'stagecraft';
 import type { Construct, Diagnostic, ResourceOptions, Stack } from 'stagecraft';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { matchers } from 'stagecraft/testing';
-import { LIMITS } from '../../lib/expr/limits';
+import { LIMITS } from '../../lib/expr/values/limits';
 import { REPOSITORY } from '../support/project';
 import { builtSurface } from '../support/surface';
 import { type MarkdownNode, nodesOf, type Page, parsePage, readPages, textOf } from './pages';

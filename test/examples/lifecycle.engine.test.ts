@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { deploy, destroy } from '../../lib/deploy/commands';
-import { Declined } from '../../lib/deploy/deployment';
-import { FolderLock } from '../../lib/deploy/folder-lock';
-import { Secrets } from '../../lib/deploy/secrets';
-import { Session } from '../../lib/deploy/session';
-import { StackUnit } from '../../lib/deploy/stack-unit';
+import { deploy, destroy } from '../../lib/deploy/runner/commands';
+import { Declined } from '../../lib/deploy/runner/deployment';
+import { FolderLock } from '../../lib/deploy/workspace/folder-lock';
+import { Secrets } from '../../lib/deploy/workspace/secrets';
+import { Session } from '../../lib/deploy/runner/session';
+import { StackUnit } from '../../lib/deploy/workspace/stack-unit';
 import { PROJECT_VARIABLE } from '../../lib/diagnostics/project';
 import { onEachEngine, onEachEngineWithProviders, type Engine } from '../support/engines';
 import { EXAMPLES, type Example } from './catalogue';

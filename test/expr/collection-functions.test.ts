@@ -1,4 +1,4 @@
-import { call, tuple } from '../../lib/expr/build';
+import { call, tuple } from '../../lib/expr/syntax/build';
 import { fn } from '../support/scalar-calls';
 import { describeResults } from '../support/shapes';
 

@@ -1,8 +1,8 @@
-import { conditional, index, literal, template } from '../../lib/expr/build';
-import { convert } from '../../lib/expr/convert';
-import { parseType } from '../../lib/expr/parse-type';
-import { fromPlain, toPlain, valueToExpr } from '../../lib/expr/plain';
-import { printExpr } from '../../lib/expr/print';
+import { conditional, index, literal, template } from '../../lib/expr/syntax/build';
+import { convert } from '../../lib/expr/values/convert';
+import { parseType } from '../../lib/expr/values/parse-type';
+import { fromPlain, toPlain, valueToExpr } from '../../lib/expr/eval/plain';
+import { printExpr } from '../../lib/expr/syntax/print';
 import { unknown } from '../../lib/expr/values';
 import { render, renderType } from '../support/engine-values';
 import { fn, op } from '../support/scalar-calls';

@@ -1,9 +1,9 @@
-import { Evaluator } from '../../lib/expr/evaluate';
-import { EvaluationError } from '../../lib/expr/evaluation-error';
+import { Evaluator } from '../../lib/expr/eval/evaluate';
+import { EvaluationError } from '../../lib/expr/values/evaluation-error';
 import { FUNCTIONS } from '../../lib/expr/functions/table';
-import { childrenOf, type Expr } from '../../lib/expr/node';
-import { valueToExpr } from '../../lib/expr/plain';
-import { printExpr } from '../../lib/expr/print';
+import { childrenOf, type Expr } from '../../lib/expr/syntax/node';
+import { valueToExpr } from '../../lib/expr/eval/plain';
+import { printExpr } from '../../lib/expr/syntax/print';
 import { isKnown, unknown } from '../../lib/expr/values';
 import { holds, render, resultsOn } from '../support/engine-values';
 import { onEachEngine } from '../support/engines';

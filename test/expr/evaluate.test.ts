@@ -1,8 +1,8 @@
 import type { CallSite } from '../../lib/diagnostics/call-site';
-import * as build from '../../lib/expr/build';
-import { Evaluator } from '../../lib/expr/evaluate';
-import type { Expr, Repetition } from '../../lib/expr/node';
-import { toPlain } from '../../lib/expr/plain';
+import * as build from '../../lib/expr/syntax/build';
+import { Evaluator } from '../../lib/expr/eval/evaluate';
+import type { Expr, Repetition } from '../../lib/expr/syntax/node';
+import { toPlain } from '../../lib/expr/eval/plain';
 import { lengthBounds } from '../../lib/expr/values';
 import { render } from '../support/engine-values';
 import { fn, op } from '../support/scalar-calls';

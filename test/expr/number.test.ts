@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { ArithmeticError, Num, NumberLimitError } from '../../lib/expr/number';
+import { ArithmeticError, Num, NumberLimitError } from '../../lib/expr/values/number';
 
 const n = (text: string) => Num.parse(text)!;
 const length = Num.fromInteger;

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { Expr } from '../../lib/expr/node';
+import type { Expr } from '../../lib/expr/syntax/node';
 import { onEachEngine } from '../support/engines';
 import { disagreements, fn, op, outcomeHere, UNDECIDED } from '../support/scalar-calls';
 

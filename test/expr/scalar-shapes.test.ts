@@ -1,10 +1,10 @@
 import fc from 'fast-check';
-import { EvaluationError, recover } from '../../lib/expr/evaluation-error';
-import { callFunction } from '../../lib/expr/functions/call';
+import { EvaluationError, recover } from '../../lib/expr/values/evaluation-error';
+import { callFunction } from '../../lib/expr/eval/call';
 import { FUNCTIONS } from '../../lib/expr/functions/table';
-import { concatenate } from '../../lib/expr/template';
-import { DYNAMIC, listOf, NUMBER, STRING } from '../../lib/expr/type';
-import type { Value } from '../../lib/expr/value';
+import { concatenate } from '../../lib/expr/eval/template';
+import { DYNAMIC, listOf, NUMBER, STRING } from '../../lib/expr/values/type';
+import type { Value } from '../../lib/expr/values/value';
 import { isKnown, isSequence, lengthBounds, listValue, numberBounds, numberValue } from '../../lib/expr/values';
 import { sameValue, stringValue, tupleValue, typeOf, unknown } from '../../lib/expr/values';
 

@@ -9,8 +9,8 @@ import {
   loopOver,
   template,
   tuple,
-} from '../../lib/expr/build';
-import type { Expr } from '../../lib/expr/node';
+} from '../../lib/expr/syntax/build';
+import type { Expr } from '../../lib/expr/syntax/node';
 import { fn, op } from '../support/scalar-calls';
 import { describeResults, late } from '../support/shapes';
 

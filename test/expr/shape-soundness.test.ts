@@ -1,13 +1,13 @@
-import * as build from '../../lib/expr/build';
-import { convert } from '../../lib/expr/convert';
-import { Evaluator } from '../../lib/expr/evaluate';
-import { EvaluationError, recover } from '../../lib/expr/evaluation-error';
-import type { Expr } from '../../lib/expr/node';
-import { parseType } from '../../lib/expr/parse-type';
-import { valueToExpr } from '../../lib/expr/plain';
-import { printExpr } from '../../lib/expr/print';
-import { DYNAMIC } from '../../lib/expr/type';
-import type { Value } from '../../lib/expr/value';
+import * as build from '../../lib/expr/syntax/build';
+import { convert } from '../../lib/expr/values/convert';
+import { Evaluator } from '../../lib/expr/eval/evaluate';
+import { EvaluationError, recover } from '../../lib/expr/values/evaluation-error';
+import type { Expr } from '../../lib/expr/syntax/node';
+import { parseType } from '../../lib/expr/values/parse-type';
+import { valueToExpr } from '../../lib/expr/eval/plain';
+import { printExpr } from '../../lib/expr/syntax/print';
+import { DYNAMIC } from '../../lib/expr/values/type';
+import type { Value } from '../../lib/expr/values/value';
 import { isKnown, lengthBounds, nullValue, unknown } from '../../lib/expr/values';
 
 import { holds, render, resultsOn } from '../support/engine-values';

@@ -1,4 +1,4 @@
-import { chainTo, traceRoot } from '../../lib/hcl/frames';
+import { chainTo, traceRoot } from '../../lib/frontend/hcl/frames';
 import { scratchDirectory } from '../support/engines';
 import { type Files, writeFiles } from '../support/project';
 

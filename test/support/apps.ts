@@ -4,7 +4,7 @@ import { App, Stack, StagecraftError } from 'stagecraft';
 import type { Assembly, Diagnostic, Manifest, StackManifest } from 'stagecraft';
 import { PROJECT_VARIABLE } from '../../lib/diagnostics/project';
 import { analyse } from '../../lib/synth/analyse';
-import { emit } from '../../lib/synth/emit/emit';
+import { emit } from '../../lib/emit/emit';
 import { mustRunEngine, runEngine, scratchDirectory, type Engine } from './engines';
 
 export type Build = (stack: Stack, app: App) => unknown;

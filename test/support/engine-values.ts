@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { EvaluationError } from '../../lib/expr/evaluation-error';
+import { EvaluationError } from '../../lib/expr/values/evaluation-error';
 import { decodeJson } from '../../lib/expr/functions/json';
-import { innerTypes, isCollectionType, objectOf, sameType, tupleOf, type Type } from '../../lib/expr/type';
-import type { Bounds, Mapping, Sequence, Unknown, Value } from '../../lib/expr/value';
+import { innerTypes, isCollectionType, objectOf, sameType, tupleOf, type Type } from '../../lib/expr/values/type';
+import type { Bounds, Mapping, Sequence, Unknown, Value } from '../../lib/expr/values/value';
 import { familyOf, hasExactType, isMapping, isSequence, lengthBounds, listValue } from '../../lib/expr/values';
 import { mapValue, membersOf, nullValue, objectValue, stringValue, tupleValue, typeOf } from '../../lib/expr/values';
 import { mustRunEngine, scratchDirectory, type Engine } from './engines';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import * as build from '../../lib/expr/build';
-import type { Expr, Operator } from '../../lib/expr/node';
+import * as build from '../../lib/expr/syntax/build';
+import type { Expr, Operator } from '../../lib/expr/syntax/node';
 import { fn } from './scalar-calls';
 
 /** What an expression is meant to be. Now and then it is something else, so that errors are compared too. */

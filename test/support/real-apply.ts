@@ -8,7 +8,7 @@ import pick from 'lodash/pick';
 import snakeCase from 'lodash/snakeCase';
 import type { App, Assembly, StackManifest } from 'stagecraft';
 import { simulate } from '../../lib/testing/simulate';
-import type { Given, SimulateOptions } from '../../lib/testing/types';
+import type { Given, SimulateOptions } from '../../lib/simulate/types';
 import { mustRunEngine, type Engine } from './engines';
 
 export interface AppliedInstance {

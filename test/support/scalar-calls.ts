@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import * as build from '../../lib/expr/build';
-import { Evaluator } from '../../lib/expr/evaluate';
-import { EvaluationError, recover } from '../../lib/expr/evaluation-error';
-import type { Expr, Operator } from '../../lib/expr/node';
-import { printExpr } from '../../lib/expr/print';
+import * as build from '../../lib/expr/syntax/build';
+import { Evaluator } from '../../lib/expr/eval/evaluate';
+import { EvaluationError, recover } from '../../lib/expr/values/evaluation-error';
+import type { Expr, Operator } from '../../lib/expr/syntax/node';
+import { printExpr } from '../../lib/expr/syntax/print';
 import { unknown } from '../../lib/expr/values';
 import { mustRunEngine, onEachEngine, scratchDirectory, type Engine } from './engines';
 

@@ -1,9 +1,9 @@
-import * as build from '../../lib/expr/build';
-import { Evaluator } from '../../lib/expr/evaluate';
-import { EvaluationError } from '../../lib/expr/evaluation-error';
-import type { Expr } from '../../lib/expr/node';
-import { parseType } from '../../lib/expr/parse-type';
-import { printExpr } from '../../lib/expr/print';
+import * as build from '../../lib/expr/syntax/build';
+import { Evaluator } from '../../lib/expr/eval/evaluate';
+import { EvaluationError } from '../../lib/expr/values/evaluation-error';
+import type { Expr } from '../../lib/expr/syntax/node';
+import { parseType } from '../../lib/expr/values/parse-type';
+import { printExpr } from '../../lib/expr/syntax/print';
 import { isKnown, unknown } from '../../lib/expr/values';
 import { render, renderType, resultsOn } from './engine-values';
 import { onEachEngine } from './engines';

@@ -14,8 +14,8 @@ import {
 } from 'stagecraft';
 import type { Construct } from 'stagecraft';
 import { analyse } from '../../lib/synth/analyse';
-import { emit } from '../../lib/synth/emit/emit';
-import { explainCounts } from '../../lib/synth/explain';
+import { emit } from '../../lib/emit/emit';
+import { explainCounts } from '../../lib/analysis/explain';
 
 interface Parts {
   app: App;

@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { App, Stack, TerraformData } from 'stagecraft';
-import * as build from '../../lib/expr/build';
-import { SHAPE } from '../../lib/expr/demand';
-import { Evaluator } from '../../lib/expr/evaluate';
-import { has, Trait, type Reference } from '../../lib/expr/node';
-import { printExpr } from '../../lib/expr/print';
+import * as build from '../../lib/expr/syntax/build';
+import { SHAPE } from '../../lib/expr/flow/demand';
+import { Evaluator } from '../../lib/expr/eval/evaluate';
+import { has, Trait, type Reference } from '../../lib/expr/syntax/node';
+import { printExpr } from '../../lib/expr/syntax/print';
 import { unknown } from '../../lib/expr/values';
-import { enclosingStack } from '../../lib/model/placement';
-import { exprOf } from '../../lib/model/tokens/token';
-import { Tracer } from '../../lib/synth/resolve/causes';
-import { residuals } from '../../lib/synth/resolve/residual';
+import { enclosingStack } from '../../lib/frontend/constructs/placement';
+import { exprOf } from '../../lib/frontend/constructs/tokens/token';
+import { Tracer } from '../../lib/analysis/resolve/causes';
+import { residuals } from '../../lib/analysis/resolve/residual';
 import { mustRunEngine, onEachEngine, scratchDirectory } from '../support/engines';
 import { RandomExpressions } from '../support/random-expressions';
 

@@ -1,6 +1,6 @@
 import { expectTypeOf } from 'expect-type';
-import { Fn, raw } from '../../lib/model/tokens/fn';
-import type { Input, Late, Token } from '../../lib/model/tokens/types';
+import { Fn, raw } from '../../lib/frontend/constructs/tokens/fn';
+import type { Input, Late, Token } from '../../lib/frontend/constructs/tokens/types';
 
 declare function valueOf<T>(value: Late<T>): ReturnType<typeof expectTypeOf<T>>;
 

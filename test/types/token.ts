@@ -1,6 +1,6 @@
 import { expectTypeOf } from 'expect-type';
-import { token } from '../../lib/model/tokens/token';
-import type { Input, Late, Optional, Resolved, Token } from '../../lib/model/tokens/types';
+import { token } from '../../lib/frontend/constructs/tokens/token';
+import type { Input, Late, Optional, Resolved, Token } from '../../lib/frontend/constructs/tokens/types';
 
 /** Compares the brand alone: comparing every method of two tokens is slow and adds nothing. */
 declare function valueOf<T>(value: Late<T>): ReturnType<typeof expectTypeOf<T>>;

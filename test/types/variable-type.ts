@@ -1,5 +1,5 @@
 import { expectTypeOf } from 'expect-type';
-import type { TypeOf } from '../../lib/model/tokens/variable-type';
+import type { TypeOf } from '../../lib/frontend/constructs/tokens/variable-type';
 
 expectTypeOf<TypeOf<'string'>>().toEqualTypeOf<string>();
 expectTypeOf<TypeOf<' number '>>().toEqualTypeOf<number>();

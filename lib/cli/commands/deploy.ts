@@ -1,7 +1,7 @@
-import { deploy as deployUnits } from '../../deploy/commands';
-import { select, withUpstream } from '../../deploy/order';
-import { applySavedRounds } from '../../deploy/saved-rounds';
-import { checkVariables } from '../../deploy/variables';
+import { deploy as deployUnits } from '../../deploy/runner/commands';
+import { select, withUpstream } from '../../deploy/workspace/order';
+import { applySavedRounds } from '../../deploy/runner/saved-rounds';
+import { checkVariables } from '../../deploy/workspace/variables';
 import type { EngineOptions } from '../deploy/options';
 import { reportOf } from '../deploy/result';
 import { runWithEngine, type Context, type Report } from '../deploy/run';

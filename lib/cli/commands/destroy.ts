@@ -1,6 +1,6 @@
-import { destroy as destroyUnits } from '../../deploy/commands';
-import { select } from '../../deploy/order';
-import { checkVariables } from '../../deploy/variables';
+import { destroy as destroyUnits } from '../../deploy/runner/commands';
+import { select } from '../../deploy/workspace/order';
+import { checkVariables } from '../../deploy/workspace/variables';
 import type { EngineOptions } from '../deploy/options';
 import { reportOf } from '../deploy/result';
 import { runWithEngine } from '../deploy/run';

@@ -48,7 +48,7 @@ export async function explain(wanted: string | undefined, options: ExplainOption
 
 /** Each warning is of a file or a module that is left out. */
 async function ofRoot(folder: string): Promise<{ all: readonly Explanation[]; isPartial: boolean }> {
-  const { explainRoot } = require('../../hcl/explain') as typeof import('../../hcl/explain');
+  const { explainRoot } = require('../../frontend/hcl/explain') as typeof import('../../frontend/hcl/explain');
   const { explanations, warnings } = await explainRoot(folder);
   printDiagnostics(warnings);
   return { all: explanations, isPartial: warnings.length > 0 };

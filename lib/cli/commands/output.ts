@@ -1,5 +1,5 @@
-import { readOutputs } from '../../deploy/commands';
-import { select } from '../../deploy/order';
+import { readOutputs } from '../../deploy/runner/commands';
+import { select } from '../../deploy/workspace/order';
 import type { EngineOptions } from '../deploy/options';
 import { reportOf } from '../deploy/result';
 import { runWithEngine } from '../deploy/run';

@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
-import { select, withUpstream } from '../../deploy/order';
-import { preview, type Planned } from '../../deploy/preview';
-import { saveRounds, type Saving } from '../../deploy/saved-rounds';
-import { checkVariables } from '../../deploy/variables';
+import { select, withUpstream } from '../../deploy/workspace/order';
+import { preview, type Planned } from '../../deploy/preview/preview';
+import { saveRounds, type Saving } from '../../deploy/runner/saved-rounds';
+import { checkVariables } from '../../deploy/workspace/variables';
 import { printable } from '../../diagnostics/printable';
 import type { SynthesisOptions } from '../app/synthesize';
 import { formatMarkdown, inlineCode } from '../deploy/markdown';

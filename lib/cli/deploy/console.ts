@@ -1,10 +1,10 @@
 import readline from 'node:readline/promises';
 import { stripVTControlCharacters } from 'node:util';
 import logUpdate from 'log-update';
-import type { Operator } from '../../deploy/deployment';
-import { some } from '../../deploy/explain';
-import type { Round } from '../../deploy/round';
-import { withoutEchoes, type Secrets } from '../../deploy/secrets';
+import type { Operator } from '../../deploy/runner/deployment';
+import { some } from '../../deploy/policy/messages';
+import type { Round } from '../../deploy/policy/round';
+import { withoutEchoes, type Secrets } from '../../deploy/workspace/secrets';
 import { error, StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
 import { printableLines } from '../../diagnostics/printable';
 import type { EngineProblem, Progress } from '../../engine/report';

@@ -1,8 +1,8 @@
-import { Declined } from '../../deploy/deployment';
-import type { Outcome } from '../../deploy/order';
-import type { Secrets } from '../../deploy/secrets';
-import type { Unit } from '../../deploy/unit';
-import { missingVariable } from '../../deploy/variables';
+import { Declined } from '../../deploy/runner/deployment';
+import type { Outcome } from '../../deploy/workspace/order';
+import type { Secrets } from '../../deploy/workspace/secrets';
+import type { Unit } from '../../deploy/workspace/unit';
+import { missingVariable } from '../../deploy/workspace/variables';
 import { error, StagecraftError, warning, type Diagnostic } from '../../diagnostics/diagnostic';
 import { isLocked, isStalePlan, type EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';

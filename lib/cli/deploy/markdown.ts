@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { StackPlan } from '../../deploy/preview';
+import type { StackPlan } from '../../deploy/preview/preview';
 import { printable, printableLines } from '../../diagnostics/printable';
 import { headline, sectionsOf } from './plan-view';
 

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Dependents } from '../../deploy/round';
+import type { Dependents } from '../../deploy/policy/round';
 import { addPair, type AppOptions, withAppOptions } from '../options';
 
 /** The flags of every command that starts the engine. */

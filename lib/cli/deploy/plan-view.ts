@@ -1,6 +1,6 @@
-import type { StackPlan } from '../../deploy/preview';
-import type { WaitingBlock } from '../../deploy/preview-waiting';
-import { HIDDEN } from '../../deploy/secrets';
+import type { StackPlan } from '../../deploy/preview/preview';
+import type { WaitingBlock } from '../../deploy/preview/waiting';
+import { HIDDEN } from '../../deploy/workspace/secrets';
 import { formatDiagnostic } from '../../diagnostics/diagnostic';
 import { plural } from '../../diagnostics/phrases';
 import { printable, printableLines } from '../../diagnostics/printable';

@@ -1,6 +1,6 @@
-import type { Result } from '../../deploy/commands';
-import { HIDDEN } from '../../deploy/secrets';
-import type { Unit } from '../../deploy/unit';
+import type { Result } from '../../deploy/runner/commands';
+import { HIDDEN } from '../../deploy/workspace/secrets';
+import type { Unit } from '../../deploy/workspace/unit';
 import { printableLines } from '../../diagnostics/printable';
 import type { Report } from './run';
 

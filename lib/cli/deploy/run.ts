@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { FolderLock } from '../../deploy/folder-lock';
-import { existingFolder, loadHclReader, unitsIn } from '../../deploy/folder-unit';
-import type { Outcome } from '../../deploy/order';
-import { Secrets } from '../../deploy/secrets';
-import { Session } from '../../deploy/session';
-import { StackUnit } from '../../deploy/stack-unit';
+import { FolderLock } from '../../deploy/workspace/folder-lock';
+import { existingFolder, loadHclReader, unitsIn } from '../../deploy/workspace/folder-unit';
+import type { Outcome } from '../../deploy/workspace/order';
+import { Secrets } from '../../deploy/workspace/secrets';
+import { Session } from '../../deploy/runner/session';
+import { StackUnit } from '../../deploy/workspace/stack-unit';
 import { StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
 import { projectDirectory } from '../../diagnostics/project';
 import { findEngine } from '../../engine/engine';

@@ -1,6 +1,6 @@
-import { EvaluationError } from '../evaluation-error';
-import { DYNAMIC, innerTypes, isCollectionType, listOf, type Type } from '../type';
-import type { Bounds, Family, Value } from '../value';
+import { EvaluationError } from '../values/evaluation-error';
+import { DYNAMIC, innerTypes, isCollectionType, listOf, type Type } from '../values/type';
+import type { Bounds, Family, Value } from '../values/value';
 import { describe, failureAbout, familyOf, hasExactType, isKnown, joinAll, listValue, tupleValue } from '../values';
 import { typeOf, unknown } from '../values';
 import type { Parameter } from './spec';

@@ -1,5 +1,5 @@
-import { convert } from '../convert';
-import { BOOL, DYNAMIC, listOf, mapOf, NUMBER, setOf, STRING, type Type } from '../type';
+import { convert } from '../values/convert';
+import { BOOL, DYNAMIC, listOf, mapOf, NUMBER, setOf, STRING, type Type } from '../values/type';
 import { partialOrNull } from './collection-arguments';
 import type { FunctionSpec } from './spec';
 

@@ -1,6 +1,6 @@
-import { EvaluationError } from '../evaluation-error';
-import { objectOf, STRING } from '../type';
-import type { Value } from '../value';
+import { EvaluationError } from '../values/evaluation-error';
+import { objectOf, STRING } from '../values/type';
+import type { Value } from '../values/value';
 import { checkItemCount, listValue, objectValue, stringValue } from '../values';
 
 /** A quoted or a bare field, then what ends it. */

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { exactly } from '../bounds';
-import { Undecidable } from '../evaluation-error';
-import { DYNAMIC, listOf, STRING } from '../type';
-import type { Value } from '../value';
+import { exactly } from '../values/bounds';
+import { Undecidable } from '../values/evaluation-error';
+import { DYNAMIC, listOf, STRING } from '../values/type';
+import type { Value } from '../values/value';
 import { checkTextLength, failureAbout, stringValue, unknown } from '../values';
 import { decodeCsv } from './csv';
 import { decodeJson, encodeJson } from './json';

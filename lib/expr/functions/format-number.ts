@@ -1,6 +1,6 @@
-import { magnitude } from '../binary-float';
-import { fixedText, roundDecimal, type Decimal } from '../decimal';
-import type { Num } from '../number';
+import { magnitude } from '../values/binary-float';
+import { fixedText, roundDecimal, type Decimal } from '../values/decimal';
+import type { Num } from '../values/number';
 
 /** The flags, width and precision of one verb, such as `%-8.2f`. */
 export interface Layout {

@@ -1,9 +1,9 @@
-import { ANY_LENGTH, exactly, hull } from '../bounds';
-import { convert } from '../convert';
-import { EvaluationError, recover } from '../evaluation-error';
-import { graphemesOf } from '../segment';
-import { BOOL, DYNAMIC, isPrimitiveType, listOf, NUMBER, STRING, type Type } from '../type';
-import type { Bounds, Value } from '../value';
+import { ANY_LENGTH, exactly, hull } from '../values/bounds';
+import { convert } from '../values/convert';
+import { EvaluationError, recover } from '../values/evaluation-error';
+import { graphemesOf } from '../values/segment';
+import { BOOL, DYNAMIC, isPrimitiveType, listOf, NUMBER, STRING, type Type } from '../values/type';
+import type { Bounds, Value } from '../values/value';
 import { checkItemCount, checkTextLength, failureAbout, familyOf, isKnown, isSequence, itemsOf } from '../values';
 import { lengthBounds, listValue, mayBeNull, stringValue, unknown } from '../values';
 import { formatFloat, formatInteger, type Layout } from './format-number';

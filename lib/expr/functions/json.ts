@@ -1,7 +1,7 @@
-import { EvaluationError, Undecidable } from '../evaluation-error';
-import { LIMITS } from '../limits';
-import { Num } from '../number';
-import type { Value } from '../value';
+import { EvaluationError, Undecidable } from '../values/evaluation-error';
+import { LIMITS } from '../values/limits';
+import { Num } from '../values/number';
+import type { Value } from '../values/value';
 import { boolValue, checkItemCount, checkTextLength, normalise, nullValue, numberValue } from '../values';
 import { objectValue, stringValue, tupleValue } from '../values';
 

@@ -1,11 +1,11 @@
 import chunk from 'lodash/chunk';
 import flattenOnce from 'lodash/flatten';
-import { ANY_LENGTH, deduplicated, lengthOfProduct, totalLength, upTo } from '../bounds';
-import { convert, loosen, unify } from '../convert';
-import { EvaluationError, Undecidable } from '../evaluation-error';
-import { equalityKey } from '../order';
-import { DYNAMIC, hasDynamic, innerTypes, listOf, NUMBER, sameType, STRING, type Type } from '../type';
-import type { Bounds, Sequence, StringValue, Value } from '../value';
+import { ANY_LENGTH, deduplicated, lengthOfProduct, totalLength, upTo } from '../values/bounds';
+import { convert, loosen, unify } from '../values/convert';
+import { EvaluationError, Undecidable } from '../values/evaluation-error';
+import { equalityKey } from '../values/order';
+import { DYNAMIC, hasDynamic, innerTypes, listOf, NUMBER, sameType, STRING, type Type } from '../values/type';
+import type { Bounds, Sequence, StringValue, Value } from '../values/value';
 import { anyElementOf, anyElementOfAll, checkItemCount, compareKeys, factsOf, familyOf, hasExactType } from '../values';
 import { isKnown, isSequence, itemsOf, joinAll, lengthBounds, listValue, mayBeNull, numberBounds } from '../values';
 import { tupleValue, typeOf, unknown } from '../values';

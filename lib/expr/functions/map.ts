@@ -1,7 +1,7 @@
-import { deduplicated, totalLength, upTo } from '../bounds';
-import { EvaluationError, Undecidable } from '../evaluation-error';
-import { DYNAMIC, listOf, mapOf, sameType, STRING } from '../type';
-import type { Mapping, Sequence, StringValue, Value } from '../value';
+import { deduplicated, totalLength, upTo } from '../values/bounds';
+import { EvaluationError, Undecidable } from '../values/evaluation-error';
+import { DYNAMIC, listOf, mapOf, sameType, STRING } from '../values/type';
+import type { Mapping, Sequence, StringValue, Value } from '../values/value';
 import { anyElementOf, anyElementOfAll, entriesOf, familyOf, hasExactType, isKnown, itemsOf } from '../values';
 import { lengthBounds, listValue, mapValue, mayBeNull, objectValue, stringValue, tupleValue } from '../values';
 import { typeOf, unknown } from '../values';

@@ -1,6 +1,6 @@
-import { Undecidable } from '../evaluation-error';
-import { listOf, STRING } from '../type';
-import type { Value } from '../value';
+import { Undecidable } from '../values/evaluation-error';
+import { listOf, STRING } from '../values/type';
+import type { Value } from '../values/value';
 import { failureAbout, listValue, stringValue, unknown } from '../values';
 import { badArgument, bigIntegerAt, integerAt, numberParameter, stringParameter, textAt } from './scalar-arguments';
 import type { FunctionSpec } from './spec';

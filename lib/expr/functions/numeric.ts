@@ -1,9 +1,9 @@
-import { addBounds, multiplyBounds } from '../bounds';
-import { convert } from '../convert';
-import { EvaluationError, recover } from '../evaluation-error';
-import { Num, NumberLimitError } from '../number';
-import { DYNAMIC, NUMBER } from '../type';
-import type { Bounds, Value } from '../value';
+import { addBounds, multiplyBounds } from '../values/bounds';
+import { convert } from '../values/convert';
+import { EvaluationError, recover } from '../values/evaluation-error';
+import { Num, NumberLimitError } from '../values/number';
+import { DYNAMIC, NUMBER } from '../values/type';
+import type { Bounds, Value } from '../values/value';
 import { anyElementOf, failureAbout, familyOf, integerValue, itemsOf, lengthBounds, numberBounds } from '../values';
 import { numberValue, unknown } from '../values';
 import { logarithm, power } from './power';

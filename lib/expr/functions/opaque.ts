@@ -1,4 +1,4 @@
-import { BOOL, DYNAMIC, NUMBER, setOf, STRING, type Type } from '../type';
+import { BOOL, DYNAMIC, NUMBER, setOf, STRING, type Type } from '../values/type';
 import { numberParameter, stringParameter } from './scalar-arguments';
 import type { FunctionSpec, Parameter } from './spec';
 

@@ -1,8 +1,8 @@
-import { bitLength, fromDouble, toDouble } from '../binary-float';
-import { EvaluationError, Undecidable } from '../evaluation-error';
-import { Num } from '../number';
-import { NUMBER } from '../type';
-import type { Value } from '../value';
+import { bitLength, fromDouble, toDouble } from '../values/binary-float';
+import { EvaluationError, Undecidable } from '../values/evaluation-error';
+import { Num } from '../values/number';
+import { NUMBER } from '../values/type';
+import type { Value } from '../values/value';
 import { numberValue, unknown } from '../values';
 import { numberAt } from './scalar-arguments';
 

@@ -1,8 +1,8 @@
-import { hull, isExact } from '../bounds';
-import { EvaluationError } from '../evaluation-error';
-import { Num } from '../number';
-import { listOf, NUMBER } from '../type';
-import type { Bounds, Value } from '../value';
+import { hull, isExact } from '../values/bounds';
+import { EvaluationError } from '../values/evaluation-error';
+import { Num } from '../values/number';
+import { listOf, NUMBER } from '../values/type';
+import type { Bounds, Value } from '../values/value';
 import { listValue, numberBounds, numberValue, unknown } from '../values';
 import { badArgument, numberAt, numberParameter } from './scalar-arguments';
 import type { FunctionSpec } from './spec';

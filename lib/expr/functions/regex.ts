@@ -1,8 +1,8 @@
 import type { RE2JS } from 're2js';
-import { EvaluationError, Undecidable } from '../evaluation-error';
-import { LIMITS } from '../limits';
-import { DYNAMIC, listOf, STRING, type Type } from '../type';
-import type { Value } from '../value';
+import { EvaluationError, Undecidable } from '../values/evaluation-error';
+import { LIMITS } from '../values/limits';
+import { DYNAMIC, listOf, STRING, type Type } from '../values/type';
+import type { Value } from '../values/value';
 import { checkItemCount, checkTextLength, failureAbout, listValue, nullValue, objectValue } from '../values';
 import { show, stringValue, tupleValue, typeOf, unknown } from '../values';
 import { badArgument, stringParameter, textAt } from './scalar-arguments';

@@ -1,7 +1,7 @@
-import type { EvaluationError } from '../evaluation-error';
-import type { Num } from '../number';
-import { NUMBER, STRING } from '../type';
-import type { NumberValue, StringValue, Value } from '../value';
+import type { EvaluationError } from '../values/evaluation-error';
+import type { Num } from '../values/number';
+import { NUMBER, STRING } from '../values/type';
+import type { NumberValue, StringValue, Value } from '../values/value';
 import { failureAbout } from '../values';
 import type { Parameter } from './spec';
 

@@ -1,9 +1,9 @@
-import { deduplicated, lengthOfProduct, totalLength, upTo } from '../bounds';
-import { convert, unify } from '../convert';
-import { EvaluationError, recover, Undecidable } from '../evaluation-error';
-import { equalityKey } from '../order';
-import { DYNAMIC, listOf, sameType, setOf, tupleOf, type Type } from '../type';
-import type { Bounds, Sequence, Value } from '../value';
+import { deduplicated, lengthOfProduct, totalLength, upTo } from '../values/bounds';
+import { convert, unify } from '../values/convert';
+import { EvaluationError, recover, Undecidable } from '../values/evaluation-error';
+import { equalityKey } from '../values/order';
+import { DYNAMIC, listOf, sameType, setOf, tupleOf, type Type } from '../values/type';
+import type { Bounds, Sequence, Value } from '../values/value';
 import { anyElementOf, checkItemCount, familyOf, hasExactType, isKnown, itemsOf, lengthBounds } from '../values';
 import { listValue, setValue, tupleValue, typeOf, unknown } from '../values';
 import { elementTypeOf, partial, requireFamily } from './collection-arguments';

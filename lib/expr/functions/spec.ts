@@ -1,5 +1,5 @@
-import type { Type } from '../type';
-import type { Value } from '../value';
+import type { Type } from '../values/type';
+import type { Value } from '../values/value';
 
 export interface Parameter {
   /** As messages call it. */

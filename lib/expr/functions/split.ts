@@ -1,7 +1,7 @@
-import { LIMITS } from '../limits';
-import { concatenate } from '../template';
-import { listOf, STRING } from '../type';
-import type { StringValue, Unknown, Value } from '../value';
+import { LIMITS } from '../values/limits';
+import { concatenate } from '../eval/template';
+import { listOf, STRING } from '../values/type';
+import type { StringValue, Unknown, Value } from '../values/value';
 import { anyElementOf, checkItemCount, excludesText, itemsOf, listValue } from '../values';
 import { stringValue, unknown } from '../values';
 import { badArgument, textAt } from './scalar-arguments';

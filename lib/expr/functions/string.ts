@@ -1,7 +1,7 @@
-import { lowerCase, titleCase, upperCase } from '../letter-case';
-import { graphemesOf } from '../segment';
-import { BOOL, listOf, STRING } from '../type';
-import type { Value } from '../value';
+import { lowerCase, titleCase, upperCase } from '../values/letter-case';
+import { graphemesOf } from '../values/segment';
+import { BOOL, listOf, STRING } from '../values/type';
+import type { Value } from '../values/value';
 import { boolValue, checkTextLength, excludesText, stringValue, unknown } from '../values';
 import { badArgument, integerAt, numberParameter, stringParameter, textAt } from './scalar-arguments';
 import type { FunctionSpec } from './spec';

@@ -1,12 +1,12 @@
 import sum from 'lodash/sum';
 import { refuse } from '../../diagnostics/diagnostic';
-import { instanceCount, instances } from '../../expr/build';
-import type { Expr } from '../../expr/node';
+import { instanceCount, instances } from '../../expr/syntax/build';
+import type { Expr } from '../../expr/syntax/node';
 import type { Known } from '../../manifest/manifest';
-import type { Repeated, RepeatRecord } from '../../model/repeat';
-import { tokenOf } from '../../model/tokens/token';
-import { pathOf } from '../../synth/program';
-import type { Simulation } from '../types';
+import type { Repeated, RepeatRecord } from '../../frontend/constructs/repeat';
+import { tokenOf } from '../../frontend/constructs/tokens/token';
+import { pathOf } from '../../program/program';
+import type { Simulation } from '../../simulate/types';
 import { differences, show } from './difference';
 import type { ExpectedCount } from './interface';
 import { analysisOf, isSimulation, manifestsOf } from './subject';

@@ -2,7 +2,7 @@ import { inspect } from 'node:util';
 import isSet from 'lodash/isSet';
 import mapValues from 'lodash/mapValues';
 import { refuse } from '../../diagnostics/diagnostic';
-import { isToken } from '../../model/tokens/token';
+import { isToken } from '../../frontend/constructs/tokens/token';
 import type { AsymmetricMatcher } from './interface';
 
 /** Whether an object may have fields that the expected one does not name. */

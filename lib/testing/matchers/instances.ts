@@ -2,7 +2,7 @@ import countBy from 'lodash/countBy';
 import minBy from 'lodash/minBy';
 import { distance } from 'fastest-levenshtein';
 import { plural } from '../../diagnostics/phrases';
-import type { Instance, Selector, Simulation } from '../types';
+import type { Instance, Selector, Simulation } from '../../simulate/types';
 import { differences, show } from './difference';
 import { simulationOf } from './subject';
 import { indented, nameOf, verdict, type Verdict } from './verdict';

@@ -1,7 +1,7 @@
 import type { Known } from '../../manifest/manifest';
-import type { Repeated } from '../../model/repeat';
+import type { Repeated } from '../../frontend/constructs/repeat';
 import type { KeepAddressesOptions, Version } from '../addresses';
-import type { ArgsOf, Selector } from '../types';
+import type { ArgsOf, Selector } from '../../simulate/types';
 
 /** Such as `expect.any(String)`. */
 export interface AsymmetricMatcher {

@@ -1,4 +1,4 @@
-import { Stack } from '../../model/stack';
+import { Stack } from '../../frontend/constructs/stack';
 import { differences, fieldOf, show } from './difference';
 import { simulationOf } from './subject';
 import { indented, verdict, type Verdict } from './verdict';

@@ -1,8 +1,8 @@
 import { plural } from '../../diagnostics/phrases';
 import { refuse } from '../../diagnostics/diagnostic';
-import { stageOf } from '../../synth/stage';
+import { stageOf } from '../../analysis/stage';
 import { matcherOf } from '../simulate';
-import type { Selector } from '../types';
+import type { Selector } from '../../simulate/types';
 import { differences, show } from './difference';
 import { analysisOf, manifestsOf } from './subject';
 import { indented, nameOf, verdict, type Verdict } from './verdict';

@@ -1,13 +1,13 @@
 import { Construct, type IConstruct } from 'constructs';
 import { refuse } from '../../diagnostics/diagnostic';
 import type { StackManifest } from '../../manifest/manifest';
-import { Stack } from '../../model/stack';
+import { Stack } from '../../frontend/constructs/stack';
 import { analyse } from '../../synth/analyse';
 import { App } from '../../synth/app';
-import { emit } from '../../synth/emit/emit';
-import type { StagedProgram, StagedStack } from '../../synth/stage';
+import { emit } from '../../emit/emit';
+import type { StagedProgram, StagedStack } from '../../analysis/stage';
 import { simulate } from '../simulate';
-import type { Simulation } from '../types';
+import type { Simulation } from '../../simulate/types';
 
 export function isSimulation(value: unknown): value is Simulation {
   if (typeof value !== 'object' || value === null || !('instances' in value && 'scope' in value)) return false;

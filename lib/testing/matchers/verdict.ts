@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { Construct, Dependable, type IConstruct } from 'constructs';
-import type { Repeated } from '../../model/repeat';
-import type { Selector } from '../types';
+import type { Repeated } from '../../frontend/constructs/repeat';
+import type { Selector } from '../../simulate/types';
 
 export interface Verdict {
   readonly pass: boolean;

@@ -1,8 +1,8 @@
 import { inspect } from 'node:util';
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
-import type { BlockRecord } from '../../../model/block';
-import type { Move } from '../../../model/options';
-import { pathOf } from '../../../synth/program';
+import type { BlockRecord } from '../../../frontend/constructs/block';
+import type { Move } from '../../../frontend/constructs/options';
+import { pathOf } from '../../../program/program';
 import { addressOf, fitterOf, formatEntry, resourceOf, type Entry, type Key } from './inventory';
 import { pairInstances, type Lost, type Vacancy } from './successors';
 

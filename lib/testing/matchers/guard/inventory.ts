@@ -1,10 +1,10 @@
 import groupBy from 'lodash/groupBy';
 import once from 'lodash/once';
 import { refuse, StagecraftError } from '../../../diagnostics/diagnostic';
-import type { BlockRecord } from '../../../model/block';
-import { addressingOf, keyOf } from '../../../synth/addressing';
-import type { StagedProgram } from '../../../synth/stage';
-import type { Instance } from '../../types';
+import type { BlockRecord } from '../../../frontend/constructs/block';
+import { addressingOf, keyOf } from '../../../program/addressing';
+import type { StagedProgram } from '../../../analysis/stage';
+import type { Instance } from '../../../simulate/types';
 import { analysisOf, isSimulation, simulationOf } from '../subject';
 
 export type Key = string | number | undefined;

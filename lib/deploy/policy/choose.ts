@@ -1,0 +1,185 @@
+import { blockOfAttribute, rootBlockOf, withoutKeys } from '../../engine/addresses';
+import { deletes, errorsOf, isUnknownCount, isUnknownImportId } from '../../engine/report';
+import type { Change, EngineProblem, PlanReport } from '../../engine/report';
+import type { CountManifest, GateManifest, StackManifest } from '../../manifest/manifest';
+import type { Waiting } from './round';
+
+export type PlanSummary = Pick<PlanReport, 'succeeded' | 'hasChanges' | 'changes' | 'problems'>;
+export type Foresight = Pick<StackManifest, 'counts' | 'gates'>;
+
+/** An early round that was applied in this run. */
+export interface Past {
+  readonly waiting: readonly Waiting[];
+  readonly changes: readonly Change[];
+}
+
+export type Choice =
+  | { readonly kind: 'done' | 'full' | 'fail' }
+  /** `essential` is set if some targets only go along, and is then the others. */
+  | {
+      readonly kind: 'targeted';
+      readonly targets: readonly string[];
+      readonly essential?: readonly string[];
+      readonly waiting: readonly Waiting[];
+    }
+  | Stuck;
+
+export interface Stuck {
+  readonly kind: 'stuck';
+  readonly waiting: readonly Waiting[];
+  /** The resources that change again at every plan. */
+  readonly restless: readonly string[];
+  /** The blocks with a deletion, if a count that could not be traced must wait for one of several. */
+  readonly suspects?: readonly string[];
+}
+
+const isLate = (problem: EngineProblem): boolean => isUnknownCount(problem) || isUnknownImportId(problem);
+const distinct = <Item>(items: readonly Item[]): Item[] => [...new Set(items)];
+
+/** What follows a full plan. `traced` explains the unknown counts that the manifest does not. */
+export function chooseRound(
+  plan: PlanSummary,
+  foresight: Foresight,
+  traced: readonly Waiting[],
+  past: readonly Past[],
+): Choice {
+  const errors = errorsOf(plan);
+  const changed = new Set(
+    plan.changes
+      .filter(({ action }) => action !== 'read' && action !== 'move')
+      .flatMap(({ address }) => blocksAround(address)),
+  );
+  const providers = closedProviders(plan, foresight, past);
+  if (plan.succeeded && providers.length === 0) return { kind: plan.hasChanges ? 'full' : 'done' };
+  if (providers.length === 0 && !errors.every(isLate)) return { kind: 'fail' };
+
+  const unforeseen = unforeseenProblems(plan, foresight);
+  const foreseen = errors.filter(isLate).flatMap((problem) => {
+    const around = foreseenFor(problem, foresight);
+    const pending = around.filter((one) => waitingOf(one).awaited.some((address) => changed.has(address)));
+    return pending.length > 0 ? pending : around;
+  });
+  const waiting = [
+    ...distinct(foreseen).map(waitingOf),
+    ...providers,
+    ...(traced.length > 0 ? traced : unforeseen.map(untraced)),
+  ];
+  if (waiting.some((one) => one.never))
+    return { kind: 'stuck', waiting: waiting.filter((one) => one.never), restless: [] };
+
+  // A failed block hides the counts behind it, so what those wait for goes along if it can be planned already.
+  const hidden = lateOnes(foresight).flatMap((one) => waitingOf(one).awaited.filter((address) => changed.has(address)));
+  const creations = plan.changes.filter(({ action }) => action === 'create' || action === 'import');
+  const before = past.filter((round) => namesOf(round.waiting) === namesOf(waiting));
+  const applied = new Set(before.flatMap((round) => round.changes.map(({ address }) => address)));
+  const isUntraced = (one: Waiting): boolean => one.awaited.length === 0;
+  const guesses = waiting.some(isUntraced) ? guessesIn(plan.changes, applied, waiting.every(isUntraced)) : [];
+  const suspects = distinct(guesses.filter(deletes).map(({ address }) => withoutKeys(address)));
+  if (suspects.length > 1) return { kind: 'stuck', waiting, restless: [], suspects };
+  // Where the configuration was read, the hidden counts are known, and no creation need go along on a guess.
+  const along = [...(unforeseen.length > 0 && traced.length === 0 ? creations : []), ...guesses];
+  const foreseeable = [...waiting.flatMap((one) => one.targets ?? one.awaited), ...hidden];
+  const essential = distinct([...foreseeable, ...along.map(({ address }) => address)]);
+  const targets = distinct([...essential, ...waiting.flatMap((one) => one.along ?? [])]);
+
+  const awaited = new Set(waiting.flatMap((one) => one.awaited));
+  const relevant = [
+    ...plan.changes.filter(
+      ({ address, action }) => action !== 'read' && blocksAround(address).some((block) => awaited.has(block)),
+    ),
+    ...guesses,
+  ];
+  const goesInCircles = before.length > 0 && relevant.every(({ address }) => applied.has(address));
+  if (targets.length === 0 || goesInCircles)
+    return { kind: 'stuck', waiting, restless: distinct(relevant.map(({ address }) => address)) };
+  return { kind: 'targeted', targets, ...(essential.length < targets.length && { essential }), waiting };
+}
+
+/** An instance's block, and for one in a module the root's call too. */
+function blocksAround(address: string): string[] {
+  return [withoutKeys(address), rootBlockOf(address)];
+}
+
+/** What a count that could not be traced may wait for. Deletions come into it only when nothing else is left to try. */
+function guessesIn(changes: readonly Change[], applied: ReadonlySet<string>, isAllUntraced: boolean): Change[] {
+  const gentle = changes.filter(({ action }) => action === 'create' || action === 'import' || action === 'update');
+  const isExhausted = isAllUntraced && gentle.every(({ address }) => applied.has(address));
+  return isExhausted ? [...gentle, ...changes.filter(deletes)] : gentle;
+}
+
+/** The unknown counts that the manifest did not predict, or all of them if there is no manifest. */
+export function unforeseenProblems(plan: PlanSummary, foresight: Foresight): EngineProblem[] {
+  return errorsOf(plan).filter((problem) => isLate(problem) && foreseenFor(problem, foresight).length === 0);
+}
+
+/** The block of the root's JSON that a problem is in. */
+export function blockAt({ context, file }: EngineProblem): string | undefined {
+  const [, mode, name] = /^(resource|data|module)\.([^.]+(?:\.[^.[]+)?)/.exec(context ?? '') ?? [];
+  if (name === undefined || file?.includes('/')) return undefined;
+  return mode === 'resource' ? name : mode === 'data' ? `data.${name}` : `module.${name.split('.', 1).join()}`;
+}
+
+function lateOnes({ counts, gates = [] }: Foresight): (CountManifest | GateManifest)[] {
+  return [...counts.filter((count) => count.known === 'apply' && count.resources.length > 0), ...gates];
+}
+
+function foreseenFor(problem: EngineProblem, foresight: Foresight): (CountManifest | GateManifest)[] {
+  const late = lateOnes(foresight);
+  if (problem.context?.startsWith('import') && !problem.file?.includes('/')) {
+    // The engine does not say which import it is, only that it cannot be planned.
+    const importers = new Set(
+      (foresight.gates ?? []).filter((gate) => gate.kind === 'import').flatMap((gate) => gate.resources),
+    );
+    return late.filter((one) => one.kind !== 'provider' && one.resources.some((address) => importers.has(address)));
+  }
+  const block = blockAt(problem);
+  return block === undefined ? [] : late.filter((one) => 'known' in one && one.resources.includes(block));
+}
+
+/** A provider with no server may fail in any way, or plan as if nothing existed, so its gate is shut until that stands. */
+function closedProviders(plan: PlanSummary, { gates = [] }: Foresight, past: readonly Past[]): Waiting[] {
+  const made = new Set(
+    plan.changes
+      .filter(({ action }) => action === 'create' || action === 'replace')
+      .map(({ address }) => withoutKeys(address)),
+  );
+  const updated = new Set(
+    plan.changes.filter(({ action }) => action === 'update').map(({ address }) => withoutKeys(address)),
+  );
+  const failedOtherwise = !errorsOf(plan).every(isLate);
+  const wasOpened = (gate: Waiting): boolean =>
+    past.some(
+      (round) =>
+        round.waiting.some(({ name }) => name === gate.name) &&
+        gate.awaited.every((address) => round.changes.some((change) => withoutKeys(change.address) === address)),
+    );
+  return gates
+    .filter((gate) => gate.kind === 'provider' && gate.resources.length > 0)
+    .map(waitingOf)
+    .filter((gate) =>
+      gate.awaited.some(
+        (address) => made.has(address) || (failedOtherwise && updated.has(address) && !wasOpened(gate)),
+      ),
+    );
+}
+
+export function waitingOf({ path, source, resources, waitsFor }: CountManifest | GateManifest): Waiting {
+  return { name: path, source, blocks: resources, waitsFor, awaited: distinct(waitsFor.map(blockOfAttribute)) };
+}
+
+function untraced(problem: EngineProblem): Waiting {
+  const name =
+    blockAt(problem) ?? problem.context?.replace(/^(?:resource )?"?|"$/g, '').replace(/"? "/g, '.') ?? 'a block';
+  return {
+    name,
+    source: problem.file && `${problem.file}:${problem.line ?? 1}`,
+    blocks: [name],
+    waitsFor: [],
+    awaited: [],
+  };
+}
+
+const namesOf = (waiting: readonly Waiting[]): string =>
+  distinct(waiting.map(({ name }) => name))
+    .sort()
+    .join('\n');

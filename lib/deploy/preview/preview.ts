@@ -1,0 +1,191 @@
+import fs from 'node:fs';
+import { StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
+import { withoutKeys } from '../../engine/addresses';
+import { deletes, errorsOf, type Change, type EngineProblem, type PlanReport } from '../../engine/report';
+import { EngineFailure, type EngineRoot } from '../../engine/root';
+import type { BlockPreview, Previews } from '../../manifest/assembly';
+import { READS_KEY } from '../../manifest/manifest';
+import { chooseRound } from '../policy/choose';
+import { stuck } from '../policy/messages';
+import { lookKeepingOutputs, type KeepingOutlook } from '../runner/kept-outputs';
+import type { Loop, Outlook } from '../runner/loop';
+import { inOrder, type Outcome } from '../workspace/order';
+import { withoutSchemaSecrets } from './secrets';
+import { partialPlanText } from './text';
+import { waitingBlocks, type Evidence, type WaitingBlock } from './waiting';
+import type { Round } from '../policy/round';
+import { withoutEchoes } from '../workspace/secrets';
+import type { Session } from '../runner/session';
+import { StackUnit } from '../workspace/stack-unit';
+import type { Unit } from '../workspace/unit';
+
+/** What a deploy would do to one unit, fit to be shown. */
+export interface StackPlan {
+  readonly stack: string;
+  /** Whether it has changes or waiting work. */
+  readonly pending: boolean;
+  /** Set if this is one saved round, rather than all that can be planned. */
+  readonly round?: Pick<Round, 'kind' | 'stage' | 'stages'>;
+  readonly changes: readonly Change[];
+  /** The engine's rendering of `changes`. */
+  readonly text: string;
+  readonly waiting: readonly WaitingBlock[];
+  readonly notes: readonly string[];
+  readonly warnings: readonly Diagnostic[];
+  /** Why a deploy would stop at its next round. */
+  readonly stuck: readonly Diagnostic[];
+}
+
+export interface Planned extends Outcome {
+  readonly plans: readonly StackPlan[];
+  /** The engine's own warnings. */
+  readonly problems: readonly EngineProblem[];
+}
+
+export const NOTHING = {
+  pending: false,
+  changes: [],
+  text: '',
+  waiting: [],
+  notes: [],
+  warnings: [],
+  stuck: [],
+} as const;
+
+/** Plans one unit. `pendingUpstream` are those that it depends on which have work left. */
+type Planner = (unit: Unit, look: () => Promise<KeepingOutlook>, pendingUpstream: string[]) => Promise<StackPlan>;
+
+/** Goes through the units as a deploy does, and applies nothing. */
+export async function planEach(session: Session, units: readonly Unit[], planner: Planner): Promise<Planned> {
+  const { operator, concurrency } = session.setup;
+  const plans = new Map<string, StackPlan>();
+  const outlooks = new Map<Unit, KeepingOutlook>();
+  const settled = new Set<string>();
+
+  async function planOne(unit: Unit): Promise<void> {
+    const look = async (): Promise<KeepingOutlook> => {
+      await session.loopOf(unit);
+      operator.busy(unit.name, 'planning');
+      const outlook = await lookKeepingOutputs(unit, session, settled);
+      outlooks.set(unit, outlook);
+      return outlook;
+    };
+    const plan = await planner(
+      unit,
+      look,
+      unit.dependsOn.filter((name) => plans.get(name)?.pending),
+    );
+    const readers = outlooks.get(unit)?.keptFor.join(', ');
+    const kept = readers
+      ? [`Outputs that are no longer needed are kept until ${readers} is deployed or destroyed.`]
+      : [];
+    plans.set(unit.name, { ...plan, notes: [...plan.notes, ...kept] });
+    if (!plan.pending) settled.add(unit.name);
+    operator.notice(unit.name, 'Planned.');
+  }
+
+  const first = await inOrder(units, (unit, other) => unit.dependsOn.includes(other.name), concurrency, planOne);
+  const releasable = units.filter((unit) => outlooks.get(unit)?.keptFor.some((name) => settled.has(name)));
+  const second = await inOrder(releasable, () => false, concurrency, planOne);
+  return {
+    failures: [...first.failures, ...second.failures],
+    skipped: first.skipped,
+    plans: units.flatMap(({ name }) => plans.get(name) ?? []),
+    problems: [...outlooks.values()].flatMap(({ plan }) =>
+      plan.problems.filter(({ severity }) => severity === 'warning'),
+    ),
+  };
+}
+
+/** All that can be planned now, and all that must wait. */
+export function preview(session: Session, units: readonly Unit[], previews: Previews | undefined): Promise<Planned> {
+  return planEach(session, units, async (unit, look, pendingUpstream) => {
+    const plan = await previewUnit(unit, await session.loopOf(unit), await look(), previews?.[unit.name]);
+    const notes = pendingUpstream.map(
+      (name) => `The stack ${name} has pending changes. This plan may differ once they are deployed.`,
+    );
+    return { ...plan, text: session.setup.secrets.hideIn(withoutEchoes(plan.text)), notes: [...plan.notes, ...notes] };
+  });
+}
+
+async function previewUnit(
+  unit: Unit,
+  loop: Loop,
+  outlook: Outlook,
+  previews: readonly BlockPreview[] | undefined,
+): Promise<StackPlan> {
+  const { plan } = outlook;
+  const stack = unit.name;
+  if (outlook.choice.kind === 'done') return { stack, ...NOTHING };
+  if (outlook.choice.kind === 'full') {
+    const warnings = await loop.claimWarnings(plan);
+    return { stack, ...NOTHING, pending: true, changes: plan.changes, text: plan.text, warnings };
+  }
+
+  const missingUpstream = [...new Set(errorsOf(plan).flatMap((problem) => unreadableUpstream(problem, unit) ?? []))];
+  const rest = { ...plan, problems: plan.problems.filter((problem) => !unreadableUpstream(problem, unit)) };
+  const choice =
+    missingUpstream.length > 0 ? chooseRound(rest, unit.manifest ?? { counts: [] }, [], []) : outlook.choice;
+  if (!('waiting' in choice)) throw new EngineFailure(errorsOf(rest));
+
+  const evidence = { ...(await coverageOf(plan, loop.root)), manifest: unit.manifest, previews, missingUpstream };
+  const waiting = await withoutSchemaSecrets(waitingBlocks({ ...evidence, waiting: choice.waiting }), loop.root);
+  const addresses = new Set(waiting.map(({ address }) => address));
+  const next = missingUpstream.length > 0 ? { warnings: [], stuck: [] } : await foresee(loop, outlook);
+  const warnings = [...(await loop.claimWarnings(plan)), ...next.warnings];
+  return {
+    stack,
+    pending: true,
+    changes: plan.changes.filter(({ address }) => !addresses.has(withoutKeys(address))),
+    text: partialPlanText(plan.text, addresses),
+    waiting,
+    notes: missingUpstream.map((name) => `It reads outputs of the stack ${name} that are not deployed yet.`),
+    warnings: [...new Map(warnings.map((one) => [one.message, one])).values()],
+    stuck: next.stuck,
+  };
+}
+
+/** One through which a stack reads another names that stack. The user's own does not. */
+interface RemoteState {
+  readonly defaults?: Readonly<Record<string, { readonly stack?: string } | undefined>>;
+}
+
+const REMOTE_STATE = /data\.terraform_remote_state\.([\p{ID_Continue}-]+)/u;
+
+/** The engine fails at the remote state if there is none, or else at the local that reads a missing output. */
+function unreadableUpstream({ summary, text, context }: EngineProblem, unit: Unit): string | undefined {
+  const isMissing =
+    summary === 'Unable to find remote state' ||
+    // OpenTofu adds this to the error that gives the reason. Any other reason still fails the plan.
+    summary.endsWith(': Unable to read remote state') ||
+    (summary === 'Invalid index' && context?.startsWith('locals'));
+  if (!isMissing) return undefined;
+  // CDKTF says which stacks this one follows, but not which of them a remote state is.
+  if (!(unit instanceof StackUnit))
+    return summary.includes('remote state') ? unit.dependsOn.join(' or ') || undefined : undefined;
+  const [, name = ''] = REMOTE_STATE.exec(text) ?? [];
+  const state = unit.configuration.data?.terraform_remote_state?.[name] as RemoteState | undefined;
+  return state?.defaults?.[READS_KEY]?.stack;
+}
+
+async function coverageOf(plan: PlanReport, root: EngineRoot): Promise<Pick<Evidence, 'planned' | 'existing'>> {
+  // Without the state, waiting instances would pass for absent ones.
+  if (!fs.existsSync(plan.file)) throw new EngineFailure(errorsOf(plan));
+  const { covered, state } = await root.detailOf(plan);
+  return { planned: new Set([...covered.keys()].map(withoutKeys)), existing: state.map(({ address }) => address) };
+}
+
+/** Plans the next round only if it may be held or refused, since each plan may take minutes. */
+async function foresee(loop: Loop, outlook: Outlook): Promise<Pick<StackPlan, 'warnings' | 'stuck'>> {
+  const { plan, choice } = outlook;
+  if (choice.kind === 'stuck') return { warnings: [], stuck: stuck(choice) };
+  const targets = new Set(choice.kind === 'targeted' ? choice.targets.map(withoutKeys) : []);
+  const advances = plan.changes.some(({ address }) => targets.has(withoutKeys(address)));
+  if (advances && !plan.changes.some(deletes)) return { warnings: [], stuck: [] };
+  try {
+    return { warnings: (await loop.next(outlook))?.warnings ?? [], stuck: [] };
+  } catch (thrown) {
+    if (StagecraftError.is(thrown)) return { warnings: [], stuck: thrown.diagnostics };
+    throw thrown;
+  }
+}

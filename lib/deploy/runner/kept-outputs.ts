@@ -1,0 +1,69 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Outputs } from '../../engine/report';
+import { EXPORT_PREFIX } from '../../manifest/manifest';
+import type { Outlook } from './loop';
+import { readersOf } from './readers';
+import type { Session } from './session';
+import type { Unit } from '../workspace/unit';
+
+/** It exists only while the engine plans: a saved plan carries its own copy. */
+export const KEPT_FILE = 'stagecraft_kept.tf.json';
+
+export interface KeepingOutlook extends Outlook {
+  /** The stacks for whose sake outputs were kept. */
+  readonly keptFor: readonly string[];
+}
+
+/**
+ * A full plan that leaves in place, with its last value, each output that the program no longer needs but a deployed
+ * stack still reads. `settled` are the stacks that are known to run today's program.
+ */
+export async function lookKeepingOutputs(
+  unit: Unit,
+  session: Session,
+  settled: ReadonlySet<string>,
+): Promise<KeepingOutlook> {
+  const loop = await session.loopOf(unit);
+  const outlook = await loop.look();
+  const dropped = outlook.plan.removedOutputs.filter((name) => unit.manifest && name.startsWith(EXPORT_PREFIX));
+  if (dropped.length === 0 || outlook.choice.kind !== 'full') return { ...outlook, keptFor: [] };
+  const readers = (await readersOf(unit, session, settled)).filter(({ outputs }) =>
+    outputs.some((name) => dropped.includes(name)),
+  );
+  if (readers.length === 0) return { ...outlook, keptFor: [] };
+
+  const kept = dropped.filter((name) => readers.some(({ outputs }) => outputs.includes(name)));
+  const file = path.join(unit.directory, KEPT_FILE);
+  fs.writeFileSync(file, keeping(kept, await loop.root.outputs()), { mode: 0o600 });
+  try {
+    return { ...(await loop.look()), keptFor: readers.map(({ name }) => name) };
+  } finally {
+    fs.rmSync(file, { force: true });
+  }
+}
+
+/** A variable restores the exact type, and its default needs no escaping. */
+function keeping(names: readonly string[], outputs: Outputs): string {
+  const byName = (entry: (name: string) => object): object =>
+    Object.fromEntries(names.map((name) => [name, entry(name)]));
+  return JSON.stringify({
+    variable: byName((name) => ({
+      type: typeText(outputs[name]?.type),
+      default: outputs[name]?.value,
+      sensitive: true,
+    })),
+    output: byName((name) => ({ value: `\${var.${name}}`, sensitive: true })),
+  });
+}
+
+function typeText(type: unknown): string {
+  if (!Array.isArray(type)) return typeof type === 'string' && type !== 'dynamic' ? type : 'any';
+  const [kind, inner] = type as [string, unknown];
+  if (kind === 'tuple') return `tuple([${(inner as unknown[]).map(typeText).join(', ')}])`;
+  if (kind !== 'object') return `${kind}(${typeText(inner)})`;
+  const fields = Object.entries(inner as object);
+  // A type cannot name a field that is not an identifier.
+  if (!fields.every(([name]) => /^[A-Za-z_][\w-]*$/.test(name) && name !== 'for')) return 'any';
+  return `object({${fields.map(([name, field]) => `${name} = ${typeText(field)}`).join(', ')}})`;
+}

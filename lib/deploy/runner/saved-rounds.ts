@@ -1,0 +1,132 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { error, StagecraftError } from '../../diagnostics/diagnostic';
+import type { EngineProblem } from '../../engine/report';
+import { EngineFailure } from '../../engine/root';
+import { visible, type Result } from './commands';
+import type { AppliedRound } from './deployment';
+import { some } from '../policy/messages';
+import { inOrder, select } from '../workspace/order';
+import { NOTHING, planEach, type Planned } from '../preview/preview';
+import type { Round, Waiting } from '../policy/round';
+import { clearSavedRounds, PLAN_AGAIN, readSavedRounds, writeSavedRounds, type SavedRound } from './saved-rounds-file';
+import { withoutEchoes } from '../workspace/secrets';
+import type { Session } from './session';
+import type { Unit } from '../workspace/unit';
+import { secretsOf } from '../workspace/variables';
+
+export interface Saving extends Planned {
+  readonly saved: boolean;
+  /** Whether work is left once the saved rounds are applied. */
+  readonly more: boolean;
+}
+
+/** Saves the next round of each unit whose upstream has no work left. If any unit fails, it saves nothing. */
+export async function saveRounds(session: Session, units: readonly Unit[], file: string): Promise<Saving> {
+  const { engine, secrets } = session.setup;
+  clearSavedRounds(file);
+  const rounds = new Map<string, SavedRound>();
+  const keptFor = new Map<string, readonly string[]>();
+
+  const planned = await planEach(session, units, async (unit, look, pendingUpstream) => {
+    const stack = unit.name;
+    if (pendingUpstream.length > 0) {
+      const notes = [`Not in this round: it is planned once ${pendingUpstream.join(', ')} is deployed.`];
+      return { stack, ...NOTHING, pending: true, notes };
+    }
+    const outlook = await look();
+    keptFor.set(stack, outlook.keptFor);
+    const round = await (await session.loopOf(unit)).next(outlook);
+    if (!round) return { stack, ...NOTHING };
+    const { kind, stage, stages, plan, warnings } = round;
+    rounds.set(stack, {
+      stack,
+      round: { ...round, plan: { ...plan, file: '', text: stripVTControlCharacters(plan.text) } },
+      data: fs.readFileSync(plan.file, 'base64'),
+    });
+    return {
+      stack,
+      ...NOTHING,
+      pending: true,
+      round: { kind, stage, stages },
+      changes: plan.changes,
+      text: secrets.hideIn(withoutEchoes(plan.text)),
+      notes: round.waiting.map(leftForLater),
+      warnings,
+    };
+  });
+  if (planned.failures.length > 0) return { ...planned, saved: false, more: true };
+
+  // An output that was kept for a reader is dropped in the round after that reader's.
+  const more =
+    planned.plans.some(({ pending, round }) => pending && round?.kind !== 'full') ||
+    [...keptFor.values()].flat().some((reader) => rounds.has(reader));
+  if (rounds.size > 0) {
+    writeSavedRounds(file, {
+      engine: { name: engine.name, version: engine.version },
+      rounds: units.flatMap(({ name }) => rounds.get(name) ?? []),
+      more,
+      secrets: (await Promise.all(units.map((unit) => secretsOf(unit, session.setup)))).flat(),
+    });
+  }
+  return { ...planned, saved: rounds.size > 0, more };
+}
+
+function leftForLater({ name, source, waitsFor }: Waiting): string {
+  const what = waitsFor.length > 0 ? ` for ${some(waitsFor)}` : '';
+  return `Left for a later round: ${name}${source ? ` (${source})` : ''}, which waits${what}.`;
+}
+
+/** Applies what was saved and plans nothing. The file is removed as soon as the engine is given any of it. */
+export async function applySavedRounds(
+  session: Session,
+  file: string,
+  show: (stack: string, round: Round) => void,
+): Promise<Result & { readonly more: boolean }> {
+  const { engine, units, secrets, operator, lock, concurrency } = session.setup;
+  const saved = readSavedRounds(file, engine);
+  secrets.add(saved.secrets);
+  const rounds: AppliedRound[] = [];
+  const outputs = new Map<string, Record<string, unknown>>();
+
+  async function applyOne(unit: Unit, { stack, round, data }: SavedRound): Promise<void> {
+    const loop = await session.loopOf(unit);
+    const plan = { ...round.plan, file: path.join(fs.mkdtempSync(path.join(lock.scratch, 'saved-')), 'round.tfplan') };
+    fs.writeFileSync(plan.file, data, { encoding: 'base64', mode: 0o600 });
+    fs.rmSync(file, { force: true });
+    show(stack, round);
+    const applied = { stack, kind: round.kind, stage: round.stage, changes: plan.changes };
+    rounds.push(applied);
+    const report = await loop
+      .apply({ ...round, plan }, (progress) => operator.progress(stack, progress))
+      .catch((thrown: unknown) => {
+        if (thrown instanceof EngineFailure && thrown.problems.some(isOfAnotherState)) return undefined;
+        throw thrown;
+      });
+    if (!report?.succeeded) {
+      rounds.splice(rounds.indexOf(applied), 1);
+      const message = `The saved plan of "${stack}" is stale: the state has changed since it was made. It was not applied, and ${file} was removed.`;
+      throw new StagecraftError([error(undefined, message, PLAN_AGAIN)]);
+    }
+    operator.applied(stack, round, report.problems);
+    if (round.kind === 'full') outputs.set(stack, visible(report.outputs ?? (await loop.root.outputs())));
+  }
+
+  const chosen = select(
+    units,
+    saved.rounds.map(({ stack }) => stack),
+  );
+  const outcome = await inOrder(
+    chosen,
+    () => false,
+    concurrency,
+    async (unit) => {
+      for (const one of saved.rounds) if (one.stack === unit.name) await applyOne(unit, one);
+    },
+  );
+  return { ...outcome, rounds, outputs, more: saved.more || outcome.failures.length > 0 };
+}
+
+/** As when the plan was made before there was any state, and another run has since created one. */
+const isOfAnotherState = ({ summary }: EngineProblem): boolean => summary.startsWith('Saved plan does not match');

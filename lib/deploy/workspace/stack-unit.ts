@@ -1,0 +1,138 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { error, StagecraftError } from '../../diagnostics/diagnostic';
+import { projectDirectory } from '../../diagnostics/project';
+import type { Engine } from '../../engine/engine';
+import type { EngineProblem } from '../../engine/report';
+import { CONFIGURATION_FILE, type StackManifest } from '../../manifest/manifest';
+import { hclTracer } from './folder-unit';
+import type { Tracer } from '../policy/round';
+import type { DeclaredVariable, Unit } from './unit';
+
+type Blocks<Block> = Readonly<Record<string, Block | undefined>>;
+interface Commented {
+  readonly '//'?: string;
+}
+
+/** The parts of `main.tf.json` that deploying reads. */
+interface Configuration {
+  readonly terraform?: { readonly backend?: object };
+  readonly provider?: object;
+  readonly variable?: Blocks<
+    Commented & { readonly type?: string; readonly default?: unknown; readonly sensitive?: boolean }
+  >;
+  readonly locals?: Blocks<unknown>;
+  readonly resource?: Blocks<Blocks<Commented>>;
+  readonly data?: Blocks<Blocks<Commented>>;
+  readonly module?: Blocks<Commented & { readonly source?: string; readonly version?: string }>;
+  readonly output?: Blocks<Commented>;
+}
+
+const SOURCE_LINE = /^( +)"\/\/": (".*:\d+"),?$/;
+const LOCAL_LINE = /^ {4}"([^"]+)":/;
+
+/** A stack of a synthesized app. */
+export class StackUnit implements Unit {
+  readonly name: string;
+  readonly directory: string;
+  readonly dependsOn: readonly string[];
+  readonly lockFile: string;
+  readonly hasVariableFiles: boolean;
+  /** For the counts inside its modules. */
+  readonly trace: Tracer;
+  private readonly text: string;
+  private parsed: Configuration | undefined;
+
+  constructor(
+    readonly manifest: StackManifest,
+    outdir: string,
+    engine: Engine,
+  ) {
+    ({ name: this.name, dependsOn: this.dependsOn } = manifest);
+    this.directory = path.join(outdir, manifest.directory);
+    this.lockFile = path.join(projectDirectory(), `terraform.${this.name}.lock.hcl`);
+    this.trace = hclTracer(this.directory, engine);
+    this.text = this.read() ?? '{}';
+    this.hasVariableFiles = fs.readdirSync(this.directory).some((file) => /\.tfvars(\.json)?$/.test(file));
+  }
+
+  get configuration(): Configuration {
+    return (this.parsed ??= JSON.parse(this.text) as Configuration);
+  }
+
+  /** `pg` takes one lock for the whole database: for a moment at each command, and throughout while a state is new. */
+  get sharesLock(): boolean {
+    return 'pg' in (this.configuration.terraform?.backend ?? {});
+  }
+
+  variables(): Promise<DeclaredVariable[]> {
+    const declared = Object.entries(this.configuration.variable ?? {}).map(([name, variable = {}]) => ({
+      name,
+      isRequired: !('default' in variable),
+      isSensitive: variable.sensitive === true,
+      isComplex: !/^\s*(string|number|bool)\s*$/.test(variable.type ?? 'string'),
+      defaultValue: variable.default,
+      source: variable['//'],
+    }));
+    return Promise.resolve(declared);
+  }
+
+  initFingerprint(): string {
+    const { terraform, provider = {}, resource = {}, data = {}, module = {} } = this.configuration;
+    const providers = [
+      ...Object.keys(provider),
+      ...Object.keys({ ...resource, ...data }).map((type) => type.split('_', 1).join()),
+    ];
+    const modules = Object.entries(module).map(([name, call]) => [name, call?.source, call?.version]);
+    return JSON.stringify([terraform, [...new Set(providers)].filter((name) => name !== 'terraform').sort(), modules]);
+  }
+
+  assertUnchanged(): void {
+    if (this.read() === this.text) return;
+    const message = `The configuration of "${this.name}" was changed or removed during this run, by another synth perhaps.`;
+    throw new StagecraftError([error(undefined, message, 'Run the command again. What was applied is in the state.')]);
+  }
+
+  sourceOf({ file, line, address, context }: EngineProblem): string | undefined {
+    const inModule = /^module\.([^.[]+)/.exec(address ?? '')?.[1];
+    if (inModule !== undefined) return this.configuration.module?.[inModule]?.['//'];
+    if (file !== CONFIGURATION_FILE || line === undefined) return undefined;
+    const lines = this.text.split('\n');
+    if (!context?.startsWith('locals')) return enclosingSource(lines, line - 1);
+    // A local has no line of its own, so it takes that of the first block that reads it, through any other locals.
+    const names = new Set([
+      lines
+        .slice(0, line)
+        .findLast((text) => LOCAL_LINE.test(text))
+        ?.match(LOCAL_LINE)?.[1],
+    ]);
+    for (const name of names) {
+      const reads = (text: string): boolean =>
+        text
+          .split(`local.${name ?? ''}`)
+          .slice(1)
+          .some((rest) => !/^[\w-]/.test(rest));
+      for (const [at, text] of lines.entries()) {
+        const source = reads(text) ? enclosingSource(lines, at) : undefined;
+        if (source) return source;
+      }
+      for (const [other, value] of Object.entries(this.configuration.locals ?? {}))
+        if (reads(JSON.stringify(value))) names.add(other);
+    }
+    return undefined;
+  }
+
+  private read(): string | undefined {
+    const file = path.join(this.directory, CONFIGURATION_FILE);
+    return fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined;
+  }
+}
+
+/** Each block starts with its source line. The engine may point at the brace before that, or anywhere after it. */
+function enclosingSource(lines: readonly string[], at: number): string | undefined {
+  for (let line = lines[at]?.endsWith('{') ? at + 1 : at; line >= 0 && !/^ {2}"/.test(lines[line] ?? ''); line--) {
+    const [, , source] = SOURCE_LINE.exec(lines[line] ?? '') ?? [];
+    if (source) return JSON.parse(source) as string;
+  }
+  return undefined;
+}

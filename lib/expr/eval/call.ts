@@ -1,0 +1,96 @@
+import { convert } from '../values/convert';
+import { EvaluationError, Undecidable } from '../values/evaluation-error';
+import type { Call, Expr } from '../syntax/node';
+import { verdict } from './operators';
+import type { Context, Scope } from './scope';
+import { DYNAMIC } from '../values/type';
+import type { Value } from '../values/value';
+import { failureAbout, familyOf, isKnown, itemsOf, joinAll, unknown } from '../values';
+import type { FunctionSpec, Parameter } from '../functions/spec';
+import { FUNCTIONS } from '../functions/table';
+
+export function evaluateCall(context: Context, { name, args, spread }: Call, scope: Scope): Value {
+  if (name === 'try' && !spread) return evaluateTry(context, args, scope);
+  if (name === 'can' && !spread && args.length === 1) return evaluateCan(context, args[0]!, scope);
+  const values = args.map((arg) => context.evaluate(arg, scope));
+  const spec = FUNCTIONS.get(name);
+  // A provider's function, or one that is newer than the table.
+  if (!spec) return unknown();
+  try {
+    const expanded = spread ? expandLast(values) : values;
+    if (expanded) return callFunction(spec, expanded);
+    return unknown(typeof spec.returns === 'function' ? DYNAMIC : spec.returns, { notNull: !spec.nullable });
+  } catch (failure) {
+    if (!(failure instanceof EvaluationError)) throw failure;
+    const parameter = failure.argument === undefined ? undefined : parameterAt(spec, failure.argument);
+    throw failure.within(`Fn.${name}()${parameter ? `, argument ${failure.argument! + 1} (${parameter.name})` : ''}: `);
+  }
+}
+
+export function callFunction(spec: FunctionSpec, given: readonly Value[]): Value {
+  const { length: required } = spec.parameters;
+  if (given.length < required || (given.length > required && !spec.variadic)) {
+    const expected = `${spec.variadic ? 'at least ' : ''}${required} argument${required === 1 ? '' : 's'}`;
+    throw new EvaluationError(`It takes ${expected}, but got ${given.length}.`, { fix: `Pass ${expected}.` });
+  }
+  const args = given.map((arg, at) => prepare(arg, parameterAt(spec, at)!, at));
+  const ready = args.every((arg, at) => isKnown(arg) || parameterAt(spec, at)!.acceptsUnknown);
+  try {
+    const result = ready && spec.evaluate ? spec.evaluate(args) : spec.shape?.(args);
+    if (result) return result;
+  } catch (failure) {
+    if (!(failure instanceof Undecidable)) throw failure;
+  }
+  return unknown(typeof spec.returns === 'function' ? spec.returns(args) : spec.returns, { notNull: !spec.nullable });
+}
+
+const parameterAt = (spec: FunctionSpec, at: number): Parameter | undefined => spec.parameters[at] ?? spec.variadic;
+
+function prepare(arg: Value, { type, nullable }: Parameter, argument: number): Value {
+  if (arg.kind === 'null' && !nullable) {
+    throw new EvaluationError('It must not be null.', { argument, fix: 'Give it a default with Fn.coalesce().' });
+  }
+  try {
+    // A null would fail the call, so every result comes from a value that is not one.
+    return convert(arg.kind === 'unknown' && !nullable && !arg.notNull ? { ...arg, notNull: true } : arg, type);
+  } catch (failure) {
+    throw failure instanceof EvaluationError ? failure.within('', { argument }) : failure;
+  }
+}
+
+function expandLast(values: readonly Value[]): readonly Value[] | undefined {
+  const last = values.at(-1)!;
+  if (last.kind === 'null' || familyOf(last) === 'primitive' || familyOf(last) === 'mapping') {
+    throw failureAbout(last, (shown) => `Cannot spread ${shown} into arguments.`, { fix: 'Give a list or a set.' });
+  }
+  const items = itemsOf(last);
+  return items && [...values.slice(0, -1), ...items];
+}
+
+/** Any argument that worked on an unknown may yet fail, and pass the turn to the next. */
+function evaluateTry(context: Context, args: readonly Expr[], scope: Scope): Value {
+  const candidates: Value[] = [];
+  let failure = new EvaluationError('Fn.try() needs at least one argument.', { fix: 'Pass the value to try.' });
+  for (const arg of args) {
+    const { result, mayFail } = context.attempt(arg, scope);
+    if (!(result instanceof EvaluationError)) {
+      candidates.push(result);
+      if (!mayFail && isKnown(result)) break;
+    } else if (!result.fatal) {
+      failure = result.within('Every argument of Fn.try() fails. The last: ');
+    } else if (candidates.length === 0) {
+      throw result;
+    } else {
+      return unknown();
+    }
+  }
+  if (candidates.length === 0) throw failure;
+  return joinAll(candidates);
+}
+
+function evaluateCan(context: Context, arg: Expr, scope: Scope): Value {
+  const { result, mayFail } = context.attempt(arg, scope);
+  if (!(result instanceof EvaluationError)) return verdict(mayFail || !isKnown(result) ? undefined : true);
+  if (result.fatal) throw result;
+  return verdict(false);
+}

@@ -1,0 +1,193 @@
+import { evaluateIndex, evaluateObject, isLiteralCollection } from './access';
+import { applyClaim } from './claims';
+import { evaluateConditional } from './conditional';
+import { asEvaluationError, EvaluationError, Undecidable } from '../values/evaluation-error';
+import { evaluateCall } from './call';
+import { checkLoopPasses } from './loop-work';
+import { anyItemOf, evaluateFor } from './loops';
+import { childrenOf, type Bound, type Expr, type Literal, type Reference, type Repetition } from '../syntax/node';
+import { applyOperator } from './operators';
+import { Repeats } from './repeats';
+import { Scope, type Context, type Outcome } from './scope';
+import { concatenate, writtenParts } from './template';
+import type { Bounds, Value } from '../values/value';
+import { boolValue, isKnown, nullValue, numberValue, stringValue, tupleValue, unknown } from '../values';
+
+export { Scope };
+
+/** What an expression can read. It must give the same answers for as long as one `Evaluator` uses it. */
+export interface World {
+  /** `scope.find(node.target.repeat)` is the instance meant, or undefined for any instance. */
+  reference(node: Reference, scope: Scope): Value;
+  /** Sees each node's value once, with all the values that went into it, and may put another in its place. */
+  review?(node: Expr, scope: Scope, value: Value, operands: readonly Value[]): Value;
+}
+
+/** Of the node being computed: whether any is partly unknown, whether any may fail, and for a review all of them. */
+interface Operands {
+  unknown: boolean;
+  mayFail: boolean;
+  readonly values: Value[] | undefined;
+}
+
+/** Past this many nested calls, closed nodes are evaluated from the bottom up. */
+const MAX_RECURSION = 128;
+
+/**
+ * Evaluates expressions as the engine would, as far as their unknowns allow. Whatever a result claims holds for every
+ * filling of the unknowns on which the engine succeeds. An `EvaluationError` means that it succeeds on none.
+ */
+export class Evaluator implements Context {
+  readonly root = new Scope(undefined, nullValue(), nullValue(), undefined);
+  private readonly repeats = new Repeats(this);
+  private recursion = 0;
+  private loopPasses = 0;
+  private operands: Operands = { unknown: false, mayFail: false, values: undefined };
+
+  constructor(private readonly world: World) {}
+
+  evaluate(expr: Expr, scope: Scope = this.root): Value {
+    const { result } = this.attempt(expr, scope);
+    if (result instanceof EvaluationError) throw result;
+    return result;
+  }
+
+  attempt(expr: Expr, scope: Scope = this.root): Outcome {
+    const home = expr.free.length === 0 ? this.root : scope.innermost(expr.free);
+    if (this.recursion > MAX_RECURSION && expr.free.length === 0) this.warm(expr);
+    const outcome = home.recall(expr) ?? this.remember(expr, home);
+    const { result } = outcome;
+    this.operands.mayFail ||= outcome.mayFail;
+    if (result instanceof EvaluationError) {
+      if (result.limit) throw result;
+    } else {
+      this.operands.unknown ||= !isKnown(result);
+      this.operands.values?.push(result);
+    }
+    return outcome;
+  }
+
+  countLoopPasses(passes: number): void {
+    checkLoopPasses((this.loopPasses += passes));
+  }
+
+  /** One frame for each instance, the same ones on every call. Undefined if their number or keys are not known. */
+  instancesOf(repeat: Repetition, scope: Scope = this.root): Scope[] | undefined {
+    return this.repeats.instancesOf(repeat, scope);
+  }
+
+  hasKnownInstances(repeat: Repetition, scope: Scope = this.root): boolean {
+    return this.repeats.hasKnownInstances(repeat, scope);
+  }
+
+  countBounds(repeat: Repetition, scope: Scope = this.root): Bounds {
+    return this.repeats.countBounds(repeat, scope);
+  }
+
+  private remember(expr: Expr, home: Scope): Outcome {
+    const outer = this.operands;
+    const operands: Operands = { unknown: false, mayFail: false, values: this.world.review && [] };
+    this.operands = operands;
+    if (this.recursion === 0) this.loopPasses = 0;
+    this.recursion++;
+    try {
+      const result = this.computeOrFail(expr, home);
+      const inDoubt = operands.unknown || (!(result instanceof EvaluationError) && !isKnown(result));
+      const outcome = { result, mayFail: operands.mayFail || (inDoubt && !onlyGathers(expr)) };
+      home.keep(expr, outcome);
+      return outcome;
+    } finally {
+      this.recursion--;
+      this.operands = outer;
+    }
+  }
+
+  private computeOrFail(expr: Expr, scope: Scope): Value | EvaluationError {
+    try {
+      const value = this.compute(expr, scope);
+      return this.world.review?.(expr, scope, value, this.operands.values ?? []) ?? value;
+    } catch (failure) {
+      if (failure instanceof Undecidable) return unknown();
+      const error = asEvaluationError(failure);
+      if (error.node && (error.node.site || !expr.site)) return error;
+      // A copy, because the failing node may be shared by steps on other lines.
+      return Object.assign(error.within(''), { node: expr });
+    }
+  }
+
+  private compute(expr: Expr, scope: Scope): Value {
+    const evaluate = (inner: Expr): Value => this.evaluate(inner, scope);
+    switch (expr.kind) {
+      case 'literal':
+        return literalValue(expr);
+      case 'template':
+        return concatenate(writtenParts(expr).map(evaluate));
+      case 'tuple':
+        return tupleValue(expr.items.map(evaluate));
+      case 'object':
+        return evaluateObject(
+          expr.keys.map((key) => (typeof key === 'string' ? stringValue(key) : evaluate(key))),
+          expr.values.map(evaluate),
+        );
+      case 'index':
+        return evaluateIndex(evaluate(expr.collection), evaluate(expr.key));
+      case 'operation':
+        return applyOperator(expr.operator, expr.operands.map(evaluate));
+      case 'conditional':
+        return evaluateConditional(this, expr, scope);
+      case 'call':
+        return evaluateCall(this, expr, scope);
+      case 'for':
+        return evaluateFor(this, expr, scope);
+      case 'bound':
+        return this.boundValue(expr, scope);
+      case 'reference':
+        return this.world.reference(expr, scope);
+      case 'instances':
+        return this.repeats.gather(expr, scope);
+      case 'instanceCount':
+        return this.repeats.count(expr.repeat, scope);
+      case 'assume':
+        return applyClaim(evaluate(expr.subject), expr.claim);
+      case 'raw':
+      case 'invalid':
+        return unknown();
+    }
+  }
+
+  private boundValue({ binder, part }: Bound, scope: Scope): Value {
+    const frame = scope.find(binder);
+    if (frame) return frame[part];
+    if (binder.kind !== 'loop') return this.repeats.anyInstance(binder, scope)[part];
+    const { result } = this.attempt(binder.collection, scope);
+    return result instanceof EvaluationError ? unknown() : anyItemOf(result)[part];
+  }
+
+  /** Evaluates the closed nodes under `top`, deepest first, so that no later call recurses past one. */
+  private warm(top: Expr): void {
+    if (this.root.recall(top)) return;
+    const entered = new Set<Expr>();
+    const pending = [{ expr: top, ready: false }];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const { expr, ready } = next;
+      if (this.root.recall(expr)) continue;
+      if (ready) this.remember(expr, this.root);
+      if (ready || entered.has(expr)) continue;
+      entered.add(expr);
+      if (expr.free.length === 0) pending.push({ expr, ready: true });
+      for (const inner of childrenOf(expr)) pending.push({ expr: inner, ready: false });
+      if ('repeat' in expr) pending.push({ expr: expr.repeat.source, ready: false });
+    }
+  }
+}
+
+function literalValue({ value }: Literal): Value {
+  if (value === null) return nullValue();
+  if (typeof value === 'string') return stringValue(value);
+  return typeof value === 'boolean' ? boolValue(value) : numberValue(value);
+}
+
+/** The node itself cannot fail, whatever its operands are. */
+function onlyGathers(expr: Expr): boolean {
+  return isLiteralCollection(expr) || expr.kind === 'reference' || expr.kind === 'bound';
+}

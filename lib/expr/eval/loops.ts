@@ -1,0 +1,133 @@
+import { toKey } from './access';
+import { deduplicated, upTo } from '../values/bounds';
+import { possibly } from './conditional';
+import { EvaluationError, recover, Undecidable } from '../values/evaluation-error';
+import { checkLoopPasses, leastPassesPerItem } from './loop-work';
+import type { Expr, For } from '../syntax/node';
+import { requireOperand } from './operators';
+import { Scope, type Context } from './scope';
+import { BOOL, DYNAMIC, NUMBER, STRING } from '../values/type';
+import type { Bounds, Value } from '../values/value';
+import { anyElementOf, boolValue, checkItemCount, entriesOf, failureAbout, familyOf, integerValue } from '../values';
+import { itemsOf, joinAll, lengthBounds, objectValue, sizeOf, stringValue, tupleValue, unknown } from '../values';
+
+export interface Item {
+  readonly key: Value;
+  readonly value: Value;
+}
+
+/** What one pass of a loop adds to the result. */
+interface Row {
+  readonly key: Value | undefined;
+  readonly value: Value;
+  /** The condition is known to hold. */
+  readonly certain: boolean;
+}
+
+export function evaluateFor(context: Context, expr: For, scope: Scope): Value {
+  const collection = context.evaluate(expr.loop.collection, scope);
+  if (collection.kind === 'null' || familyOf(collection) === 'primitive') {
+    throw failureAbout(collection, (shown) => `Cannot loop over ${shown}.`, { fix: 'Give a list, a set or a map.' });
+  }
+  const frameFor = ({ key, value }: Item): Scope => new Scope(expr.loop, key, value, scope);
+  const items = itemsIn(collection);
+  if (!items) return overUnknown(context, expr, frameFor(anyItemOf(collection)), lengthBounds(collection));
+  if (items.length === 0 && expr.condition) {
+    checkCondition(context, expr, expr.condition, frameFor({ key: unknown(), value: unknown() }));
+  }
+
+  if (items.length > 1) checkLoopPasses(items.length * leastPassesPerItem(context, expr, scope));
+  context.countLoopPasses(items.length);
+  const rows: Row[] = [];
+  let size = 0;
+  for (const item of items) {
+    const row = rowFor(context, expr, frameFor(item));
+    if (!row) continue;
+    rows.push(row);
+    checkItemCount((size += sizeOf(row.value)));
+  }
+  return expr.key ? objectFrom(expr, rows) : tupleFrom(expr, rows);
+}
+
+/** What holds for every key and value of a collection. */
+export function anyItemOf(collection: Value): Item {
+  const family = familyOf(collection);
+  const value = anyElementOf(collection);
+  if (family === 'sequence') return { key: anyIndexBelow(lengthBounds(collection)), value };
+  if (family === 'mapping') return { key: unknown(STRING, { notNull: true }), value };
+  return { key: family === 'set' ? value : unknown(), value };
+}
+
+export function anyIndexBelow({ max }: Bounds): Value {
+  return unknown(NUMBER, { notNull: true, range: { min: 0, max: Math.max(0, max - 1) } });
+}
+
+function itemsIn(collection: Value): Item[] | undefined {
+  const entries = entriesOf(collection);
+  if (entries) return [...entries].map(([key, value]) => ({ key: stringValue(key), value }));
+  const isSet = familyOf(collection) === 'set';
+  return itemsOf(collection)?.map((value, at) => ({ key: isSet ? value : integerValue(at), value }));
+}
+
+/** The engine tries the condition once on an unknown item, even if there are no items. */
+function checkCondition(context: Context, { loop }: For, condition: Expr, frame: Scope): void {
+  const result = recover(() => requireOperand(context.evaluate(condition, frame), BOOL));
+  if (result instanceof EvaluationError) throw condition.free.includes(loop) ? new Undecidable() : result;
+}
+
+function rowFor(context: Context, expr: For, frame: Scope): Row | undefined {
+  const condition = expr.condition ? requireOperand(context.evaluate(expr.condition, frame), BOOL) : boolValue(true);
+  if (condition.kind === 'bool' && !condition.value) return undefined;
+  const certain = condition.kind === 'bool';
+  const run = (step: () => Value): Value | EvaluationError => (certain ? step() : possibly(step));
+  const { key: keyExpr } = expr;
+  const key = keyExpr && run(() => toKey(context.evaluate(keyExpr, frame)));
+  const value = run(() => context.evaluate(expr.value, frame));
+  // An item on which the body fails is in no result.
+  return key instanceof EvaluationError || value instanceof EvaluationError ? undefined : { key, value, certain };
+}
+
+function overUnknown(context: Context, expr: For, frame: Scope, length: Bounds): Value {
+  let row: Row | undefined;
+  const run = (): Value => (row = rowFor(context, expr, frame))?.value ?? unknown();
+  const element = length.min > 0 ? run() : possibly(run);
+  if (element instanceof EvaluationError) return unknownResult(expr, upTo(length), undefined);
+  const kept = row?.certain ? length : upTo(length);
+  return unknownResult(expr, expr.grouped ? deduplicated(kept) : kept, element);
+}
+
+function tupleFrom(expr: For, rows: readonly Row[]): Value {
+  const values = rows.map(({ value }) => value);
+  const min = rows.filter(({ certain }) => certain).length;
+  return min === rows.length ? tupleValue(values) : unknownResult(expr, { min, max: rows.length }, joinAll(values));
+}
+
+function objectFrom(expr: For, rows: readonly Row[]): Value {
+  const groups = new Map<string, Value[]>();
+  let placed = 0;
+  for (const { key, value, certain } of rows) {
+    if (!certain || key?.kind !== 'string') continue;
+    const group = groups.get(key.value);
+    if (group && !expr.grouped) {
+      throw failureAbout(key, (shown) => `Two items give the same key, ${shown}.`, {
+        fix: 'Give each item a key of its own.',
+      });
+    }
+    if (group) group.push(value);
+    else groups.set(key.value, [value]);
+    placed++;
+  }
+  if (placed === rows.length) {
+    return objectValue([...groups].map(([key, group]) => [key, expr.grouped ? tupleValue(group) : group[0]!]));
+  }
+  // Without grouping, equal keys are an error, so every row that is kept counts.
+  const kept = rows.filter(({ certain }) => certain).length;
+  const min = expr.grouped ? Math.max(groups.size, Math.min(kept, 1)) : kept;
+  return unknownResult(expr, { min, max: groups.size + rows.length - placed }, joinAll(rows.map(({ value }) => value)));
+}
+
+function unknownResult({ key, grouped }: For, length: Bounds, value: Value | undefined): Value {
+  const group = { notNull: true, family: 'sequence', length: { min: 1, max: Infinity }, element: value } as const;
+  const element = key && grouped ? unknown(DYNAMIC, group) : value;
+  return unknown(DYNAMIC, { notNull: true, family: key ? 'mapping' : 'sequence', length, element });
+}

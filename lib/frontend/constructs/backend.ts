@@ -1,0 +1,40 @@
+import type { CallSite } from '../../diagnostics/call-site';
+import { object } from '../../expr/syntax/build';
+import type { Expr, ObjectExpr } from '../../expr/syntax/node';
+import { toProviderName, isIdentifier } from './names';
+import { checkOptions, type Report } from './problems';
+import { projectPath } from './tokens/fn';
+import { toExpr } from './tokens/input';
+
+/** Where a state is kept: any backend of the engine, such as `{ type: 's3', config: { bucket, key, region } }`. */
+export interface Backend {
+  readonly type: string;
+  /** Top-level names may be camelCase. The `path` of a `local` backend starts from the folder of `cdk.json`. */
+  readonly config?: Readonly<Record<string, unknown>>;
+}
+
+export interface BackendRecord {
+  readonly type: string;
+  readonly config: ReadonlyMap<string, Expr>;
+}
+
+const PATH_SETTINGS = ['path', 'workspace_dir'];
+
+export function readBackend(backend: Backend, site: CallSite, report: Report): BackendRecord {
+  const isObject = checkOptions(backend, ['type', 'config'], 'a backend', report);
+  if (isObject && !isIdentifier(backend.type)) {
+    report('This backend has no type.', "Write it as { type: 's3', config: { bucket: ..., key: ... } }.");
+  }
+  const { type, config = {} } = isObject ? backend : { type: 'local' };
+  const settings = Object.entries(config).flatMap(([given, value]): [string, Expr][] => {
+    if (value === undefined) return [];
+    const name = toProviderName(given);
+    const expr = toExpr(value, site, `backend.config.${given}`);
+    return [[name, type === 'local' && PATH_SETTINGS.includes(name) ? projectPath(expr) : expr]];
+  });
+  return { type, config: new Map(settings) };
+}
+
+export function configOf({ config }: BackendRecord): ObjectExpr {
+  return object([...config.keys()], [...config.values()]) as ObjectExpr;
+}

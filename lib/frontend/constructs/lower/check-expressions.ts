@@ -1,0 +1,91 @@
+import type { CallSite } from '../../../diagnostics/call-site';
+import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
+import { has, Trait, type Binder, type Expr } from '../../../expr/syntax/node';
+import { postOrder } from '../../../expr/syntax/walk';
+import type { BlockRecord } from '../block';
+import type { RepeatRecord } from '../repeat';
+import { addressingOf } from '../../../program/addressing';
+import { afterthoughtsOf, declarationOf, inputsOf, pathOf, recordOf } from '../../../program/program';
+import type { Contents } from './lower';
+
+type User = Parameters<typeof pathOf>[0] & { readonly site: CallSite };
+
+/** Reports the unusable values and the escaped tokens in every expression. Returns the repeats that have one. */
+export function checkExpressions(stacks: readonly Contents[], diagnostics: Diagnostic[]): Set<RepeatRecord> {
+  const withInvalid: Expr[] = [];
+  const check = (expr: Expr, user: User, repeat: RepeatRecord | undefined, selfAllowed = false): boolean => {
+    const before = withInvalid.length + diagnostics.length;
+    if (has(expr, Trait.invalid)) withInvalid.push(expr);
+    const escaped = expr.free.findLast((binder) => !(repeat?.chain as readonly Binder[] | undefined)?.includes(binder));
+    if (escaped) diagnostics.push(escape(expr, escaped, user));
+    if (has(expr, Trait.self) && !selfAllowed) {
+      const fix = "Use it only in a provisioner or a postcondition. Elsewhere, read another resource's attribute.";
+      diagnostics.push(error(user.site, `"${pathOf(user)}" uses self() where it has no meaning.`, fix));
+    }
+    return before === withInvalid.length + diagnostics.length;
+  };
+
+  const broken = new Set<RepeatRecord>();
+  for (const { record, blocks, repeats, providers, variables, outputs } of stacks) {
+    for (const setting of record.backend.config.values()) check(setting, record, undefined);
+    for (const repeat of repeats) if (!check(repeat.source, repeat, repeat.parent)) broken.add(repeat);
+    blocks.forEach((block) => {
+      for (const input of inputsOf(block)) check(input, block, block.repeat);
+      for (const input of afterthoughtsOf(block)) check(input, block, block.repeat, true);
+      checkDestroyProvisioners(block, diagnostics);
+    });
+    for (const user of [...providers, ...outputs]) for (const input of inputsOf(user)) check(input, user, undefined);
+    for (const variable of variables) {
+      for (const { condition, message } of variable.validations) {
+        check(condition, variable, undefined);
+        check(message, variable, undefined);
+      }
+    }
+  }
+  for (const node of postOrder(withInvalid, (expr) => has(expr, Trait.invalid))) {
+    if (node.kind === 'invalid') diagnostics.push(node.diagnostic);
+  }
+  return broken;
+}
+
+function escape(expr: Expr, binder: Binder, user: User): Diagnostic {
+  if (binder.kind === 'loop') {
+    return error(
+      user.site,
+      `"${pathOf(user)}" uses the item of a callback such as map() or filter(), outside that callback.`,
+      'The callback runs once, with a token. Return what you need from it; to build a resource for each item, use forEach().',
+    );
+  }
+  const repeat = recordOf(binder);
+  const [leaf] = postOrder([expr], (node) => node.free.includes(binder));
+  const block = leaf?.kind === 'reference' ? declarationOf(leaf.target) : undefined;
+  const what = block && leaf?.kind === 'reference' ? `${block.address}.${leaf.attribute}` : 'a token';
+  const example = repeat.kind === 'when' ? '.map((item) => item.id).orElse(null)' : '.map((item) => item.id)';
+  return error(
+    user.site,
+    `"${pathOf(user)}" uses ${what} from inside the ${repeat.kind} "${pathOf(repeat)}" (${repeat.site.source ?? '?'}), but stands outside it, where there is no one instance to read.`,
+    `Return it from the callback, and read every instance through what ${repeat.kind}() returns: ${example}. Or build "${user.construct.node.path.split('/').at(-1) ?? ''}" on the callback's scope.`,
+  );
+}
+
+/** When an instance is destroyed, the engine has nothing but the instance itself and its key. */
+function checkDestroyProvisioners(block: BlockRecord, diagnostics: Diagnostic[]): void {
+  for (const { atDestroy, args, connection = [] } of block.options.provisioners) {
+    if (!atDestroy) continue;
+    const hasPlainKey = block.repeat !== undefined && addressingOf(block.repeat).kind !== 'joined';
+    const nodes = postOrder([...args.values(), ...connection.values()], (node) => has(node, Trait.refers));
+    const isForbidden = (node: Expr): boolean => {
+      if (node.kind === 'reference') return node.target.kind !== 'self' && node.target.kind !== 'project';
+      if (node.kind === 'bound') return node.binder.kind !== 'loop' && (node.part === 'value' || !hasPlainKey);
+      return node.kind === 'instances' || node.kind === 'instanceCount';
+    };
+    if (!nodes.some(isForbidden)) continue;
+    diagnostics.push(
+      error(
+        block.site,
+        `A provisioner of "${pathOf(block)}" runs at destroy, when it can read only self() and the index or key of a single repeat.`,
+        "Store the value in an argument, such as a TerraformData's input, and read it back with self('output').",
+      ),
+    );
+  }
+}

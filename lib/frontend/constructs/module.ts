@@ -1,0 +1,69 @@
+import type { Construct } from 'constructs';
+import { CallSite } from '../../diagnostics/call-site';
+import { namingOf } from './arguments';
+import type { AttributeOptions } from './attributes';
+import type { BlockSpec } from './block';
+import type { ResourceOptions } from './options';
+import { checkOptions, fixedText, reporterFor } from './problems';
+import { providerRecordOf, type Provider, type ProviderRecord } from './provider';
+import { BlockConstruct } from './resource';
+import type { Token } from './tokens/types';
+
+export interface ModuleProps {
+  /** Anything that the engine takes. One that starts with `./` or `../` is relative to the folder of `cdk.json`. */
+  readonly source: string;
+  readonly version?: string;
+  /** By the module's own names for its variables. */
+  readonly inputs?: Readonly<Record<string, unknown>>;
+}
+
+export interface ModuleOptions extends Pick<ResourceOptions, 'dependsOn' | 'logicalId' | 'movedFrom'> {
+  /** By the name that the module uses, such as `aws` or `aws.west`. @default the stack's providers that have no alias */
+  readonly providers?: Readonly<Record<string, Provider>>;
+}
+
+export interface ModuleCall {
+  readonly source: string;
+  readonly version: string | undefined;
+  readonly providers: ReadonlyMap<string, ProviderRecord>;
+}
+
+const AS_WRITTEN = namingOf(false);
+const RESERVED = ['source', 'version', 'providers'];
+const OPTIONS = ['providers', 'dependsOn', 'logicalId', 'movedFrom'];
+
+/** A call of an existing module. Its outputs are late, as a resource's attributes are. */
+export class Module extends BlockConstruct {
+  constructor(scope: Construct, id: string, props: ModuleProps, options: ModuleOptions = {}) {
+    const { providers = {}, ...rest } = options;
+    const call = { source: '', version: undefined as string | undefined, providers: new Map<string, ProviderRecord>() };
+    const spec: BlockSpec = { kind: 'resource', type: 'module', naming: AS_WRITTEN, call };
+    const known = Object.fromEntries(Object.entries(rest).filter(([name]) => OPTIONS.includes(name)));
+    const site = new CallSite(new.target);
+    super(scope, id, spec, (props as ModuleProps | undefined)?.inputs ?? {}, known, site);
+
+    const report = reporterFor(this, site);
+    checkOptions(options, OPTIONS, 'the options of a Module', report);
+    if (!checkOptions(props, ['source', 'version', 'inputs'], "a Module's props (its variables go in inputs)", report))
+      return;
+    call.source = fixedText(props.source, "A module's source", report) ?? '';
+    call.version = fixedText(props.version, "A module's version", report);
+    if (!(props as Partial<ModuleProps>).source)
+      report('This Module has no source.', "Give one, such as { source: './modules/network' }.");
+    if (call.version !== undefined && /^\.\.?[/\\]/.test(call.source))
+      report('A local module has no version.', 'Remove the version.');
+    for (const name of RESERVED.filter((reserved) => Object.hasOwn(props.inputs ?? {}, reserved))) {
+      report(`No module can have an input named "${name}".`, 'Move it out of inputs.');
+    }
+    for (const [name, provider] of Object.entries(providers)) {
+      const record = providerRecordOf(provider);
+      if (record) call.providers.set(name, record);
+      else report(`providers.${name} is not a Provider.`, 'Pass what new Provider() gave.');
+    }
+  }
+
+  /** By the module's own name for it. */
+  output<T = unknown>(name: string, options?: AttributeOptions): Token<T> {
+    return this.attr(name, options);
+  }
+}

@@ -1,0 +1,182 @@
+import { Dependable, type IDependable } from 'constructs';
+import type { CallSite } from '../../diagnostics/call-site';
+import type { Expr } from '../../expr/syntax/node';
+import { namingOf, readArguments, type Naming } from './arguments';
+import { parseAddress, parseAttributePath, type Address } from './addresses';
+import { isIdentifier } from './names';
+import type { Condition, Lifecycle, Move, Provisioner, ResourceOptions } from './options';
+import { checkOptions, fixedFlag, fixedList, fixedText, type Report } from './problems';
+import { providerRecordOf, type ProviderRecord } from './provider';
+import { toExpr } from './tokens/input';
+import { exprOf, isToken } from './tokens/token';
+
+export interface ConditionRecord {
+  readonly condition: Expr;
+  readonly message: Expr;
+}
+
+export interface ProvisionerRecord {
+  readonly type: string;
+  readonly atDestroy: boolean;
+  readonly continuesOnFailure: boolean;
+  readonly args: ReadonlyMap<string, Expr>;
+  readonly connection: ReadonlyMap<string, Expr> | undefined;
+}
+
+export interface MoveRecord {
+  readonly from: Address;
+  readonly key: string | number | undefined;
+}
+
+/** A block's options, checked, with their inputs as expressions. */
+export interface OptionsRecord {
+  readonly provider?: ProviderRecord | undefined;
+  readonly createBeforeDestroy?: boolean | undefined;
+  readonly preventDestroy?: boolean | undefined;
+  readonly ignoreChanges?: 'all' | readonly string[] | undefined;
+  readonly replaceTriggeredBy: readonly (IDependable | Expr)[];
+  readonly preconditions: readonly ConditionRecord[];
+  readonly postconditions: readonly ConditionRecord[];
+  readonly provisioners: readonly ProvisionerRecord[];
+  readonly importId?: Expr | undefined;
+  readonly moves: readonly MoveRecord[];
+}
+
+export const NO_OPTIONS: OptionsRecord = {
+  replaceTriggeredBy: [],
+  preconditions: [],
+  postconditions: [],
+  provisioners: [],
+  moves: [],
+};
+
+export interface Owner {
+  readonly kind: 'resource' | 'data';
+  readonly type: string;
+  readonly naming: Naming;
+  readonly site: CallSite;
+  readonly report: Report;
+}
+
+const DATA_OPTIONS = ['dependsOn', 'provider', 'lifecycle', 'logicalId'];
+const DATA_LIFECYCLE = ['preconditions', 'postconditions'];
+const ALLOWED = {
+  data: { options: DATA_OPTIONS, lifecycle: DATA_LIFECYCLE, owner: 'a data source' },
+  resource: {
+    options: [...DATA_OPTIONS, 'provisioners', 'importId', 'movedFrom'],
+    lifecycle: ['createBeforeDestroy', 'preventDestroy', 'ignoreChanges', 'replaceTriggeredBy', ...DATA_LIFECYCLE],
+    owner: 'a resource',
+  },
+};
+const PROVISIONER_NAMING = namingOf(true);
+
+export function readOptions(options: ResourceOptions, owner: Owner): OptionsRecord {
+  const { site, report } = owner;
+  const allowed = ALLOWED[owner.kind];
+  if (!checkOptions(options, allowed.options, `the options of ${allowed.owner}`, report)) return NO_OPTIONS;
+  const { provider, importId, movedFrom = [], lifecycle: given = {} } = options;
+  const isUsable = checkOptions(given, allowed.lifecycle, `the lifecycle of ${allowed.owner}`, report);
+  const lifecycle = isUsable ? given : {};
+  const providerRecord = provider && providerRecordOf(provider);
+  if (provider && !providerRecord) report('The option "provider" is not a Provider.', 'Pass what new Provider() gave.');
+  const moves = (Array.isArray(movedFrom) ? movedFrom : [movedFrom]) as readonly Move[];
+  return {
+    provider: providerRecord,
+    createBeforeDestroy: fixedFlag(lifecycle.createBeforeDestroy, 'createBeforeDestroy', report),
+    preventDestroy: fixedFlag(lifecycle.preventDestroy, 'preventDestroy', report),
+    ignoreChanges: readIgnored(lifecycle.ignoreChanges, owner),
+    replaceTriggeredBy: fixedList(lifecycle.replaceTriggeredBy, 'replaceTriggeredBy', report).flatMap<
+      IDependable | Expr
+    >((trigger) => (isToken(trigger) ? exprOf(trigger) : readDependencies([trigger], 'replaceTriggeredBy', report))),
+    preconditions: readConditions(lifecycle.preconditions, 'preconditions', site, report),
+    postconditions: readConditions(lifecycle.postconditions, 'postconditions', site, report),
+    provisioners: fixedList(options.provisioners, 'provisioners', report).flatMap((one) => readProvisioner(one, owner)),
+    importId: importId === undefined || importId === null ? undefined : toExpr(importId, site, 'importId'),
+    moves: moves.flatMap((move) => readMove(move, owner)),
+  };
+}
+
+export function readDependencies(given: readonly unknown[] | undefined, what: string, report: Report): IDependable[] {
+  const items = fixedList(given, what, report);
+  const usable = items.filter(isDependable);
+  if (usable.length < items.length) {
+    report(
+      `${what} holds something that is not a resource, a construct or a repeat.`,
+      'Pass the resource itself, not one of its attributes or its name.',
+    );
+  }
+  return usable;
+}
+
+function isDependable(item: unknown): item is IDependable {
+  try {
+    return !isToken(item) && Array.isArray(Dependable.of(item as IDependable).dependencyRoots);
+  } catch {
+    return false;
+  }
+}
+
+export function readConditions(
+  given: readonly Condition[] | undefined,
+  what: string,
+  site: CallSite,
+  report: Report,
+): ConditionRecord[] {
+  return fixedList(given, what, report)
+    .filter((check) => checkOptions(check, ['condition', 'message'], `each of ${what}`, report))
+    .map((check) => ({
+      condition: toExpr(check.condition, site, `${what}.condition`),
+      message: toExpr(check.message, site, `${what}.message`),
+    }));
+}
+
+function readIgnored(given: Lifecycle['ignoreChanges'], { naming, report }: Owner): OptionsRecord['ignoreChanges'] {
+  if (given === undefined || given === 'all') return given;
+  return fixedList(given, 'ignoreChanges', report).flatMap((item) => {
+    const text = fixedText(item, 'Each of ignoreChanges', report);
+    const path = text === undefined ? [] : parseAttributePath(text, naming);
+    if (path !== undefined) return path;
+    report(
+      `${JSON.stringify(text)} in ignoreChanges does not name an argument.`,
+      `Write a name, or a path such as tags.Name, tags["my key"] or rule[0].port.`,
+    );
+    return [];
+  });
+}
+
+function readProvisioner(given: Provisioner | undefined, { site, report }: Owner): ProvisionerRecord[] {
+  if (isToken(given) || !isIdentifier(given?.type)) {
+    report('This provisioner has no type.', "Write it as { type: 'local-exec', command: ... }.");
+    return [];
+  }
+  const { type, when = 'create', onFailure = 'fail', connection, ...args } = given;
+  if (!['create', 'destroy'].includes(when) || !['fail', 'continue'].includes(onFailure)) {
+    report(
+      'This provisioner has a "when" or an "onFailure" that the engine does not know.',
+      "Give when as 'create' or 'destroy', and onFailure as 'fail' or 'continue'.",
+    );
+  }
+  return [
+    {
+      type,
+      atDestroy: when === 'destroy',
+      continuesOnFailure: onFailure === 'continue',
+      args: readArguments(args, PROVISIONER_NAMING, site, report),
+      connection: connection && readArguments(connection, PROVISIONER_NAMING, site, report),
+    },
+  ];
+}
+
+function readMove(move: Move, { type, report }: Owner): MoveRecord[] {
+  if (typeof move !== 'string' && !checkOptions(move, ['from', 'key'], 'movedFrom', report)) return [];
+  const { from, key } = typeof move === 'string' ? { from: move, key: undefined } : move;
+  const text = fixedText(from, 'movedFrom', report);
+  const address = text === undefined ? undefined : parseAddress(text, type);
+  if (address)
+    return [{ from: address, key: typeof key === 'number' ? key : fixedText(key, 'The key of a move', report) }];
+  report(
+    `movedFrom cannot read ${JSON.stringify(text ?? '')} as a construct path or an address.`,
+    `Write the former path below the stack, such as 'network/subnet', or the former address, such as '${type}.old'.`,
+  );
+  return [];
+}

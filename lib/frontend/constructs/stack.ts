@@ -1,0 +1,66 @@
+import { Construct, type IConstruct } from 'constructs';
+import { CallSite } from '../../diagnostics/call-site';
+import { refuse } from '../../diagnostics/diagnostic';
+import { readBackend, type Backend, type BackendRecord } from './backend';
+import { checkedScope, enclosingStack, isInCallback, registerStack } from './placement';
+import { checkOptions, reporterFor } from './problems';
+
+export interface StackProps {
+  /** @default `terraform.<stack>.tfstate` beside `cdk.json` */
+  readonly backend?: Backend;
+}
+
+export interface StackRecord {
+  readonly construct: Stack;
+  readonly name: string;
+  readonly backend: BackendRecord;
+  readonly site: CallSite;
+  blocksMade: number;
+}
+
+/** It names a folder and a state file, and is typed on the command line. */
+const STACK_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,199}$/u;
+
+/** One root of the engine, with one state. */
+export class Stack extends Construct {
+  /** The stack that holds a construct. */
+  static of(construct: IConstruct): Stack {
+    return enclosingStack(construct).construct;
+  }
+
+  /** Its construct path, joined with `_`. */
+  readonly stackName: string;
+
+  constructor(scope: Construct, id: string, props: StackProps = {}) {
+    super(checkedScope(scope, id), id);
+    const site = new CallSite(new.target);
+    const report = reporterFor(this, site);
+    if (scope.node.scopes.some((outer) => outer instanceof Stack)) {
+      refuse(`The stack "${id}" is inside another stack.`, 'Create it on the app: new Stack(app, ...).');
+    }
+    if (isInCallback()) {
+      report(
+        `The stack "${id}" is created in the callback of a repeat, which runs only once.`,
+        'Stacks are known at synthesis: create them in an ordinary loop.',
+      );
+    }
+    const name = this.node.path.replaceAll('/', '_').normalize();
+    if (!STACK_NAME.test(name)) {
+      report(`"${name}" cannot name a stack's folder and state.`, 'Use up to 200 letters, digits, "_", "-" and ".".');
+    }
+    // A subclass usually passes on its own props as well.
+    if (new.target === Stack) checkOptions(props, ['backend'], 'the props of a Stack', report);
+    const given = props.backend;
+    const stateFile = { path: `terraform.${name}.tfstate`, workspace_dir: `terraform.${name}.tfstate.d` };
+    // The engine's own default would put the state inside cdk.out, which must stay safe to delete.
+    const hasNoPath = given === undefined || (given.type === 'local' && given.config?.path === undefined);
+    const backend = hasNoPath ? { ...given, type: 'local', config: { ...given?.config, ...stateFile } } : given;
+    this.stackName = name;
+    registerStack({ construct: this, name, backend: readBackend(backend, site, report), site, blocksMade: 0 });
+  }
+
+  /** Deploys this stack after another, though it reads nothing from it. A reference does this by itself. */
+  addDependency(other: Stack): void {
+    this.node.addDependency(other);
+  }
+}

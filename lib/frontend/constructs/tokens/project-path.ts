@@ -1,0 +1,25 @@
+import { call, conditional, literal, operation, or, reference, template } from '../../../expr/syntax/build';
+import type { Expr, Referent } from '../../../expr/syntax/node';
+import { STRING } from '../../../expr/values/type';
+
+/** The folder of `cdk.json`. The engine runs in the stack's folder, so only the emitter knows the way there. */
+export const PROJECT: Referent = { kind: 'project', repeat: undefined };
+
+const PROJECT_FOLDER = reference(PROJECT, '', { type: STRING });
+/** From the root, the home folder or a drive. Valid in JavaScript and in RE2. */
+const ROOTED = /^(?:[/\\~]|[A-Za-z]:[/\\])/;
+
+/** The path, with a relative one starting at the folder of `cdk.json`. */
+export function projectPath(path: Expr): Expr {
+  const start = path.kind === 'template' ? path.parts[0] : path;
+  if (start === PROJECT_FOLDER) return path;
+  const inProject = template([PROJECT_FOLDER, literal('/'), path], path.site);
+  if (start?.kind === 'literal') return ROOTED.test(String(start.value)) ? path : inProject;
+  const roots = call('length', [call('regexall', [literal(ROOTED.source), path], path.site)]);
+  // An attribute such as an archive's `output_path` gives back a path that was resolved already.
+  const isResolved = or(
+    operation('>', [roots, literal(0)]),
+    call('startswith', [path, template([PROJECT_FOLDER, literal('/')])]),
+  );
+  return conditional(isResolved, path, inProject, path.site);
+}

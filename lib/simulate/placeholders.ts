@@ -1,0 +1,158 @@
+import type { Scope } from '../expr/eval/evaluate';
+import type { Expr, Reference } from '../expr/syntax/node';
+import { toPlain, type Plain } from '../expr/eval/plain';
+import type { Unknown, Value } from '../expr/values/value';
+import { isKnown, isMapping, isSequence, membersOf, show } from '../expr/values';
+import { formatAddress } from '../frontend/constructs/addresses';
+import { pathOf, recordOf } from '../program/program';
+
+/** An attribute or a variable, or a part of one: something that could simply be given. */
+export interface Source {
+  readonly node: Reference;
+  /** The instance of the block, where it is repeated. */
+  readonly scope: Scope;
+  readonly steps: readonly (string | number)[];
+}
+
+/** Where an unknown comes from. */
+export interface Placeholder {
+  readonly text: string;
+  readonly node: Expr;
+  readonly operands: readonly Value[];
+  readonly source?: Source;
+  /** `text` is the string itself, with a placeholder for each unknown part. */
+  readonly isText?: boolean;
+}
+
+const LONGEST_TEXT = 240;
+const LONGEST_TEMPLATE = 100_000;
+const DEEPEST_INLINE = 2;
+const MOST_INLINE = 4;
+const NAME = /^[A-Za-z_][\w-]*$/;
+const CAST = new Set(['sensitive', 'nonsensitive', 'tostring']);
+
+export const formatStep = (step: string | number): string =>
+  typeof step === 'string' && NAME.test(step) ? `.${step}` : formatAddress({ resource: '', key: step });
+
+/** Names the unknowns of one evaluation after what they are made from, such as `<upper(aws_vpc.main.id)>`. */
+export class Placeholders {
+  private readonly named = new WeakMap<Value, Placeholder>();
+
+  of(value: Value): Placeholder | undefined {
+    return this.named.get(value);
+  }
+
+  /** A copy, since the evaluator may use one unknown for many values. */
+  name(value: Unknown, placeholder: Placeholder): Unknown {
+    const copy = { ...value };
+    this.named.set(copy, placeholder);
+    return copy;
+  }
+
+  /** To be called on the value of every node, as `World.review`. */
+  review(node: Expr, value: Value, operands: readonly Value[]): Value {
+    if (isKnown(value) || this.named.has(value)) return value;
+    if (value.kind !== 'unknown') {
+      if (node.kind === 'call' || node.kind === 'conditional') this.nameMembers(value, node, operands);
+      return value;
+    }
+    const [first, second] = operands;
+    const outer = first && this.named.get(first);
+    if (outer && (node.kind === 'assume' || (node.kind === 'call' && CAST.has(node.name))))
+      return this.name(value, outer);
+    const step =
+      second?.kind === 'string' ? second.value : second?.kind === 'number' ? second.value.toNumber() : undefined;
+    if (node.kind === 'index' && outer?.source && step !== undefined) return this.part(value, outer, step);
+    if (node.kind === 'call' && node.name === 'jsonencode' && first && first.kind !== 'unknown') {
+      return this.name(value, { text: JSON.stringify(this.render(first)), node, operands, isText: true });
+    }
+    const text = this.describe(node, operands);
+    if (node.kind === 'template' && text.length <= LONGEST_TEMPLATE)
+      return this.name(value, { text, node, operands, isText: true });
+    return this.name(value, {
+      text: text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text,
+      node,
+      operands,
+    });
+  }
+
+  /** An item or a field of an attribute. */
+  part(value: Unknown, { text, node, source }: Placeholder, step: string | number): Unknown {
+    const inner = source && { ...source, steps: [...source.steps, step] };
+    return this.name(value, { text: text + formatStep(step), node, operands: [], ...(inner && { source: inner }) });
+  }
+
+  /** Plain data, with a string in the place of each unknown. */
+  render(value: Value): Plain {
+    if (isKnown(value)) return toPlain(value);
+    if (isSequence(value)) return value.items.map((item) => this.render(item));
+    if (isMapping(value)) return Object.fromEntries([...value.entries].map(([key, item]) => [key, this.render(item)]));
+    const placeholder = this.named.get(value);
+    return placeholder?.isText ? placeholder.text : `<${placeholder?.text ?? 'unknown'}>`;
+  }
+
+  private nameMembers(collection: Value, node: Expr, operands: readonly Value[]): void {
+    let text: string | undefined;
+    const visit = (value: Value): void => {
+      if (isKnown(value)) return;
+      if (isSequence(value) || isMapping(value)) membersOf(value).forEach(visit);
+      else if (!this.named.has(value))
+        this.named.set(value, { text: (text ??= `an item of ${this.describe(node, operands)}`), node, operands });
+    };
+    visit(collection);
+  }
+
+  private describe(node: Expr, operands: readonly Value[]): string {
+    const parts = (): string[] => operands.map((operand) => this.inline(operand));
+    const first = operands[0] ? this.inline(operands[0]) : '…';
+    switch (node.kind) {
+      case 'template':
+        return operands
+          .map((part) =>
+            part.kind === 'string' ? part.value : part.kind === 'unknown' ? (this.render(part) as string) : show(part),
+          )
+          .join('');
+      case 'call':
+        return `${node.name}(${parts().join(', ')})`;
+      case 'index':
+        return `${first}${operands[1]?.kind === 'string' ? formatStep(operands[1].value) : `[${parts()[1] ?? ''}]`}`;
+      case 'operation':
+        return operands.length === 2
+          ? `(${parts().join(` ${node.operator} `)})`
+          : `${node.operator === '!' ? '!' : '-'}${first}`;
+      case 'conditional':
+        return `(${first} ? ${parts().slice(1, 3).join(' : ')})`;
+      case 'for':
+        return `${node.condition ? 'filter' : 'map'}(${first})`;
+      case 'instances':
+        return `the instances of ${pathOf(recordOf(node.repeat))}`;
+      case 'instanceCount':
+        return `the length of ${pathOf(recordOf(node.repeat))}`;
+      case 'bound':
+        if (node.binder.kind === 'loop') return `an item of ${first}`;
+        return `the ${node.binder.kind === 'count' ? 'index' : node.part} of ${pathOf(recordOf(node.binder))}`;
+      default:
+        return node.kind === 'raw' ? node.parts.map((part) => (typeof part === 'string' ? part : '…')).join('') : first;
+    }
+  }
+
+  private inline(value: Value, depth = 0): string {
+    if (isKnown(value)) return show(value);
+    if (value.kind !== 'unknown') return depth < DEEPEST_INLINE ? this.inlineMembers(value, depth + 1) : '…';
+    const placeholder = this.named.get(value);
+    return placeholder?.isText ? `"${placeholder.text}"` : (placeholder?.text ?? '…');
+  }
+
+  private inlineMembers(value: Value, depth: number): string {
+    const members = isMapping(value)
+      ? [...value.entries]
+      : isSequence(value)
+        ? value.items.map((item) => ['', item] as const)
+        : [];
+    const shown = members
+      .slice(0, MOST_INLINE)
+      .map(([key, member]) => (key && `${key}: `) + this.inline(member, depth));
+    const text = [...shown, ...(members.length > shown.length ? ['…'] : [])].join(', ');
+    return isMapping(value) ? `{${text}}` : `[${text}]`;
+  }
+}
