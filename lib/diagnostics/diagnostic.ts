@@ -1,4 +1,5 @@
 import { CallSite } from './call-site';
+import type { Site } from './site';
 
 /** One thing that is wrong: its place, its cause and its fix. Plain data, so it can cross a process boundary. */
 export interface Diagnostic {
@@ -12,10 +13,10 @@ export interface Diagnostic {
   readonly fix: string;
 }
 
-type Place = CallSite | string | undefined;
+type Place = Site | string | undefined;
 
 export function error(place: Place, message: string, fix: string, details?: readonly string[]): Diagnostic {
-  const source = place instanceof CallSite ? place.source : place;
+  const source = typeof place === 'object' ? place.source : place;
   return { severity: 'error', ...(source && { source }), message, ...(details && { details }), fix };
 }
 

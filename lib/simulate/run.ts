@@ -3,7 +3,7 @@ import { reference } from '../expr/syntax/build';
 import type { Scope } from '../expr/eval/evaluate';
 import { EvaluationError } from '../expr/values/evaluation-error';
 import { has, Trait, type Expr } from '../expr/syntax/node';
-import type { CallSite } from '../diagnostics/call-site';
+import type { Site } from '../diagnostics/site';
 import { formatAddress } from '../frontend/constructs/addresses';
 import type { BlockRecord } from '../frontend/constructs/block';
 import { toMemberName } from '../frontend/constructs/names';
@@ -66,7 +66,7 @@ export class Run {
   }
 
   /** The lines of the computed tokens that were given a value but that nothing has read. */
-  unusedValues(): CallSite[] {
+  unusedValues(): Site[] {
     return [...this.world.unused].flatMap((expr) => expr.site ?? []);
   }
 
@@ -175,7 +175,7 @@ export class Run {
     };
   }
 
-  private check(conditions: readonly ConditionRecord[], subject: string, site: CallSite, scope: Scope): void {
+  private check(conditions: readonly ConditionRecord[], subject: string, site: Site, scope: Scope): void {
     for (const { condition, message } of conditions) {
       if (this.attempt(subject, site, condition, scope) !== false) continue;
       this.report(
@@ -186,7 +186,7 @@ export class Run {
     }
   }
 
-  private attempt(subject: string, site: CallSite, expr: Expr, scope: Scope): unknown {
+  private attempt(subject: string, site: Site, expr: Expr, scope: Scope): unknown {
     try {
       return this.valueOf(expr, scope);
     } catch (failure) {
@@ -198,7 +198,7 @@ export class Run {
     }
   }
 
-  private reportFailure(subject: string, site: CallSite, expr: Expr, failure: unknown): void {
+  private reportFailure(subject: string, site: Site, expr: Expr, failure: unknown): void {
     if (!(failure instanceof EvaluationError)) throw failure;
     this.breaksClaim ||= failure.node?.kind === 'assume';
     const place = failure.node?.site ?? site;
@@ -209,7 +209,7 @@ export class Run {
     this.report(place, `${subject} cannot be computed. ${cause}`, failure.fix);
   }
 
-  private report(site: CallSite, message: string, fix: string): void {
+  private report(site: Site, message: string, fix: string): void {
     this.diagnostics.push(error(site, message, fix));
   }
 }

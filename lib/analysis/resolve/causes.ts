@@ -1,4 +1,4 @@
-import type { CallSite } from '../../diagnostics/call-site';
+import type { Site } from '../../diagnostics/site';
 import { demandKey, isMetByPrimitiveType, ANY, within, type Demand } from '../../expr/flow/demand';
 import { needsOf, type Need } from '../../expr/flow/needs';
 import { NEVER_KNOWN } from '../../expr/functions/opaque';
@@ -13,7 +13,7 @@ import { declarationOf, pathOf, repeatReadBy } from '../../program/program';
 export type Cause =
   | { readonly kind: 'plan' | 'upstream' | 'secret'; readonly label: string }
   | { readonly kind: 'apply'; readonly label: string; readonly block: BlockRecord }
-  | { readonly kind: 'never'; readonly label: string; readonly site: CallSite | undefined };
+  | { readonly kind: 'never'; readonly label: string; readonly site: Site | undefined };
 
 /** What has been worked out already, for the things that an expression may read. */
 export interface Settled {

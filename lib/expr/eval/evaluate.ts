@@ -3,6 +3,9 @@ import { applyClaim } from './claims';
 import { evaluateConditional } from './conditional';
 import { asEvaluationError, EvaluationError, Undecidable } from '../values/evaluation-error';
 import { evaluateCall } from './call';
+import type { Files } from './files';
+import { evaluateLogic } from './logic';
+import { splatItems } from './splat';
 import { checkLoopPasses } from './loop-work';
 import { anyItemOf, evaluateFor } from './loops';
 import { childrenOf, type Bound, type Expr, type Literal, type Reference, type Repetition } from '../syntax/node';
@@ -19,6 +22,8 @@ export { Scope };
 export interface World {
   /** `scope.find(node.target.repeat)` is the instance meant, or undefined for any instance. */
   reference(node: Reference, scope: Scope): Value;
+  /** Without it, every function that reads a file gives an unknown. */
+  readonly files?: Files | undefined;
   /** Sees each node's value once, with all the values that went into it, and may put another in its place. */
   review?(node: Expr, scope: Scope, value: Value, operands: readonly Value[]): Value;
 }
@@ -93,7 +98,9 @@ export class Evaluator implements Context {
     try {
       const result = this.computeOrFail(expr, home);
       const inDoubt = operands.unknown || (!(result instanceof EvaluationError) && !isKnown(result));
-      const outcome = { result, mayFail: operands.mayFail || (inDoubt && !onlyGathers(expr)) };
+      // What a name stands for is computed by itself, so `try` around the name cannot catch its failure.
+      const mayFail = expr.kind !== 'reference' && (operands.mayFail || (inDoubt && !onlyGathers(expr)));
+      const outcome = { result, mayFail };
       home.keep(expr, outcome);
       return outcome;
     } finally {
@@ -132,6 +139,7 @@ export class Evaluator implements Context {
       case 'index':
         return evaluateIndex(evaluate(expr.collection), evaluate(expr.key));
       case 'operation':
+        if (expr.operator === '&&' || expr.operator === '||') return evaluateLogic(this, expr, scope);
         return applyOperator(expr.operator, expr.operands.map(evaluate));
       case 'conditional':
         return evaluateConditional(this, expr, scope);
@@ -160,7 +168,9 @@ export class Evaluator implements Context {
     if (frame) return frame[part];
     if (binder.kind !== 'loop') return this.repeats.anyInstance(binder, scope)[part];
     const { result } = this.attempt(binder.collection, scope);
-    return result instanceof EvaluationError ? unknown() : anyItemOf(result)[part];
+    return result instanceof EvaluationError
+      ? unknown()
+      : anyItemOf(binder.isSplat ? splatItems(result) : result)[part];
   }
 
   /** Evaluates the closed nodes under `top`, deepest first, so that no later call recurses past one. */
@@ -189,5 +199,5 @@ function literalValue({ value }: Literal): Value {
 
 /** The node itself cannot fail, whatever its operands are. */
 function onlyGathers(expr: Expr): boolean {
-  return isLiteralCollection(expr) || expr.kind === 'reference' || expr.kind === 'bound';
+  return isLiteralCollection(expr) || expr.kind === 'bound';
 }

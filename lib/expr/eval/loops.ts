@@ -4,6 +4,7 @@ import { possibly } from './conditional';
 import { EvaluationError, recover, Undecidable } from '../values/evaluation-error';
 import { checkLoopPasses, leastPassesPerItem } from './loop-work';
 import type { Expr, For } from '../syntax/node';
+import { asSplatResult, splatItems } from './splat';
 import { requireOperand } from './operators';
 import { Scope, type Context } from './scope';
 import { BOOL, DYNAMIC, NUMBER, STRING } from '../values/type';
@@ -26,6 +27,13 @@ interface Row {
 
 export function evaluateFor(context: Context, expr: For, scope: Scope): Value {
   const collection = context.evaluate(expr.loop.collection, scope);
+  if (!expr.loop.isSplat) return loopOver(collection, context, expr, scope);
+  const items = splatItems(collection);
+  const ofItem = (item: Value): Value => context.evaluate(expr.value, new Scope(expr.loop, unknown(), item, scope));
+  return asSplatResult(loopOver(items, context, expr, scope), items, ofItem);
+}
+
+function loopOver(collection: Value, context: Context, expr: For, scope: Scope): Value {
   if (collection.kind === 'null' || familyOf(collection) === 'primitive') {
     throw failureAbout(collection, (shown) => `Cannot loop over ${shown}.`, { fix: 'Give a list, a set or a map.' });
   }

@@ -1,4 +1,4 @@
-import type { CallSite } from '../../diagnostics/call-site';
+import type { Site as UserSite } from '../../diagnostics/site';
 import { error, type Diagnostic } from '../../diagnostics/diagnostic';
 import { LIMITS } from '../values/limits';
 import { childrenOf, Trait } from './node';
@@ -18,9 +18,13 @@ const REFERENT_TRAITS = {
   variable: 0,
   project: 0,
   address: 0,
+  unbound: 0,
+  local: 0,
+  environment: 0,
+  undeclared: 0,
 };
 
-type Site = CallSite | undefined;
+type Site = UserSite | undefined;
 
 export function literal(value: Literal['value']): Expr {
   const size = typeof value === 'string' ? 1 + Math.floor(value.length / CHARACTERS_PER_NODE) : 1;
@@ -61,8 +65,8 @@ export function call(name: string, args: readonly Expr[], site?: Site, spread = 
   return name === 'nonsensitive' ? { ...node, traits: node.traits & ~Trait.sensitive } : node;
 }
 
-export function loopOver(collection: Expr): Loop {
-  return { kind: 'loop', collection };
+export function loopOver(collection: Expr, isSplat = false): Loop {
+  return { kind: 'loop', collection, isSplat };
 }
 
 export interface ForParts {

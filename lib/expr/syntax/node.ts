@@ -1,4 +1,4 @@
-import type { CallSite } from '../../diagnostics/call-site';
+import type { Site } from '../../diagnostics/site';
 import type { Diagnostic } from '../../diagnostics/diagnostic';
 import type { Type } from '../values/type';
 
@@ -49,7 +49,7 @@ export interface Summary {
   readonly size: number;
   readonly depth: number;
   /** The user's line that made this node, where it is a step worth pointing at. */
-  readonly site: CallSite | undefined;
+  readonly site: Site | undefined;
 }
 
 export interface Literal extends Summary {
@@ -82,8 +82,9 @@ export interface Index extends Summary {
   readonly key: Expr;
 }
 
-/** There is no `&&` or `||`: engines differ on whether they short-circuit, so a conditional stands in for both. */
-export type Operator = '+' | '-' | '*' | '/' | '%' | '==' | '!=' | '<' | '<=' | '>' | '>=' | '!' | 'negate';
+/** Only HCL has `&&` and `||`. OpenTofu 1.9 does not short-circuit them, so tokens use a conditional for both. */
+export type Operator =
+  '+' | '-' | '*' | '/' | '%' | '==' | '!=' | '<' | '<=' | '>' | '>=' | '!' | 'negate' | '&&' | '||';
 
 export interface Operation extends Summary {
   readonly kind: 'operation';
@@ -180,6 +181,8 @@ export type Binder = Loop | Repetition;
 export interface Loop {
   readonly kind: 'loop';
   readonly collection: Expr;
+  /** `collection[*]`, which also takes a single value or a null, and gives a list for a list or a set. */
+  readonly isSplat: boolean;
 }
 
 /** A `count`, `forEach` or `when`, as expressions see it. */
@@ -200,9 +203,22 @@ export interface Repetition {
  * by the emitter alone: the reference's `attribute` is then the whole address, such as `local.zones`.
  */
 export interface Referent {
-  readonly kind: 'resource' | 'data' | 'variable' | 'project' | 'self' | 'address';
+  readonly kind:
+    | 'resource'
+    | 'data'
+    | 'variable'
+    | 'project'
+    | 'self'
+    | 'address'
+    | 'unbound'
+    | 'local'
+    | 'environment'
+    | 'undeclared';
   readonly repeat: Repetition | undefined;
 }
+
+/** What the parser points a name at, such as `var` or `aws_vpc`. The name is the reference's `attribute`. */
+export const UNBOUND: Referent = { kind: 'unbound', repeat: undefined };
 
 /** The nested blocks of a block, by the provider's name. */
 export interface BlockLayout extends ReadonlyMap<string, BlockLayout> {

@@ -16,7 +16,7 @@ export function rewriter(trait: number, change: (original: Expr, copy: Expr) => 
 
   function loopOf(loop: Loop): Loop {
     if (!has(loop.collection, trait)) return loop;
-    const rebuilt = loops.get(loop) ?? build.loopOver(changedOf(loop.collection));
+    const rebuilt = loops.get(loop) ?? build.loopOver(changedOf(loop.collection), loop.isSplat);
     loops.set(loop, rebuilt);
     return rebuilt;
   }
@@ -37,7 +37,8 @@ export function rewriter(trait: number, change: (original: Expr, copy: Expr) => 
   };
 }
 
-function withChildren(expr: Expr, map: (child: Expr) => Expr, loopOf: (loop: Loop) => Loop): Expr {
+/** The same node, with each child and loop replaced. */
+export function withChildren(expr: Expr, map: (child: Expr) => Expr, loopOf: (loop: Loop) => Loop): Expr {
   const mapPart = (part: string | Expr): string | Expr => (typeof part === 'string' ? part : map(part));
   switch (expr.kind) {
     case 'template':
