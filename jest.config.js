@@ -5,6 +5,7 @@ module.exports = {
   globalSetup: '<rootDir>/test/support/global-setup.ts',
   globalTeardown: '<rootDir>/test/support/global-teardown.ts',
   testSequencer: '<rootDir>/test/support/longest-first.js',
+  ...(process.env.STAGECRAFT_TEST_QUICK && { testRunner: '<rootDir>/test/support/quick-runner.js' }),
   // Many tests start an engine or npm. This only ends one that hangs.
   testTimeout: 300_000,
   maxWorkers: '100%',

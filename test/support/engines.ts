@@ -8,6 +8,9 @@ export interface Engine {
   path: string;
 }
 
+/** `npm run test:quick` sets it: no engine, provider or server is looked for. */
+export const isQuickRun = Boolean(process.env.STAGECRAFT_TEST_QUICK);
+
 /** Found or installed once, before any test file runs. */
 export const engines: Engine[] = JSON.parse(process.env.STAGECRAFT_TEST_ENGINES ?? '[]');
 
@@ -25,6 +28,8 @@ export function onEachEngineWithProviders(title: string, declare: (engine: Engin
 }
 
 function declareOn(usable: Engine[], title: string, declare: (engine: Engine) => void) {
+  // jest refuses a file or a block with no test. The quick runner drops this one.
+  if (isQuickRun) return test.skip(title, () => {});
   for (const name of ['tofu', 'terraform'] as const) {
     const engine = usable.find((found) => found.name === name);
     (engine ? describe : describe.skip)(`${title} on ${name}`, () => declare(engine ?? { name, path: name }));

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
-import { engines, providerMirror } from './engines';
+import { engines, isQuickRun, providerMirror } from './engines';
 
 export default function tearDown() {
   fs.rmSync(process.env.STAGECRAFT_TEST_SCRATCH!, { recursive: true, force: true });
+  if (isQuickRun) return;
 
   // Said last, where it is read.
   for (const name of ['tofu', 'terraform']) {

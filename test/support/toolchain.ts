@@ -41,6 +41,7 @@ export function findAwsPrefix() {
 
 /** The folder of PostgreSQL's server programs: from PATH, else where Debian puts them, else from conda-forge. */
 export function findPostgres() {
+  if (process.env.STAGECRAFT_TEST_QUICK) return undefined;
   const onPath = which.sync('initdb', { nothrow: true });
   const debian = fs.existsSync(DEBIAN_POSTGRES) ? fs.readdirSync(DEBIAN_POSTGRES) : [];
   const found = [
