@@ -5,7 +5,11 @@ module.exports = {
   globalSetup: '<rootDir>/test/support/global-setup.ts',
   globalTeardown: '<rootDir>/test/support/global-teardown.ts',
   testSequencer: '<rootDir>/test/support/longest-first.js',
-  ...(process.env.STAGECRAFT_TEST_QUICK && { testRunner: '<rootDir>/test/support/quick-runner.js' }),
+  ...(process.env.STAGECRAFT_TEST_QUICK && {
+    // Its own cache: the timings of a quick run would put the files of a full one in the wrong order.
+    id: 'stagecraft-quick',
+    reporters: ['<rootDir>/test/support/quick-reporter.js', 'default'],
+  }),
   // Many tests start an engine or npm. This only ends one that hangs.
   testTimeout: 300_000,
   maxWorkers: '100%',

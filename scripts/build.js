@@ -17,7 +17,8 @@ async function build() {
   const startedAt = new Date();
   try {
     const args = [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.build.json', '--noCheck', '--outDir', draft];
-    execFileSync(process.execPath, args, { stdio: ['ignore', 2, 2] });
+    // The compiler ends before V8's optimizer has repaid its cost.
+    execFileSync(process.execPath, ['--no-opt', ...args], { stdio: ['ignore', 2, 2] });
     await require('./bundle')(draft);
     fs.chmodSync(path.join(draft, PROGRAM), 0o755);
     fs.utimesSync(path.join(draft, PROGRAM), startedAt, startedAt);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Manifest } from 'stagecraft';
+import { check } from 'stagecraft/testing';
 import { scratchDirectory } from '../support/engines';
 import { REPOSITORY, synth } from '../support/project';
 import { EXAMPLES } from './catalogue';
@@ -40,8 +41,14 @@ test.each(titled(EXAMPLES))('%s has the listed stages and counts', (_title, exam
 
 test.each(titled(defaults))('synth in the folder %s builds the listed program, with no warning', (_title, example) => {
   const folder = copyOf(example);
-  expect(synth(folder)).toMatchObject({ status: 0, stderr: '' });
+  expect(synth(folder, ['--no-check'])).toMatchObject({ status: 0, stderr: '' });
   expect(stagesOf(readManifest(path.join(folder, 'cdk.out')))).toEqual(stagesOf(synthesizeExample(example).manifest));
+});
+
+// One compiler for all the folders, where `synth` would start one in each.
+test('every folder passes the check that synth makes, against the built package', () => {
+  const apps = defaults.map((example) => path.join(copyOf(example), 'main.ts'));
+  expect(check(apps, { directory: scratchDirectory(), cache: false })).toEqual([]);
 });
 
 test("the repository's cdk.json shows a proved count beside a late one", () => {

@@ -71,7 +71,9 @@ describe.each([
 
   test('its declarations pass strict tsc', () => {
     const tsc = path.join(REPOSITORY, 'node_modules/typescript/bin/tsc');
-    const args = [tsc, '--noEmit', '--strict', '--module', 'node20', 'commonjs/main.ts', 'module/main.ts'];
+    // It leaves out only the compiler's own lib.*.d.ts.
+    const flags = ['--noEmit', '--strict', '--skipDefaultLibCheck', '--module', 'node20'];
+    const args = [tsc, ...flags, 'commonjs/main.ts', 'module/main.ts'];
     expect(run(user, 'node', args)).toMatchObject({ status: 0, stdout: '' });
   });
 

@@ -28,7 +28,7 @@ export function onEachEngineWithProviders(title: string, declare: (engine: Engin
 }
 
 function declareOn(usable: Engine[], title: string, declare: (engine: Engine) => void) {
-  // jest refuses a file or a block with no test. The quick runner drops this one.
+  // jest refuses a file or a block with no test. The quick run's reporter drops this one.
   if (isQuickRun) return test.skip(title, () => {});
   for (const name of ['tofu', 'terraform'] as const) {
     const engine = usable.find((found) => found.name === name);

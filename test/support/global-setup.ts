@@ -18,6 +18,12 @@ export default function setUp() {
   const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'stagecraft-test-')));
   env.STAGECRAFT_TEST_SCRATCH = scratch;
 
+  // Node reads these certificates at each start, which takes 70 ms. `run` gives them back to npm.
+  if (env.NODE_EXTRA_CA_CERTS) env.STAGECRAFT_TEST_CA_CERTS = env.NODE_EXTRA_CA_CERTS;
+  delete env.NODE_EXTRA_CA_CERTS;
+  const preload = `--require ${JSON.stringify(path.join(__dirname, 'short-lived-compiler.js'))}`;
+  if (!env.NODE_OPTIONS?.includes(preload)) env.NODE_OPTIONS = `${preload} ${env.NODE_OPTIONS ?? ''}`;
+
   // With a mirror as the only source of providers, no test reaches a registry.
   const mirror = JSON.stringify(env.STAGECRAFT_TEST_PROVIDERS || fs.mkdtempSync(path.join(scratch, 'no-providers-')));
   env.TF_CLI_CONFIG_FILE = path.join(scratch, 'engine.tfrc');

@@ -34,7 +34,14 @@ export function project(files: Files) {
 }
 
 export function run(directory: string, command: string, args: string[], env: NodeJS.ProcessEnv = {}) {
-  const options = { cwd: directory, env: { ...process.env, ...env }, encoding: 'utf8', maxBuffer: 1 << 28 } as const;
+  // Only npm reaches the network.
+  const certificates = command === 'npm' && { NODE_EXTRA_CA_CERTS: process.env.STAGECRAFT_TEST_CA_CERTS };
+  const options = {
+    cwd: directory,
+    env: { ...process.env, ...certificates, ...env },
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+  } as const;
   const { status, stdout, stderr } = spawnSync(command, args, options);
   return { status, stdout, stderr };
 }
