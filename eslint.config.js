@@ -13,7 +13,8 @@ const LAYERS = [
   ['simulate', 'emit'],
   ['synth', 'engine'],
   ['deploy'],
-  ['testing', 'check', 'codegen'],
+  ['check', 'codegen'],
+  ['testing'],
   ['cli'],
 ];
 /** What lies below the front ends knows a `Program`, and not how it was written. */

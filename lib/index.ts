@@ -11,13 +11,15 @@ export type {
   Manifest,
   StackManifest,
   Stage,
+  UnreadModule,
 } from './manifest/manifest';
 
 export { Aspects, type Aspect } from './frontend/constructs/aspects';
 export { self, type AttributeOptions } from './frontend/constructs/attributes';
 export type { Backend } from './frontend/constructs/backend';
 export type { NestedShape, NestedShapes } from './frontend/constructs/arguments';
-export { blockOf, type Block, type ProviderRequirement } from './frontend/constructs/block';
+export { blockOf, type Block } from './frontend/constructs/block';
+export type { ProviderRequirement } from './program/program';
 export { attribute, dataSource, resource, type ClassOptions } from './frontend/constructs/decorators';
 export { Module, type ModuleOptions, type ModuleProps } from './frontend/constructs/module';
 export type * from './frontend/constructs/options';
@@ -49,7 +51,7 @@ export type {
   NumberMethods,
   SizedMethods,
   StringMethods,
-} from './frontend/constructs/tokens/method-types';
+} from './frontend/constructs/tokens/types';
 export { isToken, token } from './frontend/constructs/tokens/token';
 export type { Input, Late, Optional, Resolved, Token } from './frontend/constructs/tokens/types';
 export { Variable, type VariableProps } from './frontend/constructs/variable';

@@ -1,35 +1,47 @@
 import { has, Trait } from '../expr/syntax/node';
 import { postOrder } from '../expr/syntax/walk';
 import type { GraphBlock } from '../manifest/insight';
-import type { BlockRecord } from '../frontend/constructs/block';
-import type { RepeatRecord } from '../frontend/constructs/repeat';
-import type { StackRecord } from '../frontend/constructs/stack';
-import { isBlock, providerOf, type Vertex } from './link';
-import { afterthoughtsOf, declarationOf, inputsOf, repeatReadBy } from '../program/program';
-import { blocksAwaited } from './resolve/causes';
-import { nearestResources } from './resolve/delays';
+import type { BlockRecord, Module, RepeatRecord, StackRecord } from '../program/program';
+import { declarationOf, inputsOf, isConstruct, repeatReadBy, selfReadersOf } from '../program/records';
+import { callsAround, nearestResources, providerOf } from './link';
 import { stageOf, type StagedProgram, type StagedStack } from './stage';
+import { isBlock, type Vertex } from './vertex';
+import { blocksAwaited } from './waits/causes';
 
-/** Every block of the app, with its edges to other blocks. */
+/** Every block of the app, with its edges to other blocks. A module is drawn as the blocks in it that have instances. */
 export function graphOf({ stacks, counts, importCauses }: StagedProgram): GraphBlock[] {
-  const blocks = stacks.flatMap((stack) => stack.blocks);
+  const drawnIn = (module: Module): BlockRecord[] =>
+    module.blocks.flatMap((block) => {
+      if (!isConstruct(block) && block.repeat && counts.get(block.repeat)?.size.total.max === 0) return [];
+      const inner = block.call?.module ? drawnIn(block.call.module) : [];
+      return inner.length > 0 || (block.call?.module && !isConstruct(block)) ? inner : block;
+    });
+  const drawn = new Map(stacks.map((stack) => [stack, drawnIn(stack)]));
+  const blocks = [...drawn.values()].flat();
   const positions = new Map(blocks.map((block, at) => [block, at]));
+  const isDrawn = (vertex: Vertex): vertex is BlockRecord => isBlock(vertex) && positions.has(vertex);
+  /** What waits for a whole module waits for each block in it. */
+  const drawnAs = (block: BlockRecord): BlockRecord[] =>
+    block.call?.module && !positions.has(block) ? drawnIn(block.call.module) : [block];
   const positionsOf = (some: readonly BlockRecord[]): number[] =>
-    [...new Set(some)].flatMap((block) => positions.get(block) ?? []);
+    [...new Set(some.flatMap(drawnAs))].flatMap((block) => positions.get(block) ?? []);
   const firstIn = new Map(
     blocks.toReversed().flatMap((block) => (block.repeat?.chain ?? []).map((repeat) => [repeat, block] as const)),
   );
-  const lastOf = new Map(stacks.map((stack) => [stack.record, stack.order.findLast(isBlock)]));
+  const lastOf = new Map(stacks.map((stack) => [stack.record, stack.order.findLast(isDrawn)]));
 
   return stacks.flatMap((stack) => {
-    const nearest = nearestBlocks(stack);
-    const foreign = new Map(stack.blocks.map((block) => [block, foreignBlocks(block, stack, firstIn)]));
-    const [first] = stack.order.filter(isBlock);
+    const nearest = nearestBlocks(stack, isDrawn);
+    const own = drawn.get(stack) ?? [];
+    const foreign = new Map(
+      own.map((block) => [block, foreignBlocks(callsAround(block, stack).at(-1) ?? block, stack, firstIn)]),
+    );
+    const first = stack.order.find(isDrawn);
     if (first)
       foreign
         .get(first)
         ?.push(...unreadStacks(stack, [...foreign.values()].flat()).flatMap((other) => lastOf.get(other) ?? []));
-    return stack.blocks.map((block): GraphBlock => {
+    return own.map((block): GraphBlock => {
       const count = block.repeat && counts.get(block.repeat);
       const provider = providerOf(block, stack);
       const awaited = [
@@ -42,9 +54,10 @@ export function graphOf({ stacks, counts, importCauses }: StagedProgram): GraphB
       return {
         stack: stack.record.name,
         address: block.address,
-        path: block.construct.node.path.slice(stack.record.construct.node.path.length + 1).split('/'),
+        path: idsOf(block, stack),
         stage: stageOf(block, stack) + 1,
-        ...(count && { instances: count.total.min === count.total.max ? count.total.min : null }),
+        ...(count && { instances: count.size.total.min === count.size.total.max ? count.size.total.min : null }),
+        ...(block.call?.unread && { isUnread: true }),
         needs: positionsOf([...(nearest.get(block) ?? []), ...(foreign.get(block) ?? []), ...deciding]),
         waitsFor: positionsOf(deciding),
       };
@@ -52,15 +65,23 @@ export function graphOf({ stacks, counts, importCauses }: StagedProgram): GraphB
   });
 }
 
+function idsOf(block: BlockRecord, stack: StagedStack): string[] {
+  const caller = stack.homes.get(block)?.caller;
+  return caller ? [...idsOf(caller, stack), block.name] : block.path.slice(stack.record.path.length + 1).split('/');
+}
+
 /** For each vertex, the blocks that it needs with no other block between. Found once, since chains of repeats are long. */
-function nearestBlocks({ order, edges }: StagedStack): Map<Vertex, BlockRecord[]> {
+function nearestBlocks(
+  { order, edges }: StagedStack,
+  isDrawn: (vertex: Vertex) => vertex is BlockRecord,
+): Map<Vertex, BlockRecord[]> {
   const nearest = new Map<Vertex, BlockRecord[]>();
   for (const vertex of order) {
     const needed = edges.get(vertex) ?? [];
     // What decides the repeat of a needed block has its edge to that block already.
-    const implied = new Set<Vertex>(needed.filter(isBlock).flatMap(({ repeat }) => repeat?.chain ?? []));
+    const implied = new Set<Vertex>(needed.filter(isDrawn).flatMap(({ repeat }) => repeat?.chain ?? []));
     const blocks = needed.flatMap((next) =>
-      isBlock(next) ? [next] : implied.has(next) ? [] : (nearest.get(next) ?? []),
+      isDrawn(next) ? [next] : implied.has(next) ? [] : (nearest.get(next) ?? []),
     );
     nearest.set(vertex, [...new Set(blocks)]);
   }
@@ -76,7 +97,7 @@ function foreignBlocks(
   if (stack.after.size === 0) return [];
   const provider = providerOf(block, stack);
   const sources = (block.repeat?.chain ?? []).map((level) => level.source);
-  const exprs = [...inputsOf(block), ...afterthoughtsOf(block), ...sources, ...(provider ? inputsOf(provider) : [])];
+  const exprs = [...inputsOf(block), ...selfReadersOf(block), ...sources, ...(provider ? inputsOf(provider) : [])];
   return postOrder(exprs, (expr) => has(expr, Trait.refers)).flatMap((expr) => {
     const repeat = expr.kind === 'instanceCount' ? repeatReadBy(expr) : undefined;
     const target = expr.kind === 'reference' ? declarationOf(expr.target) : repeat && firstIn.get(repeat);

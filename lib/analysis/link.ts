@@ -1,19 +1,13 @@
 import once from 'lodash/once';
-import type { CallSite } from '../diagnostics/call-site';
 import { error, type Diagnostic } from '../diagnostics/diagnostic';
-import { childrenOf, has, Trait, type Expr } from '../expr/syntax/node';
-import type { BlockRecord } from '../frontend/constructs/block';
-import type { ProviderRecord } from '../frontend/constructs/provider';
-import type { RepeatRecord } from '../frontend/constructs/repeat';
-import type { StackRecord } from '../frontend/constructs/stack';
-import type { VariableRecord } from '../frontend/constructs/variable';
-import { afterthoughtsOf, declarationOf, inputsOf, pathOf, repeatReadBy } from '../program/program';
-import type { Dependent, Program, StackEdge, StackProgram } from '../program/program';
+import { childrenOf, has, Trait, type Expr, type Reference } from '../expr/syntax/node';
+import type { BlockRecord, Module, Program, ProviderRecord, RepeatRecord, StackProgram } from '../program/program';
+import type { VariableRecord } from '../program/program';
+import { declarationOf, inputsOf, isConstruct, localOf, modulesIn, outputOf, repeatReadBy } from '../program/records';
+import { selfReadersOf } from '../program/records';
+import { behindCycles, blockCycle, stackCycle } from './cycles';
 import { sortByDependency } from './sort';
-import { VertexMap } from './vertex-map';
-
-/** A large expression is a vertex of its own, so that sharing it among many blocks does not multiply its edges. */
-export type Vertex = BlockRecord | RepeatRecord | ProviderRecord | Expr;
+import { VertexMap, type Vertex } from './vertex';
 
 export interface LinkedProgram {
   /** In deployment order. */
@@ -22,44 +16,69 @@ export interface LinkedProgram {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+/** Its `after` has the stacks that it reads from too, and its `dependencies` those inside its modules. */
 export interface LinkedStack extends StackProgram {
+  /** The root, then every module that it calls, at any depth. */
+  readonly modules: readonly Module[];
   /** What each vertex depends on, within the stack. */
   readonly edges: Pick<VertexMap<readonly Vertex[]>, 'get'>;
   /** Each vertex after those that it depends on. */
   readonly order: readonly Vertex[];
-  /** Those that it reads from, too. */
-  readonly after: ReadonlyMap<StackRecord, StackEdge>;
+  /** What is in a cycle or depends on one, with a sentence on that cycle. */
+  readonly cyclic: ReadonlyMap<Vertex, string>;
+  /** For each block inside a module, that module. */
+  readonly homes: ReadonlyMap<BlockRecord, Module>;
   readonly defaultProviders: ReadonlyMap<string, ProviderRecord>;
 }
 
 type Declaration = BlockRecord | RepeatRecord | ProviderRecord | VariableRecord;
-type Reader = Dependent | RepeatRecord;
+type Reader = Pick<BlockRecord, 'path' | 'site'>;
+type Providers = Pick<LinkedStack, 'defaultProviders' | 'dependencies' | 'homes'>;
 
 const LARGE = 64;
-const LONGEST_CYCLE_SHOWN = 40;
 
-export const isBlock = (vertex: Vertex): vertex is BlockRecord => vertex.kind === 'resource' || vertex.kind === 'data';
-export const isRepeat = (vertex: Vertex): vertex is RepeatRecord => 'chain' in vertex;
-const isExpr = (vertex: Vertex): vertex is Expr => 'traits' in vertex;
-
-export function providerOf(
-  block: BlockRecord,
-  stack: Pick<LinkedStack, 'defaultProviders'>,
-): ProviderRecord | undefined {
-  if (block.spec.call) return [...providersOfModule(block)].find((provider) => provider.waitFor.length > 0);
-  if (block.options.provider || stack.defaultProviders.size === 0) return block.options.provider;
-  return stack.defaultProviders.get(block.spec.requires?.name ?? block.type.split('_', 1).join());
+/** Of a module call: a provider that it is given and that waits, since the whole call must then wait too. */
+export function providerOf(block: BlockRecord, stack: Providers): ProviderRecord | undefined {
+  if (block.call) return [...block.call.providers.values()].find((provider) => stack.dependencies.has(provider));
+  if (block.options.provider || (stack.defaultProviders.size === 0 && stack.homes.size === 0))
+    return block.options.provider;
+  const name = block.requires?.name ?? block.type.split('_', 1).join();
+  for (let module = stack.homes.get(block); module?.caller; module = stack.homes.get(module.caller)) {
+    const own =
+      module.providers.find((one) => one.name === name && !one.alias) ?? module.caller.call?.providers.get(name);
+    if (own) return own;
+  }
+  return stack.defaultProviders.get(name);
 }
 
-/** Only those that it is given: which of the default ones a module uses cannot be seen from here. */
-const providersOfModule = ({ spec }: BlockRecord): Iterable<ProviderRecord> => spec.call?.providers.values() ?? [];
+/** The module calls around a block, from the nearest. */
+export function callsAround(block: BlockRecord, { homes }: Pick<LinkedStack, 'homes'>): BlockRecord[] {
+  const caller = homes.get(block)?.caller;
+  return caller ? [caller, ...callsAround(caller, { homes })] : [];
+}
+
+/** The resources and whole modules among the vertices, and those that the others need before any other resource. */
+export function nearestResources(vertices: readonly Vertex[], { edges }: LinkedStack): BlockRecord[] {
+  const reached = new Set(vertices);
+  for (const vertex of reached) {
+    if (vertex.kind !== 'resource') for (const next of edges.get(vertex) ?? []) reached.add(next);
+  }
+  return [...reached].filter((vertex): vertex is BlockRecord => vertex.kind === 'resource');
+}
+
+/** Every resource and module call among the vertices, or that they need in any way. */
+export function resourcesBehind(vertices: readonly Vertex[], { edges }: LinkedStack): BlockRecord[] {
+  const reached = new Set(vertices);
+  for (const vertex of reached) for (const next of edges.get(vertex) ?? []) reached.add(next);
+  return [...reached].filter((vertex): vertex is BlockRecord => vertex.kind === 'resource');
+}
 
 /** Builds each stack's reference graph, orders the stacks, and reports real cycles. */
 export function link(program: Program): LinkedProgram {
   const diagnostics = [...program.diagnostics];
   const declared = once(() => {
     const all = new Set<Declaration>();
-    for (const { blocks, repeats, providers, variables } of program.stacks) {
+    for (const { blocks, repeats, providers, variables } of program.stacks.flatMap(modulesIn)) {
       for (const kind of [blocks, repeats, providers, variables]) for (const one of kind) all.add(one);
     }
     return all;
@@ -77,25 +96,42 @@ function linkStack(
   declared: () => ReadonlySet<Declaration>,
   diagnostics: Diagnostic[],
 ): LinkedStack {
-  const edges = new VertexMap<Vertex[]>(stack.record);
+  const edges = new VertexMap<Vertex[]>(stack);
   const after = new Map(stack.after);
+  const modules = modulesIn(stack);
+  const homes = new Map(modules.slice(1).flatMap((module) => module.blocks.map((block) => [block, module] as const)));
+  const dependencies =
+    modules.length === 1 ? stack.dependencies : new Map(modules.flatMap((module) => [...module.dependencies]));
   const defaultProviders = new Map(stack.providers.filter((one) => !one.alias).map((one) => [one.name, one]));
+  const providers = { defaultProviders, dependencies, homes };
   const largeExpressions: Expr[] = [];
 
   function connect(reader: Reader, target: Declaration, found: Vertex[]): void {
     if (target.kind !== 'variable' && edges.get(target)) {
       found.push(target);
     } else if (!declared().has(target)) {
-      const message = `"${pathOf(reader)}" reads "${pathOf(target)}", which belongs to another App or was removed from this one.`;
+      const message = `"${reader.path}" reads "${target.path}", which belongs to another App or was removed from this one.`;
       diagnostics.push(error(reader.site, message, 'Build both in one App, or read the other with RemoteState.'));
     } else if (target.stack === stack.record) {
-      if (target.kind !== 'variable') found.push(target);
+      if (target.kind !== 'variable' || target.caller) found.push(target);
     } else if (target.kind === 'provider') {
-      const message = `"${pathOf(reader)}" is given the provider "${pathOf(target)}" of another stack.`;
+      const message = `"${reader.path}" is given the provider "${target.path}" of another stack.`;
       diagnostics.push(error(reader.site, message, 'Create a Provider in each stack that needs one.'));
     } else if (!after.has(target.stack)) {
-      after.set(target.stack, { site: reader.site, reason: `"${pathOf(reader)}" reads "${pathOf(target)}"` });
+      after.set(target.stack, { site: reader.site, reason: `"${reader.path}" reads "${target.path}"` });
     }
+  }
+
+  function refer(reader: Reader, { target, attribute }: Reference, found: Vertex[]): void {
+    const declaration = declarationOf(target);
+    // The instance of a repeated `Module` is picked by an expression, and then the engine waits for all of the call.
+    const readsOutput =
+      declaration?.kind === 'resource' &&
+      declaration.stack === stack.record &&
+      !(declaration.repeat && isConstruct(declaration));
+    const value = (readsOutput && declaration.call ? outputOf(declaration, attribute) : undefined) ?? localOf(target);
+    if (value) found.push(value);
+    else if (declaration) connect(reader, declaration, found);
   }
 
   function scan(reader: Reader, expr: Expr, found: Vertex[], inside = false): void {
@@ -106,8 +142,9 @@ function linkStack(
       edges.set(expr, edges.get(expr) ?? []);
       return;
     }
-    const target = expr.kind === 'reference' ? declarationOf(expr.target) : repeatReadBy(expr);
-    if (target) connect(reader, target, found);
+    const repeat = repeatReadBy(expr);
+    if (expr.kind === 'reference') refer(reader, expr, found);
+    else if (repeat) connect(reader, repeat, found);
     for (const child of childrenOf(expr)) scan(reader, child, found);
   }
 
@@ -120,50 +157,52 @@ function linkStack(
     return found;
   }
 
-  stack.blocks.forEach((block) => {
-    const afterthoughts = afterthoughtsOf(block);
-    const found = read(block, afterthoughts.length === 0 ? inputsOf(block) : inputsOf(block).concat(afterthoughts));
-    const provider = providerOf(block, { defaultProviders });
+  function edgesOfBlock(block: BlockRecord, { triggers }: Module): Vertex[] {
+    const found = read(block, inputsOf(block));
+    const selfReaders = selfReadersOf(block);
+    // In HCL, a provisioner may name its own resource.
+    if (selfReaders.length > 0)
+      found.push(...read(block, selfReaders).filter((one) => one !== block || isConstruct(block)));
+    const provider = providerOf(block, providers);
     if (provider) connect(block, provider, found);
-    for (const passed of providersOfModule(block)) connect(block, passed, found);
+    for (const passed of block.call?.providers.values() ?? []) connect(block, passed, found);
     if (block.repeat) found.push(block.repeat);
-    for (const trigger of stack.triggers.get(block) ?? []) found.push(trigger.block);
-    edges.set(block, found.concat(stack.dependencies.get(block) ?? []));
-  });
-  for (const repeat of stack.repeats) edges.set(repeat, read(repeat, [repeat.source]).concat(repeat.parent ?? []));
-  for (const provider of stack.providers) {
-    edges.set(provider, read(provider, inputsOf(provider)).concat(stack.dependencies.get(provider) ?? []));
+    for (const trigger of triggers.get(block) ?? []) found.push(trigger.block);
+    const inner = block.call?.module;
+    return inner ? found.concat(inner, inner.blocks, inner.outputs) : found.concat(dependencies.get(block) ?? []);
   }
-  for (const output of stack.outputs) read(output, inputsOf(output));
 
-  const vertices = [...stack.blocks, ...stack.repeats, ...stack.providers];
-  const positions = new VertexMap<number>(stack.record);
-  const { order, cycles } = sortByDependency<Vertex>(vertices, (vertex) => edges.get(vertex) ?? [], positions);
+  function linkModule(module: Module): readonly Vertex[] {
+    const { caller, blocks, repeats, locals, imports } = module;
+    const start = caller ? [module] : [];
+    const add = (vertex: Vertex, needed: Vertex[]): void => edges.set(vertex, caller ? needed.concat(module) : needed);
+    blocks.forEach((block) => add(block, edgesOfBlock(block, module)));
+    for (const repeat of repeats) add(repeat, read(repeat, [repeat.source]).concat(repeat.parent ?? []));
+    for (const one of module.providers) add(one, read(one, inputsOf(one)).concat(dependencies.get(one) ?? []));
+    for (const one of module.outputs) add(one, read(one, inputsOf(one)).concat(dependencies.get(one) ?? []));
+    for (const local of locals) add(local, read(local, [local.value]));
+    for (const one of imports) add(one, read(one, [one.id]).concat(one.repeat ?? []));
+    if (!caller) return [...blocks, ...repeats, ...module.providers, ...locals, ...imports];
+
+    for (const variable of module.variables) add(variable, read(caller, variable.given ? [variable.given.value] : []));
+    const provider = providerOf(caller, providers);
+    const awaited = [caller, provider].flatMap((owner) => (owner && dependencies.get(owner)) ?? []);
+    edges.set(module, [...awaited, ...[caller.repeat, homes.get(caller)].filter((one) => one !== undefined)]);
+    return [
+      ...start,
+      ...blocks,
+      ...repeats,
+      ...module.providers,
+      ...locals,
+      ...imports,
+      ...module.variables,
+      ...module.outputs,
+    ];
+  }
+
+  const [own = [], ...inner] = modules.map(linkModule);
+  const edgesOf = (vertex: Vertex): readonly Vertex[] => edges.get(vertex) ?? [];
+  const { order, cycles } = sortByDependency<Vertex>(own.concat(inner.flat()), edgesOf, new VertexMap(stack));
   for (const cycle of cycles) diagnostics.push(blockCycle(cycle));
-  return { ...stack, edges, order, after, defaultProviders };
-}
-
-function blockCycle(cycle: readonly Vertex[]): Diagnostic {
-  const members = cycle.filter((vertex): vertex is Exclude<Vertex, Expr> => !isExpr(vertex));
-  const nameOf = (member: Exclude<Vertex, Expr>): string =>
-    isBlock(member) ? member.address : `the ${member.kind} "${pathOf(member)}"`;
-  const links = members.map((member, at) => ({
-    site: member.site,
-    reason: `${nameOf(member)} needs ${nameOf(members[(at + 1) % members.length] ?? member)}`,
-  }));
-  const fix = 'Remove one of these references, or move the argument that closes the cycle to a resource of its own.';
-  return cycleError(links, 'There is a cycle, so nothing in it can be created first.', fix);
-}
-
-function stackCycle(cycle: readonly LinkedStack[]): Diagnostic {
-  const links = cycle.flatMap((stack, at) => stack.after.get((cycle[(at + 1) % cycle.length] ?? stack).record) ?? []);
-  const names = cycle.map((stack) => `"${stack.record.name}"`).join(', ');
-  const fix = 'Move what they share into one of them, or into a stack of its own that both read.';
-  return cycleError(links, `There is a cycle between the stacks ${names}, so none can be deployed first.`, fix);
-}
-
-function cycleError(links: readonly { site: CallSite; reason: string }[], message: string, fix: string): Diagnostic {
-  const lines = links.slice(0, LONGEST_CYCLE_SHOWN).map(({ site, reason }) => `${site.source ?? '?'}  ${reason}`);
-  if (links.length > lines.length) lines.push(`and ${links.length - lines.length} more`);
-  return error(links[0]?.site, message, fix, lines);
+  return { ...stack, ...providers, modules, edges, order, after, cyclic: behindCycles(cycles, order, edgesOf) };
 }

@@ -1,9 +1,8 @@
-import type { BlockRecord } from '../frontend/constructs/block';
-import type { RepeatRecord } from '../frontend/constructs/repeat';
-import { isBlock, providerOf, type LinkedStack, type Vertex } from './link';
-import { blocksAwaited } from './resolve/causes';
-import { nearestResources } from './resolve/delays';
+import type { BlockRecord, RepeatRecord } from '../program/program';
+import { callsAround, nearestResources, providerOf, type LinkedStack } from './link';
 import type { ResolvedProgram } from './resolve/resolve';
+import { isBlock, type Vertex } from './vertex';
+import { blocksAwaited } from './waits/causes';
 
 export interface StagedProgram extends ResolvedProgram {
   readonly stacks: readonly StagedStack[];
@@ -61,6 +60,13 @@ function stageStack(stack: LinkedStack, { counts, importCauses }: ResolvedProgra
         opening(waitFor, () => nearestResources(waitFor ?? [], stack)),
         opening(imported, () => blocksAwaited(imported ?? [])),
       );
+    } else if (vertex.kind === 'import') {
+      const imported = importCauses.get(vertex);
+      first = Math.max(
+        first,
+        ofRepeat(vertex.repeat),
+        opening(imported, () => blocksAwaited(imported ?? [])),
+      );
     }
     if (first > 0) earliest.set(vertex, first);
     last = Math.max(last, first);
@@ -69,12 +75,26 @@ function stageStack(stack: LinkedStack, { counts, importCauses }: ResolvedProgra
   const earlyStages = new Map<Vertex, number>();
   const stageAt = (vertex: Vertex): number => earliest.get(vertex) ?? 0;
   for (const target of [...awaited].sort((one, other) => stageAt(one) - stageAt(other))) {
-    const pending: Vertex[] = [target];
+    // A target inside a repeated module needs the module's keys. The whole call needs none, so it goes along if it can.
+    const calls = callsAround(target, stack).filter((call) => call.repeat && stageAt(call) === stageAt(target));
+    const pending: Vertex[] = [target, ...calls];
     for (let vertex = pending.pop(); vertex; vertex = pending.pop()) {
       if (earlyStages.has(vertex)) continue;
       earlyStages.set(vertex, stageAt(target));
       for (const dependency of stack.edges.get(vertex) ?? []) pending.push(dependency);
     }
   }
+  if (earlyStages.size > 0 && stack.modules.length > 1) finishCalls(stack, earlyStages, last);
   return { ...stack, stageCount: last + 1, earlyStages };
+}
+
+/** A module call belongs to an early stage if that leaves nothing of it, or of what it needs, to be done. */
+function finishCalls({ order, edges }: LinkedStack, earlyStages: Map<Vertex, number>, last: number): void {
+  const finished = new Map<Vertex, number>();
+  for (const vertex of order) {
+    const inner = isBlock(vertex) ? vertex.call?.module : undefined;
+    const needed = (edges.get(vertex) ?? []).reduce((latest, next) => Math.max(latest, finished.get(next) ?? 0), 0);
+    if (inner && needed < last && inner.blocks.some((block) => earlyStages.has(block))) earlyStages.set(vertex, needed);
+    finished.set(vertex, isBlock(vertex) ? (earlyStages.get(vertex) ?? last) : needed);
+  }
 }

@@ -1,20 +1,13 @@
 import { Command, CommanderError, Option } from 'commander';
-import { type Diagnostic, error, StagecraftError } from '../diagnostics/diagnostic';
+import { error, StagecraftError, type Diagnostic } from '../diagnostics/diagnostic';
 import { printableLines } from '../diagnostics/printable';
 import { DEBUG_VARIABLE } from '../synth/handover';
 import type { CheckCommandOptions } from './commands/check';
 import type { GraphOptions } from './commands/graph';
 import type { SynthOptions } from './commands/synth';
-import {
-  engineOption,
-  type EngineOptions,
-  toCount,
-  withApproval,
-  withEngineOptions,
-  withPlanOptions,
-  withRoundOptions,
-} from './deploy/options';
-import { type AppOptions, withAppOption, withAppOptions } from './options';
+import { engineOption, toCount, withApproval, withEngineOptions, withPlanOptions } from './deploy/options';
+import { withRoundOptions, type EngineOptions } from './deploy/options';
+import { withAppOption, withAppOptions, withVariableOptions, type AppOptions } from './options';
 import { ReportedFailure } from './reported-failure';
 import { printDiagnostics, printJson } from './terminal';
 
@@ -70,9 +63,10 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
       );
     });
 
-  withAppOptions(program.command('explain'))
+  withVariableOptions(withAppOptions(program.command('explain')))
     .description('say why each count is known when it is, and what would remove a stage')
-    .argument('[path]', 'only the counts at or below this construct path')
+    .argument('[path]', 'only the counts at or below this construct path or address')
+    .option('--all', 'show every count in full, those inside modules too')
     .addOption(
       new Option('--dir <folder>', 'a plain Terraform root, in place of an app').conflicts([
         'app',
@@ -115,7 +109,6 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
     (run: () => (stacks: string[], options: EngineOptions) => Promise<void>) =>
     (stacks: string[], _: unknown, command: Command) => {
       const options = optionsOf<EngineOptions>(command);
-      if (options.var && '' in options.var) command.error('error: write --var as name=value');
       return run()(stacks, { ...options, planArgs });
     };
   withRoundOptions(program.command('plan'))

@@ -1,3 +1,4 @@
+import { moduleOf, rootBlockOf, withoutName } from '../address/address';
 import { plural } from '../diagnostics/phrases';
 import { printable } from '../diagnostics/printable';
 import type { CountManifest, GateManifest, Known, Manifest, StackManifest } from '../manifest/manifest';
@@ -17,18 +18,41 @@ export function formatSummary({ stacks }: Manifest, directory: string, colors: C
   return [...stacks.map((stack) => formatStack(stack, colors)), footer].join('\n\n');
 }
 
-function formatStack({ name, dependsOn, stages, counts, gates = [] }: StackManifest, colors: Colors): string {
+function formatStack(
+  { name, dependsOn, stages, counts, gates = [], unread = [] }: StackManifest,
+  colors: Colors,
+): string {
   const after = dependsOn.length > 0 ? `, after ${printable(dependsOn.join(', '))}` : '';
   const labelWidth = `Stage ${stages.length}`.length;
+  // A call stands for its blocks, and a module's block that is switched off would only be in the way.
+  const opened = new Set(stages.flatMap(({ resources }) => resources.map((address) => moduleOf(address).slice(0, -1))));
+  const off = counts.filter(({ module, value }) => module !== undefined && value === 0);
+  const absent = new Set(off.flatMap(({ resources }) => resources));
+  const isShown = (address: string): boolean =>
+    !opened.has(address) && !absent.has(address) && (!moduleOf(address) || isCallShown(moduleOf(address).slice(0, -1)));
+  const isCallShown = (call: string): boolean =>
+    !absent.has(call) && (!moduleOf(call) || isCallShown(moduleOf(call).slice(0, -1)));
   const stageLines = stages.flatMap(({ resources }, index) =>
-    foldResources(resources, colors).map(
+    foldResources(resources.filter(isShown), colors).map(
       (line, row) => `  ${(row === 0 ? `Stage ${index + 1}` : '').padEnd(labelWidth)}  ${line}`,
     ),
   );
   const sections = [
     [`${colors.bold(`Stack ${printable(name)}`)}: ${plural(stages.length, 'stage')}${after}`, ...stageLines],
-    formatCounts(counts, colors),
+    [
+      ...formatCounts(
+        counts.filter((count) => !off.includes(count)),
+        colors,
+      ),
+      ...(off.length > 0
+        ? [`  ${colors.dim(`${plural(off.length, 'count')} of 0 inside modules: synth --json lists them all`)}`]
+        : []),
+    ],
     formatGates(gates, colors),
+    unread.map(
+      ({ address, source }) =>
+        `  ${colors.yellow(printable(`${address} (${source}) is unread, and may hold more counts and stages.`))}`,
+    ),
   ];
   return sections
     .filter((lines) => lines.length > 0)
@@ -36,14 +60,14 @@ function formatStack({ name, dependsOn, stages, counts, gates = [] }: StackManif
     .join('\n\n');
 }
 
-/** Every address while they are few, else the number of each type. */
+/** Every address while they are few, else the number of each type and in each module. */
 function foldResources(resources: readonly string[], colors: Colors): string[] {
   if (resources.length === 0) return [colors.dim('no resources')];
   if (resources.length <= RESOURCES_SHOWN) return resources.map(printable);
 
   const types = new Map<string, { first: string; size: number }>();
   for (const address of resources) {
-    const type = address.slice(0, address.lastIndexOf('.'));
+    const type = moduleOf(address) ? rootBlockOf(address) : withoutName(address);
     const group = types.get(type);
     if (group) group.size++;
     else types.set(type, { first: address, size: 1 });

@@ -1,12 +1,7 @@
-import {
-  StructureKind,
-  type GetAccessorDeclarationStructure,
-  type OptionalKind,
-  type PropertySignatureStructure,
-  type StatementStructures,
-} from 'ts-morph';
+import { StructureKind, type GetAccessorDeclarationStructure, type OptionalKind } from 'ts-morph';
+import type { PropertySignatureStructure, StatementStructures } from 'ts-morph';
+import { toMemberName } from '../address/names';
 import { isMetaArgument } from '../frontend/constructs/meta-arguments';
-import { toMemberName } from '../frontend/constructs/names';
 import type { Field, Nesting } from './schema';
 import { collectionText, documentation, engineType, Namer, pascalCase, property, typeText } from './spelling';
 

@@ -4,7 +4,8 @@ import { error, StagecraftError } from '../diagnostics/diagnostic';
 import type { Engine } from '../engine/engine';
 import { runToEnd } from '../engine/process';
 import { EngineFailure, EngineRoot } from '../engine/root';
-import { configurationFiles, installedModules } from '../frontend/hcl/folder';
+import { holdsModule } from '../frontend/hcl/read/folder';
+import { installedByEngine } from '../frontend/hcl/read/installed';
 import type { ProviderJson } from './schema';
 import type { ModuleSetting, ProviderSetting } from './settings';
 
@@ -38,15 +39,13 @@ export async function fetchModule(engine: Engine, scratch: string, setting: Modu
   const { directory } = root.setup;
   const { stdout, stderr } = await runToEnd({ program: engine.path, args: ['get', '-no-color'], directory });
   // After the download, Terraform objects that this call gives no inputs or providers, and then records nothing.
-  const named = installedModules(directory).get('wanted') ?? DOWNLOADED.exec(stdout)?.[1];
+  const named =
+    installedByEngine(directory).folderOf({ key: 'wanted', source: setting.source, version: setting.version }) ??
+    DOWNLOADED.exec(stdout)?.[1];
   const folder = named && path.resolve(directory, named);
   if (folder && holdsModule(folder)) return folder;
   throw explain(setting, 'module', stderr);
 }
-
-export const holdsModule = (folder: string): boolean =>
-  (fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() ?? false) &&
-  configurationFiles(folder, true).length > 0;
 
 function rootWith(engine: Engine, scratch: string, configuration: object): EngineRoot {
   const directory = fs.mkdtempSync(path.join(scratch, 'root-'));

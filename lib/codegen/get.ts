@@ -6,10 +6,10 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { error, StagecraftError } from '../diagnostics/diagnostic';
 import { projectDirectory } from '../diagnostics/project';
 import type { Engine } from '../engine/engine';
-import { configurationFiles } from '../frontend/hcl/folder';
-import { HclModule } from '../frontend/hcl/module';
+import { configurationFiles, holdsModule } from '../frontend/hcl/read/folder';
+import { lowerRoot } from '../frontend/hcl/root';
 import { removeIfEmpty, replaceFiles } from '../manifest/replace-files';
-import { fetchModule, fetchSchema, holdsModule } from './fetch';
+import { fetchModule, fetchSchema } from './fetch';
 import type { GeneratedFile } from './providers';
 import type { ProviderJson } from './schema';
 import { isLocalSource, patternOf, type ModuleSetting, type ProviderSetting } from './settings';
@@ -82,10 +82,9 @@ export async function get(request: GetRequest): Promise<Generated[]> {
       const contents = local && configurationFiles(local, true).map((file) => fs.readFileSync(file, 'utf8'));
       await update(`modules/${setting.name}`, [{ ...setting, place: '' }, contents], async () => {
         request.onProgress(`modules/${setting.name}`, 'reading');
-        const module = await HclModule.read(
-          local ?? (await fetchModule(await request.engine(), scratch, setting)),
-          true,
-        );
+        const found = local ?? (await fetchModule(await request.engine(), scratch, setting));
+        const [module] = lowerRoot(found, { readsTofu: true }).stacks;
+        if (!module) return [];
         return [
           {
             path: `modules/${setting.name}.ts`,

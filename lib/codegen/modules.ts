@@ -1,9 +1,7 @@
 import { StructureKind } from 'ts-morph';
-import { EvaluationError, recover } from '../expr/values/evaluation-error';
 import type { Expr } from '../expr/syntax/node';
-import { parseType } from '../expr/values/parse-type';
-import type { HclBlock } from '../frontend/hcl/files';
-import { attributeOf, type HclModule } from '../frontend/hcl/module';
+import type { Module, OutputRecord, VariableRecord } from '../program/program';
+import { declarationOf } from '../program/records';
 import { printFile } from './printer';
 import { toTypeJson } from './schema';
 import type { ModuleSetting } from './settings';
@@ -20,19 +18,19 @@ const RESULTS: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** A class whose arguments are the module's variables, and whose getters are its outputs. */
-export function moduleFile({ name, source, version }: ModuleSetting, module: HclModule): string {
+export function moduleFile({ name, source, version }: ModuleSetting, module: Module): string {
   const owner = className(name, 'module');
-  const variables = named(module.all('variable'), INHERITED);
+  const variables = named(module.variables, INHERITED);
   const properties = variables.map(({ block, member }) => {
-    const isOptional = attributeOf(block, 'default') !== undefined;
+    const isOptional = block.default !== undefined;
     const type = `stagecraft.Input<${variableType(block)}${isOptional ? ' | null' : ''}>`;
     return { name: property(member), type, hasQuestionToken: isOptional, isReadonly: true, docs: docsOf(block) };
   });
-  const getAccessors = named(module.all('output'), MEMBERS).map(({ block, own, member }) => ({
+  const getAccessors = named(module.outputs, MEMBERS).map(({ block, own, member }) => ({
     name: property(member),
-    returnType: `stagecraft.Token<${typeOfValue(attributeOf(block, 'value')?.expr(), module)}>`,
+    returnType: `stagecraft.Token<${typeOfValue(block.value)}>`,
     docs: docsOf(block),
-    statements: `return this.output(${JSON.stringify(own)}${isSensitive(block) ? ', { sensitive: true }' : ''});`,
+    statements: `return this.output(${JSON.stringify(own)}${block.sensitive ? ', { sensitive: true }' : ''});`,
   }));
   const inputs = variables
     .map(({ own, member }) => `[${JSON.stringify(own)}]: args[${JSON.stringify(member)}]`)
@@ -62,29 +60,25 @@ export function moduleFile({ name, source, version }: ModuleSetting, module: Hcl
 }
 
 /** A module's names follow no rule, so the class keeps each one beside its camelCase. */
-function named(
-  blocks: readonly HclBlock[],
+function named<Block extends VariableRecord | OutputRecord>(
+  blocks: readonly Block[],
   members: readonly string[],
-): { block: HclBlock; own: string; member: string }[] {
+): { block: Block; own: string; member: string }[] {
   const namer = new Namer();
   return blocks.map((block) => {
-    const [own = ''] = block.labels;
+    const own = block.name;
     const camelCase = pascalCase(own).replace(/^./, (letter) => letter.toLowerCase()) || own;
     return { block, own, member: namer.take(members.includes(camelCase) ? `${camelCase}Attribute` : camelCase) };
   });
 }
 
-const isSensitive = (block: HclBlock): boolean => attributeOf(block, 'sensitive')?.literal() === 'true';
-const docsOf = (block: HclBlock): string[] =>
-  documentation(attributeOf(block, 'description')?.literal(), isSensitive(block) && 'Sensitive.');
+const docsOf = (block: VariableRecord | OutputRecord): string[] =>
+  documentation(block.description, block.sensitive && 'Sensitive.');
 
-function variableType(block: HclBlock | undefined): string {
-  const type = recover(() => parseType(attributeOf(block, 'type')?.text ?? 'any'));
-  return type instanceof EvaluationError ? 'unknown' : typeText(toTypeJson(type));
-}
+const variableType = ({ type }: VariableRecord): string => typeText(toTypeJson(type));
 
 /** An output declares no type, so it has one only where the form of its value shows it. */
-function typeOfValue(value: Expr | undefined, module: HclModule): string {
+function typeOfValue(value: Expr | undefined): string {
   switch (value?.kind) {
     case 'literal':
       return value.value === null ? 'any' : typeof value.value;
@@ -92,16 +86,18 @@ function typeOfValue(value: Expr | undefined, module: HclModule): string {
       return 'string';
     case 'for':
       return value.key
-        ? `Record<string, ${value.grouped ? 'any[]' : typeOfValue(value.value, module)}>`
-        : `${typeOfValue(value.value, module)}[]`;
+        ? `Record<string, ${value.grouped ? 'any[]' : typeOfValue(value.value)}>`
+        : `${typeOfValue(value.value)}[]`;
     case 'tuple':
       return 'any[]';
     case 'call':
       return RESULTS.find(([names]) => names.test(value.name))?.[1] ?? 'any';
+    case 'reference': {
+      const declared = declarationOf(value.target);
+      return declared?.kind === 'variable' ? variableType(declared).replace(/^unknown$/, 'any') : 'any';
+    }
     case 'index': {
       const name = value.key.kind === 'literal' ? String(value.key.value) : '';
-      const isVariable = value.collection.kind === 'reference' && value.collection.attribute === 'var';
-      if (isVariable) return variableType(module.find(`var.${name}`)).replace(/^unknown$/, 'any');
       return name === 'id' || name === 'arn' ? 'string' : 'any';
     }
     default:

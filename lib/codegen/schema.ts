@@ -1,5 +1,5 @@
+import { toProviderName } from '../address/names';
 import type { Type } from '../expr/values/type';
-import { toProviderName } from '../frontend/constructs/names';
 
 /** A type as `providers schema -json` writes it. */
 export type TypeJson = string | readonly [kind: string, inner: unknown, optional?: readonly string[]];

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 
 /** Set by the command line, so that an app started by a shell command still finds the folder of `cdk.json`. */
@@ -14,4 +15,11 @@ export function projectDirectory(): string {
 /** A relative path with forward slashes, so that output is the same on every machine. */
 export function portablePath(from: string, to: string): string {
   return path.relative(from, to).split(path.sep).join('/') || '.';
+}
+
+/** With links resolved, as far as the path exists. */
+export function realPathSoFar(target: string): string {
+  if (fs.existsSync(target)) return fs.realpathSync(target);
+  const parent = path.dirname(target);
+  return parent === target ? target : path.join(realPathSoFar(parent), path.basename(target));
 }

@@ -1,17 +1,14 @@
 import path from 'node:path';
-import type { CallSite } from '../diagnostics/call-site';
+import { formatAddress } from '../address/address';
+import { providerOf, type LinkedStack } from '../analysis/link';
+import type { Site } from '../diagnostics/site';
 import * as build from '../expr/syntax/build';
 import { has, Trait, type Expr } from '../expr/syntax/node';
 import { Printer } from '../expr/syntax/print';
-import { formatAddress } from '../frontend/constructs/addresses';
-import type { BlockRecord } from '../frontend/constructs/block';
-import type { ModuleCall } from '../frontend/constructs/module';
-import type { ConditionRecord, ProvisionerRecord } from '../frontend/constructs/read-options';
-import { NO_OPTIONS } from '../frontend/constructs/read-options';
-import type { RepeatRecord } from '../frontend/constructs/repeat';
 import { addressingOf } from '../program/addressing';
-import { providerOf, type LinkedStack } from '../analysis/link';
+import type { BlockRecord, ConditionRecord, ModuleCall, ProvisionerRecord, RepeatRecord } from '../program/program';
 import type { Trigger } from '../program/program';
+import { NO_OPTIONS } from '../program/records';
 import { writeBody, writeConditions } from './bodies';
 import { checkOf, claimsIn } from './claims';
 import { flattened } from './forms';
@@ -24,7 +21,7 @@ import { stillWanted } from './tables';
 export class BlockWriter {
   private readonly printers = new Map<RepeatRecord | undefined, Printer>();
   /** Blocks that one loop made share a site. */
-  private last: { site: CallSite; source: string | undefined } | undefined;
+  private last: { site: Site; source: string | undefined } | undefined;
 
   constructor(
     private readonly stack: LinkedStack,
@@ -42,7 +39,7 @@ export class BlockWriter {
       const instances = toJson(this.context.tableOf(repeat).instances, this.printerIn(undefined));
       json[addressingOf(repeat).kind === 'index' ? 'count' : 'for_each'] = instances;
     }
-    const { call, requires } = block.spec;
+    const { call, requires } = block;
     if (call) Object.assign(json, writeCall(call, this.context.projectPath));
     if (options.provider) json.provider = options.provider.address;
     else if (requires && !`${block.type}_`.startsWith(`${requires.name}_`)) json.provider = requires.name;
@@ -92,7 +89,7 @@ export class BlockWriter {
   private lifecycle(block: BlockRecord, printer: Printer): JsonObject | undefined {
     const { options } = block;
     // A condition on a data source would put off reading it until all that it needs has been applied. A module takes none.
-    const checks = block.kind === 'resource' && !block.spec.call ? this.checksOf(block) : [];
+    const checks = block.kind === 'resource' && !block.call ? this.checksOf(block) : [];
     if (options === NO_OPTIONS && checks.length === 0) return undefined;
     const lifecycle = withoutEmpty({
       create_before_destroy: options.createBeforeDestroy,

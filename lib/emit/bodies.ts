@@ -1,6 +1,5 @@
 import type { Printer } from '../expr/syntax/print';
-import type { ConditionRecord } from '../frontend/constructs/read-options';
-import type { Body } from '../program/program';
+import type { Body, ConditionRecord } from '../program/program';
 import { toJson, type Json, type JsonObject } from './json';
 
 /** Adds the arguments and nested blocks of a body to `json`. */

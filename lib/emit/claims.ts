@@ -2,7 +2,7 @@ import * as build from '../expr/syntax/build';
 import { childrenOf, has, Trait, type Assume, type Expr } from '../expr/syntax/node';
 import { catchesErrors } from '../expr/syntax/sharing';
 import { postOrder } from '../expr/syntax/walk';
-import type { ConditionRecord } from '../frontend/constructs/read-options';
+import type { ConditionRecord } from '../program/program';
 
 const TRUE = build.literal(true);
 

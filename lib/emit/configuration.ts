@@ -1,11 +1,10 @@
+import type { LinkedStack } from '../analysis/link';
 import * as build from '../expr/syntax/build';
 import type { Expr } from '../expr/syntax/node';
 import { Printer } from '../expr/syntax/print';
 import { SMALLEST_SHARED } from '../expr/syntax/sharing';
 import { GENERATED_NOTE } from '../manifest/manifest';
-import { NO_OPTIONS } from '../frontend/constructs/read-options';
-import type { LinkedStack } from '../analysis/link';
-import { afterthoughtsOf, inputsOf } from '../program/program';
+import { inputsOf, NO_OPTIONS, selfReadersOf } from '../program/records';
 import { BlockWriter } from './blocks';
 import { writeConditions } from './bodies';
 import { BlockSection, stringify } from './document';
@@ -24,7 +23,7 @@ export function writeConfiguration(stack: LinkedStack, context: StackContext & O
   const blocks = { resource: new BlockSection(), data: new BlockSection() };
   const modules = dictionary();
   stack.blocks.forEach((block) => {
-    if (block.spec.call) modules[block.name] = writer.block(block);
+    if (block.call) modules[block.name] = writer.block(block);
     else blocks[block.kind].add(block.type, block.name, writer.block(block));
   });
   for (const repeat of stack.repeats) {
@@ -84,8 +83,8 @@ function expressionsOf(stack: LinkedStack, { locals, tableOf }: StackContext): E
   stack.blocks.forEach((block) => {
     const exists = !block.repeat || tableOf(block.repeat).count.total.min > 0;
     add(inputsOf(block), exists && block.options.preconditions.length === 0);
-    add(afterthoughtsOf(block), false);
-    if (block.kind === 'data') planned.push(...block.args.values());
+    add(selfReadersOf(block), false);
+    if (block.kind === 'data' || block.call) planned.push(...block.args.values());
     if (block.options.importId) planned.push(block.options.importId);
   });
   for (const provider of stack.providers) add(inputsOf(provider), true);

@@ -1,15 +1,13 @@
 import path from 'node:path';
-import { portablePath, projectDirectory } from '../diagnostics/project';
-import type { Assembly } from '../manifest/assembly';
-import { MANIFEST_VERSION } from '../manifest/manifest';
-import type { RepeatRecord } from '../frontend/constructs/repeat';
-import type { StackRecord } from '../frontend/constructs/stack';
-import { realPathSoFar } from '../synth/settings';
 import type { StagedProgram } from '../analysis/stage';
+import { portablePath, projectDirectory, realPathSoFar } from '../diagnostics/project';
+import type { Assembly } from '../manifest/assembly';
+import { MANIFEST_VERSION, stackDirectory } from '../manifest/manifest';
+import type { RepeatRecord, StackRecord } from '../program/program';
 import { writeConfiguration } from './configuration';
 import { Exports, Imports } from './imports';
 import { Locals } from './locals';
-import { directoryOf, writeStackManifest } from './manifest';
+import { writeStackManifest } from './manifest';
 import { buildTables, type Table } from './tables';
 
 /** Writes Terraform JSON and the manifest, for a program with no errors, as they must read inside `directory`. */
@@ -33,7 +31,7 @@ export function emit(program: StagedProgram, directory: string): Assembly {
       exports,
       imports: new Imports(record, locals, (other) => found(namespaces.get(other)).exports),
       tableOf,
-      projectPath: portablePath(path.join(directory, directoryOf(record)), project),
+      projectPath: portablePath(path.join(directory, stackDirectory(record.name)), project),
       doomed: program.doomed,
       secretOutputs: program.secretOutputs,
     });

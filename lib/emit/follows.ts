@@ -1,5 +1,6 @@
-import type { RepeatRecord } from '../frontend/constructs/repeat';
-import { isRepeat, type LinkedStack, type Vertex } from '../analysis/link';
+import type { LinkedStack } from '../analysis/link';
+import { isRepeat, type Vertex } from '../analysis/vertex';
+import type { RepeatRecord } from '../program/program';
 
 const NONE: readonly RepeatRecord[] = [];
 

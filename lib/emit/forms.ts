@@ -1,6 +1,6 @@
 import * as build from '../expr/syntax/build';
 import type { Expr, Referent } from '../expr/syntax/node';
-import type { RepeatRecord } from '../frontend/constructs/repeat';
+import type { RepeatRecord } from '../program/program';
 
 const ADDRESS: Referent = { kind: 'address', repeat: undefined };
 

@@ -1,11 +1,8 @@
+import { toIdentifier } from '../address/names';
 import * as build from '../expr/syntax/build';
 import { has, Trait, type Expr, type Reference } from '../expr/syntax/node';
 import { EXPORT_PREFIX } from '../manifest/manifest';
-import type { BlockRecord } from '../frontend/constructs/block';
-import { toIdentifier } from '../frontend/constructs/names';
-import type { RepeatRecord } from '../frontend/constructs/repeat';
-import type { StackRecord } from '../frontend/constructs/stack';
-import type { VariableRecord } from '../frontend/constructs/variable';
+import type { BlockRecord, RepeatRecord, StackRecord, VariableRecord } from '../program/program';
 import { addressed, nested } from './forms';
 import { interpolate } from './json';
 import type { Locals } from './locals';

@@ -1,19 +1,19 @@
+import { moduleOf } from '../address/address';
+import { nearestResources, providerOf } from '../analysis/link';
+import { sizeOf, unreadModulesOf } from '../analysis/report';
+import type { Count } from '../analysis/resolve/counts';
+import { stageOf, type StagedProgram, type StagedStack } from '../analysis/stage';
+import { generalValue } from '../analysis/values';
+import { labelsOf } from '../analysis/waits/causes';
 import type { Evaluator } from '../expr/eval/evaluate';
 import type { Expr } from '../expr/syntax/node';
 import { anyElementOf, familyOf, typeOf } from '../expr/values';
-import type { CountManifest, GateManifest, HoldManifest, StackManifest } from '../manifest/manifest';
-import type { BlockRecord } from '../frontend/constructs/block';
-import type { RepeatRecord } from '../frontend/constructs/repeat';
-import { providerOf } from '../analysis/link';
-import { pathOf } from '../program/program';
-import type { Cause } from '../analysis/resolve/causes';
-import { nearestResources } from '../analysis/resolve/delays';
-import { generalValue } from '../analysis/resolve/entries';
-import { stageOf, type StagedProgram, type StagedStack } from '../analysis/stage';
+import { stackDirectory, type CountManifest, type GateManifest, type HoldManifest } from '../manifest/manifest';
+import type { StackManifest } from '../manifest/manifest';
+import type { BlockRecord, RepeatRecord } from '../program/program';
+import { isConstruct } from '../program/records';
 import { followedRepeats } from './follows';
 import type { Table } from './tables';
-
-export const directoryOf = (stack: { readonly name: string }): string => `stacks/${stack.name}`;
 
 export function writeStackManifest(
   stack: StagedStack,
@@ -26,22 +26,57 @@ export function writeStackManifest(
     stages[stageOf(block, stack)]?.resources.push(block.address);
     for (const level of block.repeat?.chain ?? []) multiplied.get(level)?.push(block.address);
   });
+  const inner = [...stack.homes.keys()].filter(
+    ({ address }) => !address.slice(moduleOf(address).length).startsWith('ephemeral.'),
+  );
+  for (const block of inner) stages[stageOf(block, stack)]?.resources.push(block.address);
   for (const repeat of stack.repeats) {
     const { guard } = tableOf(repeat);
     if (guard) stages[stageOf(repeat, stack)]?.resources.push(`terraform_data.${guard.name}`);
   }
-  const followed = followedRepeats(stack, (repeat) => tableOf(repeat).wanted !== undefined);
-  const gates = gatesOf(stack, program);
+  const followed = followedRepeats(stack, (repeat) => isConstruct(repeat) && tableOf(repeat).wanted !== undefined);
+  const gates = gatesOf(stack, inner, program);
+  const unread = unreadModulesOf(stack);
   return {
     name: stack.record.name,
-    directory: directoryOf(stack.record),
+    directory: stackDirectory(stack.record.name),
     dependsOn: [...stack.after.keys()].map((other) => other.name),
     stages,
-    counts: stack.repeats.map((repeat) =>
-      countOf(repeat, tableOf(repeat), multiplied.get(repeat) ?? [], followed.get(repeat) ?? [], program),
-    ),
+    counts: [
+      ...stack.repeats.map((repeat) =>
+        countOf(repeat, tableOf(repeat), multiplied.get(repeat) ?? [], followed.get(repeat) ?? [], program),
+      ),
+      ...countsInModules(stack, program),
+    ],
     ...(gates.length > 0 && { gates }),
+    ...(unread.length > 0 && { unread }),
   };
+}
+
+function entryOf(repeat: RepeatRecord, count: Count, resources: readonly string[]): CountManifest {
+  const { path, kind, site } = repeat;
+  const { known, pass, causes } = count;
+  return {
+    path,
+    kind,
+    known,
+    pass,
+    ...sizeOf(count),
+    resources,
+    waitsFor: labelsOf(causes, known),
+    source: site.source ?? '',
+  };
+}
+
+function countsInModules({ modules }: StagedStack, { counts }: StagedProgram): CountManifest[] {
+  return modules.flatMap(({ caller, repeats }) =>
+    (caller ? repeats : []).flatMap((repeat) => {
+      const count = counts.get(repeat);
+      return count && repeat.owner
+        ? { ...entryOf(repeat, count, [repeat.owner.address]), module: caller?.address }
+        : [];
+    }),
+  );
 }
 
 function countOf(
@@ -52,22 +87,11 @@ function countOf(
   { evaluator }: StagedProgram,
 ): CountManifest {
   const { count, guard, claimGuards, wanted } = table;
-  const { known, pass, instances, total, causes } = count;
-  const isBounded = Number.isSafeInteger(total.max);
   return {
-    path: pathOf(repeat),
-    kind: repeat.kind,
-    known,
-    pass,
-    ...(instances && { value: total.min }),
-    ...(!instances && (total.min > 0 || isBounded) && { min: total.min }),
-    ...(!instances && isBounded && { max: total.max }),
-    resources,
-    waitsFor: labelsOf(causes, known),
-    source: repeat.site.source ?? '',
+    ...entryOf(repeat, count, resources),
     ...(guard && { guard: `terraform_data.${guard.name}` }),
     ...(claimGuards.length > 0 && { claims: claimGuards }),
-    ...(followed.length > 0 && { follows: followed.map(pathOf) }),
+    ...(followed.length > 0 && { follows: followed.map(({ path }) => path) }),
     // A module takes no precondition, so nothing would stop a held instance of it that is gone.
     ...(wanted &&
       !resources.some((address) => address.startsWith('module.')) && {
@@ -89,7 +113,7 @@ function itemsOf({ source }: RepeatRecord, evaluator: Evaluator): HoldManifest['
   return value && family && typeOf(anyElementOf(value)).kind === 'string' ? 'keys' : 'either';
 }
 
-function gatesOf(stack: StagedStack, { importCauses }: StagedProgram): GateManifest[] {
+function gatesOf(stack: StagedStack, inner: readonly BlockRecord[], { importCauses }: StagedProgram): GateManifest[] {
   const gate = (
     kind: GateManifest['kind'],
     owner: BlockRecord | StagedStack['providers'][number],
@@ -99,7 +123,7 @@ function gatesOf(stack: StagedStack, { importCauses }: StagedProgram): GateManif
     if (waitsFor.length === 0) return [];
     return [
       {
-        path: pathOf(owner),
+        path: owner.path,
         kind,
         resources: blocks.map((block) => block.address),
         waitsFor,
@@ -112,7 +136,7 @@ function gatesOf(stack: StagedStack, { importCauses }: StagedProgram): GateManif
     return gate(
       'provider',
       provider,
-      awaited.length > 0 ? stack.blocks.filter((block) => providerOf(block, stack) === provider) : [],
+      awaited.length > 0 ? stack.blocks.concat(inner).filter((block) => providerOf(block, stack) === provider) : [],
       awaited,
     );
   });
@@ -121,8 +145,4 @@ function gatesOf(stack: StagedStack, { importCauses }: StagedProgram): GateManif
     ...ofProviders,
     ...importers.flatMap((block) => gate('import', block, [block], labelsOf(importCauses.get(block) ?? [], 'apply'))),
   ];
-}
-
-function labelsOf(causes: readonly Cause[], kind: string): string[] {
-  return causes.filter((cause) => cause.kind === kind).map((cause) => cause.label);
 }

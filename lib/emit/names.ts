@@ -3,9 +3,9 @@ import { has, Trait, type Expr, type Reference, type Referent, type Repetition }
 import { defer, Printer, type Binding, type Bindings, type Names } from '../expr/syntax/print';
 import { quote } from '../expr/syntax/quote';
 import { findShared, type Sharing, type SharingScope } from '../expr/syntax/sharing';
-import type { RepeatRecord } from '../frontend/constructs/repeat';
 import { addressingOf } from '../program/addressing';
-import { declarationOf, recordOf } from '../program/program';
+import type { RepeatRecord } from '../program/program';
+import { declarationOf, recordOf } from '../program/records';
 import { lookedUp } from './forms';
 import type { Imports } from './imports';
 import { interpolate, writeOut } from './json';

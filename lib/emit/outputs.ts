@@ -1,7 +1,7 @@
+import type { LinkedStack } from '../analysis/link';
 import { has, Trait, type Expr } from '../expr/syntax/node';
 import type { Printer } from '../expr/syntax/print';
-import type { OutputRecord } from '../frontend/constructs/output';
-import type { LinkedStack } from '../analysis/link';
+import type { OutputRecord } from '../program/program';
 import { writeConditions } from './bodies';
 import { checkOf, claimsIn } from './claims';
 import { exported, type Exports } from './imports';

@@ -1,8 +1,7 @@
 import * as build from '../expr/syntax/build';
 import type { Expr } from '../expr/syntax/node';
 import type { Printer } from '../expr/syntax/print';
-import type { Override } from '../frontend/constructs/block';
-import type { Body, NestedBlocks } from '../program/program';
+import type { Body, NestedBlocks, Override } from '../program/program';
 import { dictionary, toJson, type Json, type JsonObject } from './json';
 
 type Path = Override['path'];

@@ -1,39 +1,15 @@
-import { error, type Diagnostic } from '../diagnostics/diagnostic';
+import type { LinkedStack } from '../analysis/link';
 import * as build from '../expr/syntax/build';
-import { has, Trait } from '../expr/syntax/node';
 import type { Printer } from '../expr/syntax/print';
 import { READS_KEY } from '../manifest/manifest';
-import { configOf } from '../frontend/constructs/backend';
-import { constantOf } from '../frontend/constructs/constants';
-import type { ProviderRecord } from '../frontend/constructs/provider';
-import type { StackRecord } from '../frontend/constructs/stack';
-import type { VariableRecord } from '../frontend/constructs/variable';
-import type { LinkedStack } from '../analysis/link';
+import { constantOf } from '../program/constants';
+import type { ProviderRecord, StackRecord, VariableRecord } from '../program/program';
+import { configOf } from '../program/records';
 import { writeBody, writeConditions } from './bodies';
 import { dictionary, literalJson, toJson, withoutEmpty, type Json, type JsonObject } from './json';
 
-const INTERPOLATION = /[$%]\{/;
-
-/** The engine reads a backend before anything else, and only OpenTofu reads its strings as templates. */
-export function checkBackend({ backend, site, name }: StackRecord): Diagnostic[] {
-  return [...backend.config].flatMap(([setting, expr]) => {
-    if (has(expr, Trait.invalid)) return [];
-    const value = constantOf(expr, '.');
-    const subject = `The backend setting "${setting}" of the stack "${name}"`;
-    if (!value)
-      return error(
-        site,
-        `${subject} holds a token, but the engine needs it first of all.`,
-        'Write it out, or read it from the context.',
-      );
-    if (!INTERPOLATION.test(JSON.stringify(literalJson(value)))) return [];
-    const fix = "Give this setting through the backend's environment variable.";
-    return error(site, `${subject} contains "\${" or "%{", which OpenTofu and Terraform read differently.`, fix);
-  });
-}
-
 export function writeSettings({ record, blocks, providers: declared }: LinkedStack, projectPath: string): JsonObject {
-  const providers = [...declared, ...new Set(blocks.flatMap(({ spec }) => spec.requires ?? []))];
+  const providers = [...declared, ...new Set(blocks.flatMap(({ requires }) => requires ?? []))];
   const required = dictionary();
   for (const name of new Set(providers.map((provider) => provider.name))) {
     const named = providers.filter((provider) => provider.name === name);

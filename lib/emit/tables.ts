@@ -1,17 +1,18 @@
-import * as build from '../expr/syntax/build';
+import type { LinkedStack } from '../analysis/link';
+import type { Count } from '../analysis/resolve/counts';
+import { repeatsReadBy } from '../analysis/resolve/prove';
+import type { ResolvedProgram } from '../analysis/resolve/resolve';
+import { generalValue } from '../analysis/values';
+import { isRepeat } from '../analysis/vertex';
 import type { Evaluator, Scope } from '../expr/eval/evaluate';
-import { has, Trait, type Assume, type Expr } from '../expr/syntax/node';
 import { valueToExpr } from '../expr/eval/plain';
+import * as build from '../expr/syntax/build';
+import { has, Trait, type Assume, type Expr } from '../expr/syntax/node';
 import { isKnown } from '../expr/values';
 import { GONE_MESSAGE } from '../manifest/manifest';
-import type { ConditionRecord } from '../frontend/constructs/read-options';
-import type { RepeatRecord } from '../frontend/constructs/repeat';
 import { addressingOf, keyOf, textOf } from '../program/addressing';
-import { isRepeat, type LinkedStack } from '../analysis/link';
-import { pathOf } from '../program/program';
-import { generalValue } from '../analysis/resolve/entries';
-import { repeatsReadBy } from '../analysis/resolve/prove';
-import type { Count, ResolvedProgram } from '../analysis/resolve/resolve';
+import type { ConditionRecord, RepeatRecord } from '../program/program';
+import { isConstruct } from '../program/records';
 import { checkOf, claimsIn } from './claims';
 import { addressed, declassified, flattened, keeping, letting, lookedUp, nested } from './forms';
 import type { Locals } from './locals';
@@ -50,7 +51,7 @@ export function buildTables(
   tables: Map<RepeatRecord, Table>,
 ): void {
   for (const repeat of stack.order) {
-    const count = isRepeat(repeat) && program.counts.get(repeat);
+    const count = isRepeat(repeat) && isConstruct(repeat) && program.counts.get(repeat);
     if (!count) continue;
     const outer = repeat.chain.slice(0, -1);
     const claims = claimsIn([repeat.source]);
@@ -110,7 +111,7 @@ function checkedCount(repeat: RepeatRecord, value: Expr): Expr {
       build.operation('==', [build.call('floor', [n]), n]),
     ].reduce((left, right) => build.and(left, right));
     const message = build.template([
-      build.literal(`${repeat.site.source ?? '?'}: the count of ${pathOf(repeat)} is `),
+      build.literal(`${repeat.site.source ?? '?'}: the count of ${repeat.path} is `),
       build.call('jsonencode', [n]),
       build.literal(', but must be a whole number, zero or more'),
     ]);
@@ -202,7 +203,7 @@ function maxCheck(repeat: RepeatRecord, extent: Expr): ConditionRecord {
   const most =
     outer.length === 0 ? each : build.call('max', [build.literal(0), flattened(outer, each)], undefined, true);
   const message = build.template([
-    build.literal(`${repeat.site.source ?? '?'}: the ${repeat.kind} "${pathOf(repeat)}" has `),
+    build.literal(`${repeat.site.source ?? '?'}: the ${repeat.kind} "${repeat.path}" has `),
     most,
     build.literal(` instances, and its max is ${repeat.max ?? 0}. Raise max, or give it fewer.`),
   ]);
@@ -219,6 +220,6 @@ export function stillWanted(repeat: RepeatRecord, wanted: Expr): ConditionRecord
           build.literal(false),
         ]);
   const keys = addressingOf(repeat).levels.map((level) => build.bound(level, 'key'));
-  const identity = build.call('jsonencode', [build.tuple([build.literal(pathOf(repeat)), ...keys])]);
+  const identity = build.call('jsonencode', [build.tuple([build.literal(repeat.path), ...keys])]);
   return { condition: isThere, message: build.template([build.literal(`${GONE_MESSAGE} `), identity]) };
 }

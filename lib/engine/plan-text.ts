@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import uniqBy from 'lodash/uniqBy';
-import { ADDRESS } from './addresses';
+import { ADDRESS } from '../address/address';
 import type { Change, EngineProblem } from './report';
 
 // A plan is read from its text, because the engine cannot give both that and JSON in one run, and a run may take minutes.

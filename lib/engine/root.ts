@@ -21,7 +21,7 @@ export interface RootSetup {
   readonly color?: boolean;
   readonly signal?: AbortSignal;
   /** Called with the id of each process of the engine. */
-  readonly onStart?: (pid: number, command: string) => void;
+  readonly onStart?: (pid: number) => void;
   /** Called, at most once, if the engine asks for `init`. The command is then run again. */
   readonly initialise?: () => Promise<void>;
   /** Delays a command that must not run beside those of another root. */
@@ -169,7 +169,7 @@ export class EngineRoot {
         directory,
         env: ENVIRONMENT,
         signal,
-        onStart: (pid) => onStart?.(pid, command),
+        onStart,
         onLine,
       });
     const finished = await (inTurn ? inTurn(command, start) : start());

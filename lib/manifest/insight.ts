@@ -1,15 +1,22 @@
-import type { Known } from './manifest';
+import type { Known, UnreadModule } from './manifest';
 
 /** What `synth explain` and `synth graph` show. It goes from the app to the command line, never to the output folder. */
 export interface Insight {
-  readonly explanations: readonly Explanation[];
+  readonly explanations: Explanations;
   readonly blocks: readonly GraphBlock[];
+}
+
+export interface Explanations {
+  readonly counts: readonly Explanation[];
+  readonly unread: readonly UnreadModule[];
+  /** How many stages the first deploy of each takes, at most. */
+  readonly stacks: readonly { readonly name: string; readonly stages: number }[];
 }
 
 /** Why a count is known when it is. */
 export interface Explanation {
   readonly path: string;
-  /** Only plain HCL can be `never` known, or `undetermined` for the reason in `note`. */
+  /** Only a count in HCL, or one that reads HCL, can be `never` known, or `undetermined` for the reason in `note`. */
   readonly known: Known | 'never' | 'undetermined';
   /** Also says that a proved count is a sum over the repeats around it. */
   readonly note?: string;
@@ -18,6 +25,14 @@ export interface Explanation {
   readonly min?: number;
   readonly max?: number;
   readonly waitsFor: readonly string[];
+  readonly source: string | undefined;
+  readonly stack: string;
+  /** In HCL: the block that it is written on. */
+  readonly address?: string;
+  /** The call of the module that it is in. */
+  readonly module?: string;
+  /** The path of a late repeat around it, if it waits for nothing more than that one does. */
+  readonly inherits?: string;
   /** From the count back to what decides it: one of `waitsFor`, if there are any. */
   readonly chain: readonly Link[];
   /** The chain goes on past its last link. */
@@ -26,6 +41,17 @@ export interface Explanation {
   readonly lost?: readonly Loss[];
   /** There are more such places. */
   readonly hasMoreLosses?: true;
+  /** For a late count in a module: how its caller can remove the stage, with no change to the module. */
+  readonly inputs?: readonly InputRemedy[];
+}
+
+export interface InputRemedy {
+  /** The caller's line. */
+  readonly source: string | undefined;
+  readonly input: string;
+  readonly remedy: string;
+  /** It is needed together with the one before. Any other is enough by itself. */
+  readonly isPartOfLast?: true;
 }
 
 export interface Loss {
@@ -50,6 +76,8 @@ export interface GraphBlock {
   readonly stage: number;
   /** Of its innermost repeat: the number of instances, or null if that is not proved. Absent if it is not repeated. */
   readonly instances?: number | null;
+  /** It is a module that could not be read. */
+  readonly isUnread?: true;
   /** The blocks that it reads or depends on, by their position in the list. */
   readonly needs: readonly number[];
   /** Those among them that put it in a later stage. */

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { type Manifest, MANIFEST_VERSION, STACK_DIRECTORY } from './manifest';
+import { MANIFEST_VERSION, STACK_DIRECTORY, type Manifest } from './manifest';
 
 function described<Value>(schema: v.GenericSchema<Value>, text: string): v.GenericSchema<Value> {
   return v.pipe(schema, v.description(text));
@@ -11,7 +11,7 @@ const constructPath = described(v.string(), 'The construct path, starting with t
 const source = described(v.string(), 'File and line, relative to the project.');
 
 const stage = v.object({
-  resources: described(texts, 'Addresses of resources and data sources, without instance keys.'),
+  resources: described(texts, 'Addresses of resources, data sources and module calls, without instance keys.'),
 });
 
 const count = v.object({
@@ -28,6 +28,7 @@ const count = v.object({
   resources: described(texts, 'The blocks that this repeat multiplies, nested repeats included.'),
   waitsFor: described(texts, 'The attributes, variables or data sources that decide it.'),
   source,
+  module: v.optional(described(v.string(), 'For a count inside a module: the address of the call.')),
   guard: v.optional(described(v.string(), "The resource that checks this repeat's assume and max.")),
   claims: v.optional(described(texts, 'The guards of the claims that the number rests on.')),
   follows: v.optional(described(texts, 'The paths of the nearest other late counts that it is made from.')),
@@ -57,6 +58,12 @@ const stack = v.object({
   ),
   counts: v.array(count),
   gates: v.optional(described(v.array(gate), 'What needs a stage without being a count.')),
+  unread: v.optional(
+    described(
+      v.array(v.object({ address: v.string(), source })),
+      'The modules that could not be read, which may hold further counts and stages.',
+    ),
+  ),
 });
 
 /** The source of manifest.schema.json too: run `npm run schema` after a change. Unknown fields are allowed. */

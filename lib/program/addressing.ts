@@ -1,8 +1,8 @@
-import { bound, call, literal, template } from '../expr/syntax/build';
 import type { Evaluator, Scope } from '../expr/eval/evaluate';
+import { bound, call, literal, template } from '../expr/syntax/build';
 import type { Expr } from '../expr/syntax/node';
 import type { Value } from '../expr/values/value';
-import type { RepeatRecord } from '../frontend/constructs/repeat';
+import type { RepeatRecord } from './program';
 
 /**
  * How the instances of the blocks in a repeat are keyed. These keys are in users' state: never change the rules.

@@ -1,15 +1,14 @@
-import type { CallSite } from '../diagnostics/call-site';
+import type { Address, Key } from '../address/address';
 import type { Diagnostic } from '../diagnostics/diagnostic';
-import type { Expr, Loop, Referent, Repetition } from '../expr/syntax/node';
-import type { BlockRecord } from '../frontend/constructs/block';
-import type { OutputRecord } from '../frontend/constructs/output';
-import type { ProviderRecord } from '../frontend/constructs/provider';
-import { NO_OPTIONS } from '../frontend/constructs/read-options';
-import type { RepeatRecord } from '../frontend/constructs/repeat';
-import type { StackRecord } from '../frontend/constructs/stack';
-import type { VariableRecord } from '../frontend/constructs/variable';
+import type { Site } from '../diagnostics/site';
+import type { BlockLayout, Expr, Loop, Referent, Repetition } from '../expr/syntax/node';
+import type { Type } from '../expr/values/type';
+import type { Value } from '../expr/values/value';
 
-/** What `collect` reads from the construct tree. Everything is in tree order. */
+/**
+ * What a construct tree or a folder of HCL is lowered to: plain data, which no later pass changes. An expression's
+ * references point straight at the records that they read.
+ */
 export interface Program {
   readonly stacks: readonly StackProgram[];
   /** Repeats whose source was reported as wrong. Later passes leave them, and what reads them, alone. */
@@ -17,37 +16,230 @@ export interface Program {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export interface StackProgram {
+/** One root of the engine, with one state. */
+export interface StackProgram extends Module {
   readonly record: StackRecord;
+  /** The other stacks that `dependsOn` or `waitFor` names. */
+  readonly after: ReadonlyMap<StackRecord, StackEdge>;
+}
+
+export interface StackRecord {
+  readonly name: string;
+  /** Its construct path. */
+  readonly path: string;
+  readonly backend: BackendRecord;
+  readonly site: Site;
+}
+
+export interface BackendRecord {
+  readonly type: string;
+  readonly config: ReadonlyMap<string, Expr>;
+}
+
+/** Why one stack is deployed after another. */
+export interface StackEdge {
+  readonly site: Site;
+  readonly reason: string;
+}
+
+/** What a root declares, or a module in one call of it. Each list is in the order in which it was written. */
+export interface Module {
+  readonly kind: 'module';
+  readonly language: 'constructs' | 'hcl';
+  /** Undefined for a root. */
+  readonly caller: BlockRecord | undefined;
+  /** The value of `path.module`, where that can be told before the engine has installed the module. */
+  readonly folder: string | undefined;
+  /** Resources, data sources and module calls. */
   readonly blocks: readonly BlockRecord[];
   readonly repeats: readonly RepeatRecord[];
   readonly providers: readonly ProviderRecord[];
   readonly variables: readonly VariableRecord[];
+  readonly locals: readonly LocalRecord[];
   readonly outputs: readonly OutputRecord[];
-  /** The blocks of this stack that `dependsOn`, or a provider's `waitFor`, names. */
-  readonly dependencies: ReadonlyMap<Dependent, readonly BlockRecord[]>;
-  /** The other stacks that those name. */
-  readonly after: ReadonlyMap<StackRecord, StackEdge>;
+  readonly imports: readonly ImportRecord[];
+  readonly removed: readonly RemovedRecord[];
+  /** What `depends_on`, or a provider's `waitFor`, names in this stack. */
+  readonly dependencies: ReadonlyMap<Dependent, readonly Dependency[]>;
   readonly triggers: ReadonlyMap<BlockRecord, readonly Trigger[]>;
-  /** Only for what has nested blocks. Any other body is just its arguments. */
+  /** How to emit what has nested blocks. Any other body is just its arguments. */
   readonly bodies: ReadonlyMap<BlockRecord | ProviderRecord, Body>;
 }
 
 export type Dependent = BlockRecord | OutputRecord | ProviderRecord;
+export type Dependency = BlockRecord | NamedValue;
+export type NamedValue = VariableRecord | LocalRecord | OutputRecord;
 
-/** Why one stack is deployed after another. */
-export interface StackEdge {
-  readonly site: CallSite;
-  readonly reason: string;
+interface Declaration {
+  readonly stack: StackRecord;
+  /** What messages call it: its construct path, or in HCL its address, after the path of a `Module` that it is in. */
+  readonly path: string;
+  readonly site: Site;
 }
 
-/** One entry of `replaceTriggeredBy`. */
+interface Addressed extends Declaration {
+  readonly name: string;
+  /** Such as `module.network.aws_vpc.main` or `var.zones`, with no keys. */
+  readonly address: string;
+  /** Its own repeat, or else the nearest one around it, which may be that of a module call. */
+  readonly repeat: RepeatRecord | undefined;
+}
+
+/** A resource or a data source. A module call is a resource of the type `module`, whose arguments are its inputs. */
+export interface BlockRecord extends Addressed, Referent {
+  readonly kind: 'resource' | 'data';
+  readonly type: string;
+  readonly repeat: RepeatRecord | undefined;
+  /** Of a construct: how many its stack had before it. */
+  readonly serial: number | undefined;
+  readonly naming: Naming;
+  /** By the provider's names. Nested blocks of one type are a list of objects. */
+  readonly args: ReadonlyMap<string, Expr>;
+  /** In HCL, where each argument is. Those of a construct are all on its own line. */
+  readonly argumentSites?: ReadonlyMap<string, Site>;
+  readonly options: OptionsRecord;
+  readonly overrides: readonly Override[];
+  readonly requires: ProviderRequirement | undefined;
+  readonly call: ModuleCall | undefined;
+}
+
+/** How the names that users write become the provider's. */
+export interface Naming {
+  /** Whether camelCase names are mapped, at the top and in nested blocks. */
+  readonly camelCase: boolean;
+  readonly blocks: BlockLayout;
+}
+
+export interface ProviderRequirement {
+  readonly name: string;
+  readonly source: string;
+  readonly version?: string;
+}
+
+export interface Override {
+  readonly path: readonly Key[];
+  readonly value: Expr | undefined;
+}
+
+export interface OptionsRecord {
+  readonly provider?: ProviderRecord | undefined;
+  readonly createBeforeDestroy?: boolean | undefined;
+  readonly preventDestroy?: boolean | undefined;
+  readonly ignoreChanges?: 'all' | readonly string[] | undefined;
+  readonly preconditions: readonly ConditionRecord[];
+  readonly postconditions: readonly ConditionRecord[];
+  readonly provisioners: readonly ProvisionerRecord[];
+  readonly importId?: Expr | undefined;
+  readonly moves: readonly MoveRecord[];
+}
+
+export interface ConditionRecord {
+  readonly condition: Expr;
+  readonly message: Expr;
+}
+
+export interface ProvisionerRecord {
+  readonly type: string;
+  readonly atDestroy: boolean;
+  readonly continuesOnFailure: boolean;
+  readonly args: ReadonlyMap<string, Expr>;
+  readonly connection: ReadonlyMap<string, Expr> | undefined;
+}
+
+export interface MoveRecord {
+  readonly from: Address;
+  readonly key: Key | undefined;
+}
+
+/** One entry of `replace_triggered_by`. */
 export interface Trigger {
   readonly block: BlockRecord;
   /** The attribute and the steps into it, or none for any change. */
-  readonly path: readonly (string | number)[];
-  /** The matching instance, rather than any. */
+  readonly path: readonly Key[];
+  /** One instance, rather than any. */
   readonly matching: boolean;
+}
+
+export interface ModuleCall {
+  readonly source: string;
+  readonly version: string | undefined;
+  /** By the name that the module uses. */
+  readonly providers: ReadonlyMap<string, ProviderRecord>;
+  /** Each call has a program of its own, whose variables are bound to the call's arguments. */
+  readonly module: Module | undefined;
+  /** Why there is no `module`. */
+  readonly unread: Diagnostic | undefined;
+}
+
+/** A `count`, a `for_each` or a `when`, which in HCL is `lifecycle.enabled`. */
+export interface RepeatRecord extends Declaration, Repetition {
+  readonly name: string;
+  readonly parent: RepeatRecord | undefined;
+  readonly chain: readonly RepeatRecord[];
+  readonly max: number | undefined;
+  /** In HCL, the one block that it is written on. The repeat of a construct has none: it may hold many. */
+  readonly owner: BlockRecord | ImportRecord | undefined;
+}
+
+export interface ProviderRecord extends Addressed {
+  readonly kind: 'provider';
+  readonly alias: string | undefined;
+  readonly source: string | undefined;
+  readonly version: string | undefined;
+  readonly naming: Naming;
+  readonly args: ReadonlyMap<string, Expr>;
+}
+
+export interface VariableRecord extends Addressed, Referent {
+  readonly kind: 'variable';
+  readonly repeat: RepeatRecord | undefined;
+  /** Undefined if it declares none. */
+  readonly typeText: string | undefined;
+  readonly type: Type;
+  /** As it was written: the engine converts it. */
+  readonly default: Value | undefined;
+  readonly sensitive: boolean | undefined;
+  readonly description: string | undefined;
+  readonly nullable: boolean | undefined;
+  readonly validations: readonly ConditionRecord[];
+  /** The call that gives it its value. Undefined in a root, whose values come with each run. */
+  readonly caller: BlockRecord | undefined;
+  /** What that call gives, if anything. */
+  readonly given: { readonly value: Expr; readonly site: Site } | undefined;
+}
+
+export interface LocalRecord extends Addressed, Referent {
+  readonly kind: 'local';
+  readonly repeat: RepeatRecord | undefined;
+  readonly value: Expr;
+}
+
+export interface OutputRecord extends Addressed {
+  readonly kind: 'output';
+  readonly value: Expr;
+  readonly description: string | undefined;
+  readonly sensitive: boolean | undefined;
+  readonly preconditions: readonly ConditionRecord[];
+}
+
+/** An `import` block of HCL. A construct has an `importId` instead. */
+export interface ImportRecord extends Addressed {
+  readonly kind: 'import';
+  /** Its `id` or its `identity`, which the engine must know while planning. */
+  readonly id: Expr;
+}
+
+export interface RemovedRecord {
+  /** The resource or the module call, with no keys. */
+  readonly address: string;
+  /** Undefined if it does not say, which OpenTofu takes as false. */
+  readonly destroy: boolean | undefined;
+}
+
+/** What the engine gives: `path.module`, `terraform.workspace` and the like. The reference's `attribute` says which. */
+export interface Environment extends Referent {
+  readonly kind: 'environment';
+  readonly module: Module;
 }
 
 /** Arguments and nested blocks, by the provider's names. */
@@ -56,42 +248,3 @@ export type Body = ReadonlyMap<string, Expr | NestedBlocks>;
 export type NestedBlocks =
   | { readonly kind: 'static'; readonly bodies: readonly Body[] }
   | { readonly kind: 'dynamic'; readonly loop: Loop; readonly body: Body };
-
-/** Expressions know repeats and blocks only by interface, but the model makes every one. */
-export const recordOf = (repeat: Repetition): RepeatRecord => repeat as RepeatRecord;
-
-export function declarationOf(target: Referent): BlockRecord | VariableRecord | undefined {
-  const isDeclared = target.kind === 'resource' || target.kind === 'data' || target.kind === 'variable';
-  return isDeclared ? (target as BlockRecord | VariableRecord) : undefined;
-}
-
-/** The repeat whose index, key, value or instances a node reads. */
-export function repeatReadBy(expr: Expr): RepeatRecord | undefined {
-  if (expr.kind === 'instances' || expr.kind === 'instanceCount') return recordOf(expr.repeat);
-  return expr.kind === 'bound' && expr.binder.kind !== 'loop' ? recordOf(expr.binder) : undefined;
-}
-
-export const pathOf = (record: { readonly construct: { readonly node: { readonly path: string } } }): string =>
-  record.construct.node.path;
-
-/** The expressions that are evaluated with a block, a provider or an output, and in which `self` has no meaning. */
-export function inputsOf(owner: Dependent): Expr[] {
-  if (owner.kind === 'provider') return [...owner.args.values()];
-  const { preconditions } = owner.kind === 'output' ? owner : owner.options;
-  const inputs = owner.kind === 'output' ? [owner.value] : [...owner.args.values()];
-  for (const { condition, message } of preconditions) inputs.push(condition, message);
-  if (owner.kind !== 'output' && owner.options.importId) inputs.push(owner.options.importId);
-  return inputs;
-}
-
-const NONE: readonly Expr[] = [];
-
-/** The rest of a block's expressions, which may read `self`. */
-export function afterthoughtsOf({ options, overrides }: BlockRecord): readonly Expr[] {
-  if (options === NO_OPTIONS && overrides.length === 0) return NONE;
-  const inputs: Expr[] = [];
-  for (const { condition, message } of options.postconditions) inputs.push(condition, message);
-  for (const { args, connection = [] } of options.provisioners) inputs.push(...args.values(), ...connection.values());
-  for (const { value } of overrides) if (value) inputs.push(value);
-  return inputs;
-}

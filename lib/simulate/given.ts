@@ -1,12 +1,11 @@
+import { joinKeys, parseReference } from '../address/address';
 import { refuse } from '../diagnostics/diagnostic';
 import type { Expr } from '../expr/syntax/node';
-import { KEY, parseKey } from '../frontend/constructs/addresses';
 import { providerNameOf } from '../frontend/constructs/arguments';
-import type { BlockRecord } from '../frontend/constructs/block';
 import { exprOf, isToken } from '../frontend/constructs/tokens/token';
-import type { VariableRecord } from '../frontend/constructs/variable';
 import { addressingOf } from '../program/addressing';
-import { declarationOf, type StackProgram } from '../program/program';
+import type { BlockRecord, StackProgram, VariableRecord } from '../program/program';
+import { declarationOf } from '../program/records';
 import type { Given, InstanceKey, SimulateOptions } from './types';
 
 export type Declared = BlockRecord | VariableRecord;
@@ -18,10 +17,6 @@ interface Target {
   readonly steps: readonly (string | number)[];
   readonly key?: string | number | undefined;
 }
-
-const NAME = String.raw`[^.[\]:]+`;
-const ADDRESS = new RegExp(`^(?:([^:[]+):)?((?:data\\.)?${NAME}\\.${NAME})(${KEY})?((?:\\.${NAME}|${KEY})*)$`);
-const STEP = new RegExp(`${KEY}|${NAME}`, 'g');
 
 /** The values that a test supplies, by what they are for. */
 export class GivenValues {
@@ -90,8 +85,9 @@ export class GivenValues {
   }
 
   private parse(text: string): Target {
-    const [, stack, address, key, path = ''] = ADDRESS.exec(text) ?? [];
-    const steps = [...path.matchAll(STEP)].map(([step]) => (step.startsWith('[') ? (parseKey(step) ?? step) : step));
+    const [, stack, reference = ''] = /^(?:([^:[]+):)?(.*)$/s.exec(text) ?? [];
+    const { address: parsed, steps = [] } = parseReference(reference) ?? {};
+    const { resource: address, key } = parsed ?? {};
     const [declared, other] = address === undefined ? [] : this.find(stack, address);
     const [attribute, ...rest] = steps;
     if (!declared || (declared.kind !== 'variable' && typeof attribute !== 'string')) {
@@ -102,9 +98,10 @@ export class GivenValues {
     }
     if (other)
       refuse(`${text} is in more than one stack.`, `Put the stack's name first: '${declared.stack.name}:${text}'.`);
-    if (declared.kind === 'variable') return { declared, attribute: '', steps };
+    if (declared.kind === 'variable')
+      return { declared, attribute: '', steps: key === undefined ? steps : [key, ...steps] };
     const name = providerNameOf(String(attribute), declared.naming);
-    return { declared, attribute: name, steps: rest, key: key === undefined ? undefined : (parseKey(key) ?? key) };
+    return { declared, attribute: name, steps: rest, key };
   }
 
   private find(stack: string | undefined, address: string): Declared[] {
@@ -157,5 +154,5 @@ function keyFor(declared: Declared, instance: InstanceKey | undefined): string |
   }
   if (typeof instance !== 'object') return instance;
   if (addressingOf(declared.repeat).kind !== 'joined') return instance[0] ?? 0;
-  return instance.map((level) => String(level).replaceAll('%', '%25').replaceAll('/', '%2F')).join('/');
+  return joinKeys(instance);
 }

@@ -1,11 +1,11 @@
+import type { Cause } from '../analysis/waits/causes';
 import { error, type Diagnostic } from '../diagnostics/diagnostic';
 import type { Expr } from '../expr/syntax/node';
-import type { Unknown, Value } from '../expr/values/value';
 import { isKnown, isMapping, isSequence, membersOf } from '../expr/values';
-import type { RepeatRecord } from '../frontend/constructs/repeat';
+import type { Unknown, Value } from '../expr/values/value';
+import type { RepeatRecord } from '../program/program';
+import { declarationOf } from '../program/records';
 import type { Placeholder, Placeholders } from './placeholders';
-import { declarationOf, pathOf } from '../program/program';
-import type { Cause } from '../analysis/resolve/causes';
 
 /** A value that a count cannot do without. */
 export interface Missing {
@@ -70,7 +70,7 @@ export function explainMissing({ repeat, missing }: Unresolved): Diagnostic {
   ];
   return error(
     repeat.site,
-    `The ${repeat.kind} "${pathOf(repeat)}" needs a value that was not given: ${shown.map((one) => one.text).join(', ')}${more}.`,
+    `The ${repeat.kind} "${repeat.path}" needs a value that was not given: ${shown.map((one) => one.text).join(', ')}${more}.`,
     options.length > 0
       ? `Give it, by its token or its address: simulate(stack, { ${options.join(', ')} }).`
       : 'Keep that token in a constant, and give it: simulate(stack, { given: [[token, value]] }).',

@@ -1,10 +1,10 @@
+import { formatAddress } from '../address/address';
 import type { Scope } from '../expr/eval/evaluate';
-import type { Expr, Reference } from '../expr/syntax/node';
 import { toPlain, type Plain } from '../expr/eval/plain';
-import type { Unknown, Value } from '../expr/values/value';
+import type { Expr, Reference } from '../expr/syntax/node';
 import { isKnown, isMapping, isSequence, membersOf, show } from '../expr/values';
-import { formatAddress } from '../frontend/constructs/addresses';
-import { pathOf, recordOf } from '../program/program';
+import type { Unknown, Value } from '../expr/values/value';
+import { recordOf } from '../program/records';
 
 /** An attribute or a variable, or a part of one: something that could simply be given. */
 export interface Source {
@@ -125,12 +125,12 @@ export class Placeholders {
       case 'for':
         return `${node.condition ? 'filter' : 'map'}(${first})`;
       case 'instances':
-        return `the instances of ${pathOf(recordOf(node.repeat))}`;
+        return `the instances of ${recordOf(node.repeat).path}`;
       case 'instanceCount':
-        return `the length of ${pathOf(recordOf(node.repeat))}`;
+        return `the length of ${recordOf(node.repeat).path}`;
       case 'bound':
         if (node.binder.kind === 'loop') return `an item of ${first}`;
-        return `the ${node.binder.kind === 'count' ? 'index' : node.part} of ${pathOf(recordOf(node.binder))}`;
+        return `the ${node.binder.kind === 'count' ? 'index' : node.part} of ${recordOf(node.binder).path}`;
       default:
         return node.kind === 'raw' ? node.parts.map((part) => (typeof part === 'string' ? part : '…')).join('') : first;
     }

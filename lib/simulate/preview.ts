@@ -1,15 +1,15 @@
-import { Evaluator } from '../expr/eval/evaluate';
-import { EvaluationError, recover } from '../expr/values/evaluation-error';
-import { has, Trait, type Expr, type Reference } from '../expr/syntax/node';
-import { isKnown, unknown } from '../expr/values';
-import { postOrder } from '../expr/syntax/walk';
-import type { ArgumentPreview, BlockPreview, Previews } from '../manifest/assembly';
-import type { BlockRecord } from '../frontend/constructs/block';
-import type { StackRecord } from '../frontend/constructs/stack';
-import { isBlock, isRepeat, providerOf, type Vertex } from '../analysis/link';
-import { Placeholders } from './placeholders';
-import { afterthoughtsOf, declarationOf, inputsOf, pathOf, repeatReadBy } from '../program/program';
+import { providerOf } from '../analysis/link';
 import type { StagedProgram, StagedStack } from '../analysis/stage';
+import { isBlock, isRepeat, type Vertex } from '../analysis/vertex';
+import { Evaluator } from '../expr/eval/evaluate';
+import { has, Trait, type Expr, type Reference } from '../expr/syntax/node';
+import { postOrder } from '../expr/syntax/walk';
+import { isKnown, unknown } from '../expr/values';
+import { EvaluationError, recover } from '../expr/values/evaluation-error';
+import type { ArgumentPreview, BlockPreview, Previews } from '../manifest/assembly';
+import type { BlockRecord, StackRecord } from '../program/program';
+import { declarationOf, inputsOf, isConstruct, repeatReadBy, selfReadersOf } from '../program/records';
+import { Placeholders } from './placeholders';
 
 /** What `synth plan` shows of the blocks that the engine may be unable to plan. */
 export function previewsOf(program: StagedProgram): Previews {
@@ -44,7 +44,7 @@ function previewStack(stack: StagedStack, { counts, importCauses }: StagedProgra
       reaches.get(next)?.needs.forEach((block) => needs.add(block));
       reaches.get(next)?.upstream.forEach((name) => upstream.add(name));
     }
-    if (!isBlock(vertex)) reaches.set(vertex, { needs, upstream });
+    if (!isBlock(vertex) || !isConstruct(vertex)) reaches.set(vertex, { needs, upstream });
     else if (needs.size > 0 || upstream.size > 0 || isGated(vertex)) {
       previews.set(vertex, {
         address: vertex.address,
@@ -71,10 +71,15 @@ const readersIn = (exprs: readonly Expr[]): Expr[] => postOrder(exprs, (expr) =>
 
 function stacksReadBy(vertex: Vertex, home: StackRecord): string[] {
   // A large expression is a vertex too, but whatever holds it has been searched all the way down.
-  if ('traits' in vertex) return [];
   const exprs = isRepeat(vertex)
     ? [vertex.source]
-    : [...inputsOf(vertex), ...(isBlock(vertex) ? afterthoughtsOf(vertex) : [])];
+    : isBlock(vertex)
+      ? [...inputsOf(vertex), ...selfReadersOf(vertex)]
+      : vertex.kind === 'provider'
+        ? inputsOf(vertex)
+        : vertex.kind === 'variable' && vertex.given
+          ? [vertex.given.value]
+          : [];
   return readersIn(exprs).flatMap((expr) => {
     const read = expr.kind === 'reference' ? declarationOf(expr.target) : repeatReadBy(expr);
     return read && read.stack !== home ? read.stack.name : [];
@@ -91,7 +96,7 @@ function argumentReader(home: StackRecord): (name: string, expr: Expr) => Argume
   return (name, expr) => {
     const labels = readersIn([expr]).flatMap((node) => {
       const repeat = repeatReadBy(node);
-      return node.kind === 'reference' ? labelOf(node, home) : repeat ? pathOf(repeat) : [];
+      return node.kind === 'reference' ? labelOf(node, home) : repeat ? repeat.path : [];
     });
     const reads = [...new Set(labels)];
     if (has(expr, Trait.sensitive)) return { name, reads, hidden: 'sensitive' };

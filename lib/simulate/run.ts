@@ -1,19 +1,17 @@
-import { error, type Diagnostic } from '../diagnostics/diagnostic';
-import { reference } from '../expr/syntax/build';
-import type { Scope } from '../expr/eval/evaluate';
-import { EvaluationError } from '../expr/values/evaluation-error';
-import { has, Trait, type Expr } from '../expr/syntax/node';
-import type { Site } from '../diagnostics/site';
-import { formatAddress } from '../frontend/constructs/addresses';
-import type { BlockRecord } from '../frontend/constructs/block';
-import { toMemberName } from '../frontend/constructs/names';
-import type { ConditionRecord, ProvisionerRecord } from '../frontend/constructs/read-options';
-import type { RepeatRecord } from '../frontend/constructs/repeat';
-import type { StackRecord } from '../frontend/constructs/stack';
-import { keyOf } from '../program/addressing';
-import { isBlock, isRepeat } from '../analysis/link';
-import { pathOf } from '../program/program';
+import { formatAddress } from '../address/address';
+import { toMemberName } from '../address/names';
+import { expand } from '../analysis/expansion';
 import { stageOf, type StagedProgram, type StagedStack } from '../analysis/stage';
+import { isBlock, isRepeat } from '../analysis/vertex';
+import { error, type Diagnostic } from '../diagnostics/diagnostic';
+import type { Site } from '../diagnostics/site';
+import type { Scope } from '../expr/eval/evaluate';
+import { reference } from '../expr/syntax/build';
+import { has, Trait, type Expr } from '../expr/syntax/node';
+import { EvaluationError } from '../expr/values/evaluation-error';
+import { keyOf } from '../program/addressing';
+import type { BlockRecord, ConditionRecord, ProvisionerRecord, RepeatRecord, StackRecord } from '../program/program';
+import { isConstruct } from '../program/records';
 import type { GivenValues } from './given';
 import { findMissing, type Unresolved } from './missing';
 import type { Instance, SimulateOptions } from './types';
@@ -89,8 +87,8 @@ export class Run {
     const instances = new Map<BlockRecord, readonly Instance[]>(stack.blocks.map((block) => [block, []]));
     // In this order, whatever a block reads has been evaluated before it, so a long chain does not recurse.
     for (const vertex of stack.order) {
-      if (isRepeat(vertex)) this.framesOf(vertex);
-      else if (isBlock(vertex))
+      if (isRepeat(vertex) && isConstruct(vertex)) this.framesOf(vertex);
+      else if (isBlock(vertex) && isConstruct(vertex))
         instances.set(
           vertex,
           this.framesOf(vertex.repeat).map((scope) => this.instanceOf(vertex, scope)),
@@ -112,38 +110,23 @@ export class Run {
 
   private expand(repeat: RepeatRecord): Scope[] {
     const { evaluator, placeholders } = this.world;
-    const subject = `The ${repeat.kind} "${pathOf(repeat)}"`;
-    const missing: Unresolved['missing'][] = [];
-    let isPastLimit = false as boolean;
-    const frames = this.framesOf(repeat.parent).flatMap((outer) => {
-      if (isPastLimit) return [];
-      try {
-        const found = evaluator.instancesOf(repeat, outer);
-        if (!found)
-          missing.push(
-            findMissing(
-              evaluator.evaluate(repeat.source, outer),
-              placeholders,
-              this.program.counts.get(repeat)?.causes ?? [],
-            ),
-          );
-        if (found && found.length > (repeat.max ?? Infinity)) {
-          this.breaksClaim = true;
-          this.report(
-            repeat.site,
-            `${subject} has ${found.length} instances, and its max is ${repeat.max ?? 0}.`,
-            'Raise max, or give it fewer.',
-          );
-        }
-        return found ?? [];
-      } catch (failure) {
-        this.reportFailure(subject, repeat.site, repeat.source, failure);
-        isPastLimit = failure instanceof EvaluationError && failure.limit;
-        return [];
-      }
-    });
-    if (missing.length > 0) this.unresolved.push({ repeat, missing: missing.flat() });
-    return isPastLimit ? [] : frames;
+    const subject = `The ${repeat.kind} "${repeat.path}"`;
+    const { instances, unknownIn, failures, excess } = expand(repeat, this.framesOf(repeat.parent), evaluator);
+    for (const failure of failures) this.reportFailure(subject, repeat.site, repeat.source, failure);
+    if (excess && excess.min === excess.max) {
+      this.breaksClaim = true;
+      this.report(
+        repeat.site,
+        `${subject} has ${excess.min} instances, and its max is ${repeat.max ?? 0}.`,
+        'Raise max, or give it fewer.',
+      );
+    }
+    const causes = this.program.counts.get(repeat)?.causes ?? [];
+    const missing = unknownIn.flatMap((outer) =>
+      findMissing(evaluator.evaluate(repeat.source, outer), placeholders, causes),
+    );
+    if (unknownIn.length > 0) this.unresolved.push({ repeat, missing });
+    return instances();
   }
 
   private instanceOf(block: BlockRecord, scope: Scope): Instance {

@@ -1,6 +1,6 @@
-import { familyOf, boolValue, integerValue, lengthBounds, objectValue, stringValue, tupleValue } from '../expr/values';
+import { boolValue, familyOf, integerValue, lengthBounds, objectValue, stringValue, tupleValue } from '../expr/values';
 import type { Value } from '../expr/values/value';
-import type { RepeatRecord } from '../frontend/constructs/repeat';
+import type { RepeatRecord } from '../program/program';
 import type { Missing } from './missing';
 
 /** How to make up a value of some size. `part` gives the placeholder for one of its items. */

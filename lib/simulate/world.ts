@@ -1,28 +1,18 @@
-import { convert } from '../expr/values/convert';
+import { formatAddress } from '../address/address';
+import { toProviderName } from '../address/names';
 import { Evaluator, type Scope, type World } from '../expr/eval/evaluate';
-import { EvaluationError, recover } from '../expr/values/evaluation-error';
-import type { BlockLayout, Expr, Reference } from '../expr/syntax/node';
 import { fromPlain, toPlain } from '../expr/eval/plain';
+import type { BlockLayout, Expr, Reference } from '../expr/syntax/node';
+import { isKnown, isMapping, isSequence, nullValue, objectValue, stringValue, tupleValue } from '../expr/values';
+import { unknown } from '../expr/values';
+import { convert } from '../expr/values/convert';
+import { EvaluationError, recover } from '../expr/values/evaluation-error';
 import type { Unknown, Value } from '../expr/values/value';
-import {
-  isKnown,
-  isMapping,
-  isSequence,
-  nullValue,
-  objectValue,
-  stringValue,
-  tupleValue,
-  unknown,
-} from '../expr/values';
-import { formatAddress } from '../frontend/constructs/addresses';
-import type { BlockRecord } from '../frontend/constructs/block';
-import { toProviderName } from '../frontend/constructs/names';
-import type { StackRecord } from '../frontend/constructs/stack';
-import type { VariableRecord } from '../frontend/constructs/variable';
 import { keyOf } from '../program/addressing';
-import { Placeholders, type Placeholder } from './placeholders';
-import { declarationOf } from '../program/program';
+import type { BlockRecord, StackRecord, VariableRecord } from '../program/program';
+import { declarationOf } from '../program/records';
 import type { Declared, GivenValues } from './given';
+import { Placeholders, type Placeholder } from './placeholders';
 import type { Instance, SimulateOptions } from './types';
 
 /** Makes up a value for an attribute that was not given, or leaves it unknown. */

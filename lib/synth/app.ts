@@ -1,13 +1,11 @@
 import { Construct } from 'constructs';
-import type { Assembly } from '../manifest/assembly';
+import { emit } from '../emit/emit';
 import { markAsOwn } from '../frontend/constructs/copies';
+import type { Assembly } from '../manifest/assembly';
+import { previewsOf } from '../simulate/preview';
 import { analyse } from './analyse';
 import { deliver } from './deliver';
-import { emit } from '../emit/emit';
-import { explainCounts } from '../analysis/explain';
-import { graphOf } from '../analysis/graph';
 import { INSIGHT_VARIABLE, PREVIEW_VARIABLE } from './handover';
-import { previewsOf } from '../simulate/preview';
 import { resolveSettings } from './settings';
 
 export interface AppProps {
@@ -30,6 +28,7 @@ export class App extends Construct {
     for (const [key, value] of Object.entries(context)) this.node.setContext(key, value);
   }
 
+  /* eslint-disable @typescript-eslint/no-require-imports -- Only `explain` and `graph` need the insight. */
   /** Runs the passes and writes the result. If anything is wrong, it throws every error at once and writes nothing. */
   synth(): Assembly {
     const program = analyse(this);
@@ -38,7 +37,7 @@ export class App extends Construct {
       ...assembly,
       ...(process.env[PREVIEW_VARIABLE] && { previews: previewsOf(program) }),
       ...(process.env[INSIGHT_VARIABLE] && {
-        insight: { explanations: explainCounts(program, assembly.manifest), blocks: graphOf(program) },
+        insight: (require('./insight') as typeof import('./insight')).insightOf(this, program),
       }),
     });
     return assembly;

@@ -14,6 +14,8 @@ export const INSIDE_APP_VARIABLE = 'STAGECRAFT_INSIDE_APP';
 export const PREVIEW_VARIABLE = 'STAGECRAFT_PREVIEW';
 /** Set by the command line when it must come with explanations and the graph. */
 export const INSIGHT_VARIABLE = 'STAGECRAFT_INSIGHT';
+/** With it, names a private file that holds the `--var` and `--var-file` of `explain`. */
+export const GIVEN_VARIABLE = 'STAGECRAFT_GIVEN';
 /** Set to anything to see the stack trace of a failure. */
 export const DEBUG_VARIABLE = 'STAGECRAFT_DEBUG';
 /** The loader's own frames fill the default ten before the line of a failed import is reached. */

@@ -1,7 +1,6 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { error, StagecraftError } from '../diagnostics/diagnostic';
-import { projectDirectory } from '../diagnostics/project';
+import { projectDirectory, realPathSoFar } from '../diagnostics/project';
 
 export const OUTDIR_VARIABLE = 'CDK_OUTDIR';
 export const CONTEXT_VARIABLE = 'CDK_CONTEXT_JSON';
@@ -42,10 +41,4 @@ export function contextFromEnvironment(): Record<string, unknown> {
 function brokenContext(cause: string): StagecraftError {
   const fix = `Unset it, or give it an object, quoted for your shell: ${CONTEXT_VARIABLE}='{"env":"prod"}'`;
   return new StagecraftError([error(undefined, `The environment variable ${CONTEXT_VARIABLE} ${cause}.`, fix)]);
-}
-
-export function realPathSoFar(target: string): string {
-  if (fs.existsSync(target)) return fs.realpathSync(target);
-  const parent = path.dirname(target);
-  return parent === target ? target : path.join(realPathSoFar(parent), path.basename(target));
 }

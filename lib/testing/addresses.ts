@@ -1,11 +1,10 @@
 import type { IConstruct } from 'constructs';
 import { StagecraftError } from '../diagnostics/diagnostic';
-import { formatEntry, inventoryOf } from './matchers/guard/inventory';
-import { findLosses } from './matchers/guard/losses';
 import type { Simulation } from '../simulate/types';
+import { formatEntry, inventoryOf } from './matchers/guard/inventory';
+import { findLosses, type Version } from './matchers/guard/losses';
 
-/** A stack, an app, a simulation of either, or what `addressesOf` gave for one. */
-export type Version = IConstruct | Simulation | readonly string[];
+export type { Version };
 
 export interface KeepAddressesOptions {
   /** What is meant to be destroyed: an instance, or with no key every instance. `stack:` in front is optional. */

@@ -1,21 +1,23 @@
 import { Construct, Dependable, type IConstruct } from 'constructs';
+import type { StagedProgram, StagedStack } from '../analysis/stage';
 import { CallSite } from '../diagnostics/call-site';
 import { error, refuse, StagecraftError } from '../diagnostics/diagnostic';
-import { EvaluationError } from '../expr/values/evaluation-error';
 import { has, Trait } from '../expr/syntax/node';
-import type { BlockRecord } from '../frontend/constructs/block';
+import { EvaluationError } from '../expr/values/evaluation-error';
+import { blockRecordOf } from '../frontend/constructs/block';
+import { placementBelow } from '../frontend/constructs/placement';
 import { toExpr } from '../frontend/constructs/tokens/input';
 import type { Resolved } from '../frontend/constructs/tokens/types';
-import { analyse } from '../synth/analyse';
-import type { StagedProgram, StagedStack } from '../analysis/stage';
+import type { BlockRecord } from '../program/program';
 import { GivenValues } from '../simulate/given';
 import { explainMissing } from '../simulate/missing';
 import { Run, type StackResult } from '../simulate/run';
 import type { ArgsOf, Instance, Selector, SimulateOptions, Simulation } from '../simulate/types';
+import { analyse } from '../synth/analyse';
 
 const OPTIONS = ['given', 'variables', 'functions', 'echo'];
 
-/** Evaluates a stack, or every stack of an app, in memory: no engine, no cloud and no disk. */
+/** Evaluates a stack, or every stack of an app, in memory: no engine and no cloud. */
 export function simulate<const Values extends readonly unknown[]>(
   scope: IConstruct,
   options: SimulateOptions<Values> = {},
@@ -32,10 +34,16 @@ export function prepare(
   const stray = Object.keys(options).find((name) => !OPTIONS.includes(name));
   if (stray !== undefined) refuse(`"${stray}" is not an option of a simulation.`, `Use one of: ${OPTIONS.join(', ')}.`);
   const program = analyse(scope.node.root);
-  const stacks = program.stacks.filter(({ record }) => record.construct.node.scopes.includes(scope));
+  const stacks = stacksIn(scope, program);
   if (stacks.length === 0)
     refuse(`"${scope.node.path}" is not a stack, and holds none.`, 'Pass Stack.of(construct), or the App.');
   return { program, stacks, given: new GivenValues(program.stacks, options) };
+}
+
+/** The stack itself, or those below it. */
+export function stacksIn(scope: IConstruct, { stacks }: StagedProgram): StagedStack[] {
+  const { path } = scope.node;
+  return stacks.filter(({ record }) => path === '' || record.path === path || record.path.startsWith(`${path}/`));
 }
 
 /** Throws every problem of the run together. */
@@ -62,7 +70,7 @@ class Simulated implements Simulation {
     this.#scope = scope;
     this.#run = run;
     this.#results = results;
-    const own = results.find(({ stack }) => stack.record.construct === scope);
+    const own = results.find(({ stack }) => stack.record === placementBelow(scope)?.stack);
     this.outputs =
       own?.outputs ?? Object.fromEntries(results.map(({ stack, outputs }) => [stack.record.name, outputs]));
   }
@@ -72,7 +80,7 @@ class Simulated implements Simulation {
   }
 
   instances<Chosen extends Selector = string>(selector?: Chosen): Instance<ArgsOf<Chosen>>[] {
-    const isChosen = matcherOf(selector);
+    const isChosen = matcherOf(selector, this.#scope);
     const all = this.#results.flatMap(({ instances }) =>
       [...instances].flatMap(([block, found]) => (isChosen(block) ? found : [])),
     );
@@ -101,14 +109,20 @@ class Simulated implements Simulation {
   }
 
   stack(stack: string | IConstruct): Simulation {
-    const result = this.#results.find(({ stack: { record } }) => record.name === stack || record.construct === stack);
+    const result = this.#results.find(
+      ({ stack: { record } }) =>
+        record.name === stack || (typeof stack !== 'string' && record === placementBelow(stack)?.stack),
+    );
     const names = this.#results.map((one) => one.stack.record.name).join(', ');
     if (!result)
       refuse(
         `The stack "${typeof stack === 'string' ? stack : stack.node.path}" was not simulated.`,
         `Use one of: ${names}.`,
       );
-    return new Simulated(result.stack.record.construct, this.#run, [result]);
+    const below = result.stack.record.path
+      .split('/')
+      .reduce((scope, id) => scope.node.findChild(id), this.#scope.node.root);
+    return new Simulated(below, this.#run, [result]);
   }
 
   /** What a snapshot holds. */
@@ -117,13 +131,16 @@ class Simulated implements Simulation {
   }
 }
 
-export function matcherOf(selector: Selector | undefined): (block: BlockRecord) => boolean {
+export function matcherOf(selector: Selector | undefined, scope: IConstruct): (block: BlockRecord) => boolean {
   if (selector === undefined) return () => true;
-  if (typeof selector === 'function') return (block) => block.construct instanceof selector;
   if (typeof selector === 'string') {
     return ({ kind, type, address }) =>
       selector === address || selector === type || (kind === 'data' && selector === `data.${type}`);
   }
-  const inside = new Set(Dependable.of(selector).dependencyRoots.flatMap((root) => root.node.findAll()));
-  return (block) => inside.has(block.construct);
+  const constructs =
+    typeof selector === 'function'
+      ? scope.node.findAll().filter((construct) => construct instanceof selector)
+      : Dependable.of(selector).dependencyRoots.flatMap((root) => root.node.findAll());
+  const inside = new Set<BlockRecord | undefined>(constructs.map(blockRecordOf));
+  return (block) => inside.has(block);
 }

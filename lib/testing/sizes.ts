@@ -1,11 +1,11 @@
 import type { IConstruct } from 'constructs';
 import { refuse } from '../diagnostics/diagnostic';
+import { declarationOf } from '../program/records';
 import type { Placeholder } from '../simulate/placeholders';
-import { declarationOf } from '../program/program';
 import { Run } from '../simulate/run';
 import { sampleFor, type Sample } from '../simulate/samples';
-import { conclude, prepare } from './simulate';
 import type { SimulateOptions, Simulation } from '../simulate/types';
+import { conclude, prepare } from './simulate';
 
 export interface SizeOptions<Values extends readonly unknown[] = readonly unknown[]> extends SimulateOptions<Values> {
   /** @default 3 */

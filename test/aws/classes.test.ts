@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { RawResource, Variable, type Stack } from 'stagecraft';
 import { fieldsOf, type BlockJson, type Field, type TypeJson } from '../../lib/codegen/schema';
-import { toMemberName } from '../../lib/frontend/constructs/names';
+import { toMemberName } from '../../lib/address/names';
 import { generate, load, NO_TYPE_ERRORS, TSCONFIG, typeCheck } from '../codegen/support';
 import { synthesizeInto } from '../support/apps';
 import { awsToolchain } from '../support/aws';

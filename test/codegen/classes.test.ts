@@ -1,6 +1,6 @@
 import { App, Fn, Output, Stack, token } from 'stagecraft';
 import { simulate } from 'stagecraft/testing';
-import { toMemberName, toProviderName } from '../../lib/frontend/constructs/names';
+import { toMemberName, toProviderName } from '../../lib/address/names';
 import { deployByManifest, synthesize, type Build } from '../support/apps';
 import { onEachEngine, onEachEngineWithProviders } from '../support/engines';
 import { project } from '../support/project';

@@ -3,7 +3,7 @@ import vm from 'node:vm';
 import { App, Aspects, attribute, blockOf, Construct, count, DataSource, dataSource, Output } from 'stagecraft';
 import { RawResource, Resource, resource, Stack, Tags, TerraformData, Variable } from 'stagecraft';
 import type { Input, Token } from 'stagecraft';
-import { toIdentifier, toProviderName } from '../../lib/frontend/constructs/names';
+import { toIdentifier, toProviderName } from '../../lib/address/names';
 import { synthesize } from '../support/apps';
 
 @resource('aws_vpc')

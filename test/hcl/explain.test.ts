@@ -1,15 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Explanation } from '../../lib/manifest/insight';
+import { explainRoot as explainFolder } from '../../lib/cli/explain/root';
 import { mustRunEngine, onEachEngine, runEngine, scratchDirectory } from '../support/engines';
 import { synth, writeFiles, type Files } from '../support/project';
 import { CASES, filesOf, REFUSED } from './explain-cases';
 
-function explainRoot(directory: string): Explanation[] {
-  const { stdout, stderr, status } = synth(directory, ['explain', '--json', '--dir', '.']);
-  if (status !== 0) throw new Error(stderr);
-  return JSON.parse(stdout).counts;
-}
+const explainRoot = (directory: string) => explainFolder(directory, { vars: {}, varFiles: [] }).counts;
 const explainIt = (files: Files) =>
   explainRoot(writeFiles(scratchDirectory(), files)).find((one) => one.path.endsWith('terraform_data.it'))!;
 const counting = (text: string, more = '') => filesOf({ repeat: `count = ${text}`, known: '', size: '', more });
@@ -82,8 +78,8 @@ onEachEngine('a count that is said to be refused', (engine) => {
 test.each([
   ['length(terraform_data.a.input)', 'terraform_data.a.input'],
   ['length(terraform_data.b.output)', 'terraform_data.b.output'],
-  ['length(file("a.txt"))', 'file()'],
-  ['length("a ${~ "b"}")', 'text that only the engine evaluates'],
+  ['length(provider::local::read("a"))', 'provider::local::read()'],
+  ['length(terraform.workspace)', 'terraform.workspace'],
 ])('names what decides %s', (text, name) => {
   const { known, waitsFor, chain } = explainIt(counting(text));
   expect([known, waitsFor, chain.at(-1)?.step]).toEqual(['plan', [name], name]);
@@ -99,12 +95,15 @@ test('names an operator as it is written', () => {
   ]);
 });
 
-test('says that there are no counts only of the files that it could read', () => {
-  const directory = writeFiles(scratchDirectory(), { 'main.tf': '@@ {{ count' });
+test('says that there are no counts only of what it could read', () => {
+  const directory = writeFiles(scratchDirectory(), {
+    'main.tf': 'module "m" { source = "./m" }',
+    'm/main.tf': '@@ {{ count',
+  });
   expect(synth(directory, ['explain', '--dir', '.']).stdout).toBe(
-    'There are no counts in the files that could be read.\n',
+    'There are no counts in what could be read.\nmodule.m (main.tf:1) is unread, and may hold more counts and stages.\n',
   );
-  expect(synth(directory, ['explain', 'a', '--dir', '.']).stderr).toContain('"a" in the files that could be read');
+  expect(synth(directory, ['explain', 'a', '--dir', '.']).stderr).toContain('"a" in what could be read');
 });
 
 test('finds a late count in just those roots whose plain plan fails', () => {
@@ -162,26 +161,15 @@ test('adds up a count over the instances of its module', () => {
 });
 
 test.each([
-  ['length(module.far.zones)', 'module "far" { source = "example/far/away" }', /module.far is not installed/],
+  ['length(module.far.zones)', 'module "far" { source = "example/far/away" }', /module.far, which is unread/],
   ['local.missing', '', /local.missing is not declared/],
   ['1 - 2', '', /cannot be computed.*negative/],
-  ['1', '@', /could not be parsed/],
 ])('does not guess at %s', (text, more, note) => {
   expect(explainIt(counting(text, more))).toMatchObject({ known: 'undetermined', note: expect.stringMatching(note) });
 });
 
 test('reads a number with an exponent', () => {
   expect(explainIt(counting('2e3 / 1E3'))).toMatchObject({ value: 2 });
-});
-
-test('warns of a file that it cannot parse, and of a module that is not installed', () => {
-  const directory = writeFiles(scratchDirectory(), {
-    'main.tf': 'module "far" { source = "example/far/away" }',
-    'bad.tf': 'resource "a" "b" {\n count = 2 +\n}',
-  });
-  expect(synth(directory, ['explain', '--dir', '.']).stderr).toMatch(
-    /bad\.tf:\d: warning: .*could not be parsed[^]*module\.far are left out/,
-  );
 });
 
 test('ends on locals in a circle, and on a long chain of them', () => {

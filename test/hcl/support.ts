@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { withoutKeys } from '../../lib/engine/addresses';
+import { withoutKeys } from '../../lib/address/address';
 import { mustRunEngine, scratchDirectory, type Engine } from '../support/engines';
 import { synth, writeFiles, type Files } from '../support/project';
 

@@ -1,13 +1,31 @@
-import { chainTo, traceRoot } from '../../lib/frontend/hcl/frames';
+import { link } from '../../lib/analysis/link';
+import { resolve } from '../../lib/analysis/resolve/resolve';
+import { traceFailedPlan } from '../../lib/deploy/policy/trace';
+import { lowerRoot } from '../../lib/frontend/hcl/root';
 import { scratchDirectory } from '../support/engines';
 import { type Files, writeFiles } from '../support/project';
 
-const PRODUCERS = ['a', 'b', 'c'].map((name) => `resource "terraform_data" "${name}" {}`).join('\n');
+const NAMES = ['a', 'b', 'c'];
+const PRODUCERS = NAMES.map((name) => `resource "terraform_data" "${name}" {}`).join('\n');
 
-async function awaitedBy(files: Files) {
-  const traced = await traceRoot(writeFiles(scratchDirectory(), { 'producers.tf': PRODUCERS, ...files }), true);
-  return traced.find(({ name }) => name === 'terraform_data.x')!.sources.map(({ address }) => address);
+/** What a deploy makes of a first plan that fails on every count. */
+function trace(files: Files, directory = scratchDirectory()) {
+  const program = lowerRoot(writeFiles(directory, { 'producers.tf': PRODUCERS, ...files }), { readsTofu: true });
+  const problems = program.stacks[0]!.repeats.map(({ site: { file, line }, owner }: any) => ({
+    file,
+    line,
+    context: `resource.${owner.address}`,
+  }));
+  const changes = NAMES.map((name) => ({ address: `terraform_data.${name}`, action: 'create' }));
+  const failed: any = { problems, changes };
+  return traceFailedPlan(
+    { directory, variables: new Map(), resolve: (options) => resolve(link(program), options) },
+    failed,
+  );
 }
+
+const awaitedBy = async (files: Files, directory?: string) =>
+  (await trace(files, directory)).find(({ name }) => name === 'terraform_data.x')!.awaited;
 
 test.each(['a', 'b', 'c'])(
   'of conditions in a row, a count waits only for the branch that is taken: %s',
@@ -41,10 +59,11 @@ test.each([
   sizes = { "1e3" = terraform_data.a.output, "1.0e3" = terraform_data.b.output }
 }
 resource "terraform_data" "x" { count = local.sizes["1e3"] }`;
-  const root = writeFiles(scratchDirectory(), { 'producers.tf': PRODUCERS, 'main.tf': main });
-  const { block, sources } = (await traceRoot(root, true)).find(({ name }) => name === 'terraform_data.x')!;
-  expect(sources.map(({ address }) => address)).toEqual(['terraform_data.a']);
-  expect(block.line).toBe(main.split('\n').length);
+  const [waiting] = await trace({ 'main.tf': main });
+  expect(waiting).toMatchObject({
+    awaited: ['terraform_data.a'],
+    source: expect.stringMatching(`main.tf:${main.split('\n').length}$`),
+  });
 });
 
 test('a Unicode escape is the character that it stands for', async () => {
@@ -58,27 +77,35 @@ test('counts that read one data source each have their own chain through it', as
   const main = `data "x_y" "d" { name = terraform_data.a.id }
 resource "terraform_data" "x" { count = data.x_y.d.n }
 resource "terraform_data" "y" { count = data.x_y.d.n + 1 }`;
-  const traced = await traceRoot(writeFiles(scratchDirectory(), { 'producers.tf': PRODUCERS, 'main.tf': main }), true);
-  expect(traced.flatMap(({ sources }) => sources.map(({ link }) => chainTo(link).map(({ text }) => text)))).toEqual([
-    ['count = data.x_y.d.n', 'data.x_y.d name = terraform_data.a.id', 'terraform_data.a'],
-    ['count = data.x_y.d.n + 1', 'data.x_y.d name = terraform_data.a.id', 'terraform_data.a'],
+  const traced = await trace({ 'main.tf': main });
+  expect(traced.map(({ chain }) => chain!.map((line) => line.split('  ')[1]))).toEqual([
+    ['count = data.x_y.d.n', 'data.x_y.d name = terraform_data.a.id', 'terraform_data.a.id'],
+    ['count = data.x_y.d.n + 1', 'data.x_y.d name = terraform_data.a.id', 'terraform_data.a.id'],
   ]);
 });
 
-test('data sources in a circle are traced to an end', async () => {
+test('data sources in a circle, which the engine refuses, are traced to nothing', async () => {
   const main = `data "x_y" "d" { name = [data.x_y.e.n, terraform_data.a.id] }
 data "x_y" "e" { name = data.x_y.d.n }
 resource "terraform_data" "x" { count = data.x_y.d.n }`;
+  expect(await awaitedBy({ 'main.tf': main })).toEqual([]);
+});
+
+test('a branch is chosen by any condition that can be computed', async () => {
+  const main = `variable "sizes" { default = [1, 2] }
+resource "terraform_data" "x" { count = sum(var.sizes) > 2 ? terraform_data.a.output : terraform_data.b.output }`;
   expect(await awaitedBy({ 'main.tf': main })).toEqual(['terraform_data.a']);
 });
 
+test('where the engine knows less than the configuration says, the resource itself is awaited', async () => {
+  const main = 'resource "terraform_data" "x" { count = false && terraform_data.b.output ? 1 : 0 }';
+  expect(await awaitedBy({ 'main.tf': main })).toEqual(['terraform_data.b']);
+});
+
 test('a file that is edited between two rounds is read again', async () => {
-  const main = (name: string) => ({
-    'main.tf': `${PRODUCERS}\nresource "terraform_data" "x" { count = terraform_data.${name}.output }`,
-  });
   const root = scratchDirectory();
   for (const name of ['a', 'b']) {
-    const traced = await traceRoot(writeFiles(root, main(name)), true);
-    expect(traced.flatMap(({ sources }) => sources.map(({ address }) => address))).toEqual([`terraform_data.${name}`]);
+    const main = `resource "terraform_data" "x" { count = terraform_data.${name}.output }`;
+    expect(await awaitedBy({ 'main.tf': main }, root)).toEqual([`terraform_data.${name}`]);
   }
 });

@@ -14,8 +14,7 @@ import {
 } from 'stagecraft';
 import type { Construct } from 'stagecraft';
 import { analyse } from '../../lib/synth/analyse';
-import { emit } from '../../lib/emit/emit';
-import { explainCounts } from '../../lib/analysis/explain';
+import { explainProgram } from '../../lib/analysis/explain/explain';
 
 interface Parts {
   app: App;
@@ -38,8 +37,7 @@ function explainAll(build: Build) {
   const keyed = (collection: any, id = 'it') => forEach(stack, id, collection, make);
   const data = (args: any, options?: object) => new RawDataSource(stack, 'd', 'some_list', args, options).attr('items');
   build({ app, stack, a, b, counted, keyed, data });
-  const program = analyse(app);
-  return explainCounts(program, emit(program, app.outdir).manifest);
+  return explainProgram(analyse(app)).counts;
 }
 const explain = (build: Build) => explainAll(build).find(({ path }) => path.endsWith('/it'))!;
 const stepsOf = (build: Build) => explain(build).chain.map(({ step }) => step);
@@ -207,7 +205,7 @@ describe('a late count', () => {
     [
       "a module's output",
       (p) => p.counted(new Module(p.stack, 'm', { source: './m' }).output<string[]>('zones').length),
-      /^module.m.zones is a module's output/,
+      /^module.m.zones is an output of a module that is unread/,
       CLAIM,
     ],
     [

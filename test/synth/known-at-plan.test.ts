@@ -1,47 +1,43 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import once from 'lodash/once';
 import { App, Stack, TerraformData } from 'stagecraft';
 import * as build from '../../lib/expr/syntax/build';
 import { SHAPE } from '../../lib/expr/flow/demand';
-import { Evaluator } from '../../lib/expr/eval/evaluate';
 import { has, Trait, type Reference } from '../../lib/expr/syntax/node';
 import { printExpr } from '../../lib/expr/syntax/print';
-import { unknown } from '../../lib/expr/values';
-import { enclosingStack } from '../../lib/frontend/constructs/placement';
 import { exprOf } from '../../lib/frontend/constructs/tokens/token';
-import { Tracer } from '../../lib/analysis/resolve/causes';
 import { residuals } from '../../lib/analysis/resolve/residual';
 import { mustRunEngine, onEachEngine, scratchDirectory } from '../support/engines';
 import { RandomExpressions } from '../support/random-expressions';
+import { analyse } from '../../lib/synth/analyse';
 
 const seed = Number(process.env.SEED ?? 1);
 const runs = Number(process.env.RUNS ?? 8000);
 
-const stack = new Stack(new App(), 'main');
-const pending = new TerraformData(stack, 'pending');
-const [id, output] = [exprOf(pending.id), exprOf(pending.output)];
-const tracer = new Tracer(enclosingStack(stack), {
-  keysOf: () => [],
-  delaysOf: () => undefined,
-  entriesOf: (one) => one.source,
-});
-const evaluator = new Evaluator({ reference: ({ type }) => unknown(type) });
 const reference = (node: Reference) => `terraform_data.pending.${node.attribute}`;
 
 /** Lengths over late values that are said to need no stage, as written or as their residual. */
-const claimed = RandomExpressions.streams(seed, runs).flatMap((stream, at) => {
-  const random = new RandomExpressions(stream, (sort) => (sort === 'string' && at % 2 === 0 ? id : output));
-  const length = build.call('length', [
-    random.expression(random.pick(['list', 'strings', 'lists', 'map']), 1 + (at % 3)),
-  ]);
-  const isKnown = (expr: typeof length) => has(expr, Trait.late) && tracer.causesOf(expr, SHAPE).length === 0;
-  const known = isKnown(length) ? length : [residuals(evaluator, tracer)(length)].find(isKnown);
-  return known ? printExpr(known, { reference }) : [];
+const claimed = once(() => {
+  const app = new App();
+  const pending = new TerraformData(new Stack(app, 'main'), 'pending');
+  const [id, output] = [exprOf(pending.id), exprOf(pending.output)];
+  const { tracers, evaluator } = analyse(app);
+  const [tracer] = tracers.values();
+  return RandomExpressions.streams(seed, runs).flatMap((stream, at) => {
+    const random = new RandomExpressions(stream, (sort) => (sort === 'string' && at % 2 === 0 ? id : output));
+    const length = build.call('length', [
+      random.expression(random.pick(['list', 'strings', 'lists', 'map']), 1 + (at % 3)),
+    ]);
+    const isKnown = (expr: typeof length) => has(expr, Trait.late) && tracer!.causesOf(expr, SHAPE).length === 0;
+    const known = isKnown(length) ? length : [residuals(evaluator, tracer!)(length)].find(isKnown);
+    return known ? printExpr(known, { reference }) : [];
+  });
 });
 
 onEachEngine('a count that is said to need no stage', (engine) => {
   test('is known to the engine while it plans', () => {
-    const texts = [...new Set(claimed)];
+    const texts = [...new Set(claimed())];
     const directory = scratchDirectory();
     const outputs = texts.map((text, at) => `output "o${at}" {\n  sensitive = true\n  value = try(${text}, -1)\n}\n`);
     fs.writeFileSync(

@@ -1,11 +1,10 @@
 import { error, type Diagnostic } from '../../diagnostics/diagnostic';
 import type { Evaluator, Scope } from '../../expr/eval/evaluate';
-import { EvaluationError } from '../../expr/values/evaluation-error';
 import { childrenOf, has, Trait, type Expr } from '../../expr/syntax/node';
-import type { BlockRecord } from '../../frontend/constructs/block';
-import type { RepeatRecord } from '../../frontend/constructs/repeat';
+import { EvaluationError } from '../../expr/values/evaluation-error';
 import { keyOf } from '../../program/addressing';
-import { afterthoughtsOf, inputsOf, pathOf, type StackProgram } from '../../program/program';
+import type { BlockRecord, RepeatRecord, StackProgram } from '../../program/program';
+import { inputsOf, selfReadersOf } from '../../program/records';
 import type { Proof } from './prove';
 
 /** An index past the end, the usual mistake, shows in the last instances, and a bad start in the first. */
@@ -53,10 +52,10 @@ export function checkArguments(
       const proof = block.repeat && proofs.get(block.repeat);
       const mayBeEmpty = proof?.total.min === 0;
       const fails = (expr: Expr): boolean => isWorthTrying(expr) && failureOf(expr, evaluator.root) !== undefined;
-      if (mayBeEmpty && [...inputsOf(block), ...afterthoughtsOf(block)].some(fails)) doomed.add(block);
+      if (mayBeEmpty && [...inputsOf(block), ...selfReadersOf(block)].some(fails)) doomed.add(block);
       for (const [name, expr] of block.args) {
         if ((block.repeat && !proof) || !isWorthTrying(expr)) continue;
-        const subject = `The argument "${name}" of "${pathOf(block)}"`;
+        const subject = `The argument "${name}" of "${block.path}"`;
         const always = failureOf(expr, evaluator.root);
         if (always && !mayBeEmpty) report(block, subject, expr, always);
         if (always || !block.repeat || expr.free.length === 0) continue;

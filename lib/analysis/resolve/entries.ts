@@ -1,19 +1,9 @@
-import { bound, call, conditional, forExpr, index, literal, loopOver, operation, tuple } from '../../expr/syntax/build';
 import type { Evaluator } from '../../expr/eval/evaluate';
-import { EvaluationError } from '../../expr/values/evaluation-error';
+import { bound, call, conditional, forExpr, index, literal, loopOver, operation, tuple } from '../../expr/syntax/build';
 import type { Expr } from '../../expr/syntax/node';
-import type { Family, Value } from '../../expr/values/value';
 import { familyOf } from '../../expr/values';
-
-/** What holds for the expression in every instance of every loop around it, or nothing if it fails in them all. */
-export function generalValue(expr: Expr, evaluator: Evaluator): Value | undefined {
-  try {
-    return evaluator.evaluate(expr);
-  } catch (failure) {
-    if (failure instanceof EvaluationError) return undefined;
-    throw failure;
-  }
-}
+import type { Family } from '../../expr/values/value';
+import { generalValue } from '../values';
 
 export function generalFamily(expr: Expr, evaluator: Evaluator): Family | undefined {
   const value = generalValue(expr, evaluator);

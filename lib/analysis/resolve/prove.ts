@@ -1,33 +1,95 @@
 import { error, type Diagnostic } from '../../diagnostics/diagnostic';
-import { addBounds, exactly, multiplyBounds } from '../../expr/values/bounds';
 import type { Evaluator, Scope } from '../../expr/eval/evaluate';
-import { EvaluationError } from '../../expr/values/evaluation-error';
 import { has, Trait } from '../../expr/syntax/node';
-import type { Bounds } from '../../expr/values/value';
 import { postOrder } from '../../expr/syntax/walk';
-import type { RepeatRecord } from '../../frontend/constructs/repeat';
-import { pathOf, repeatReadBy } from '../../program/program';
+import { exactly, multiplyBounds } from '../../expr/values/bounds';
+import { EvaluationError } from '../../expr/values/evaluation-error';
+import type { Bounds } from '../../expr/values/value';
+import type { RepeatRecord } from '../../program/program';
+import { repeatReadBy } from '../../program/records';
+import { countable, expand } from '../expansion';
 
 /** What is certain about a repeat, whatever the unknowns turn out to be. */
 export interface Proof {
-  /** The pass that settled it, from 1. */
-  readonly pass: number;
   /** Every instance, if their number and keys are known now. */
   readonly instances: (() => readonly Scope[]) | undefined;
   /** How many there are in any one instance of the enclosing repeat. */
   readonly each: Bounds;
   readonly total: Bounds;
+  /** It fails in any instance of the enclosing repeat, which may have none. */
+  readonly latent?: EvaluationError | undefined;
+}
+
+const ANY_NUMBER = { min: 0, max: Infinity };
+export const NO_PROOF: Proof = { instances: undefined, each: ANY_NUMBER, total: ANY_NUMBER };
+
+/** What one evaluator proves of each repeat. */
+export class Proofs {
+  private readonly proofs = new Map<RepeatRecord, Proof | EvaluationError>();
+
+  constructor(readonly evaluator: Evaluator) {}
+
+  /** The failure, if the repeat is wrong in every run. */
+  of(repeat: RepeatRecord): Proof | EvaluationError {
+    const proof = this.proofs.get(repeat) ?? this.prove(repeat);
+    this.proofs.set(repeat, proof);
+    return proof;
+  }
+
+  private prove(repeat: RepeatRecord): Proof | EvaluationError {
+    const { evaluator } = this;
+    const outer = repeat.parent && this.of(repeat.parent);
+    const parent = outer instanceof EvaluationError ? NO_PROOF : outer;
+    const parents = parent ? parent.instances?.() : [evaluator.root];
+    if (parent?.total.max === 0 && !parents) return { instances: undefined, each: exactly(0), total: exactly(0) };
+    // In the root scope, the enclosing repeats stand for any of their instances.
+    const { instances, unknownIn, failures, excess, each, total } = expand(
+      repeat,
+      parents ?? [evaluator.root],
+      evaluator,
+    );
+    const [failure] = failures;
+    // A `when` around it may be there precisely to keep it from being evaluated.
+    if (failure && !parents && parent?.total.min === 0 && this.isOwnFailure(repeat))
+      return { instances: undefined, each: exactly(0), total: exactly(0), latent: failure };
+    if (failure) return failure;
+    if (excess) return tooMany(repeat, excess);
+    if (!parents)
+      return { instances: undefined, each, total: countable(multiplyBounds(parent?.total ?? exactly(1), each)) };
+    return { instances: unknownIn.length === 0 ? instances : undefined, each, total };
+  }
+
+  private isOwnFailure({ source, owner }: RepeatRecord): boolean {
+    try {
+      const { result } = this.evaluator.attempt(source);
+      return owner !== undefined || (result instanceof EvaluationError && !result.fatal);
+    } catch (failure) {
+      if (failure instanceof EvaluationError) return false;
+      throw failure;
+    }
+  }
+}
+
+function tooMany({ max = 0 }: RepeatRecord, excess: Bounds): EvaluationError {
+  return new EvaluationError(
+    `It has ${excess.min < excess.max ? 'at least ' : ''}${excess.min} instances, and its max is ${max}.`,
+    {
+      redacted: `It has more instances than its max of ${max}.`,
+      fix: 'Raise max, or give it fewer.',
+    },
+  );
 }
 
 /**
- * Settles counts pass after pass until nothing changes. Settling one reveals its length and its instances, so the next
- * pass visits only the repeats that were waiting to read those. One that is wrong, or reads a wrong one, gets no proof.
+ * Settles the repeats of constructs pass after pass, and gives the pass of each. Settling one reveals its length and
+ * its instances, so the next pass visits only those that were waiting to read them. One that is wrong, or reads a wrong
+ * one, is in no pass.
  */
-export function proveCounts(
+export function provePassAfterPass(
   repeats: readonly RepeatRecord[],
-  evaluator: Evaluator,
+  proofs: Proofs,
   diagnostics: Diagnostic[],
-): Map<RepeatRecord, Proof> {
+): Map<RepeatRecord, number> {
   const readers = new Map<RepeatRecord, RepeatRecord[]>(repeats.map((repeat) => [repeat, []]));
   const unsettled = new Map<RepeatRecord, number>();
   for (const repeat of repeats) {
@@ -36,21 +98,18 @@ export function proveCounts(
     for (const other of read) readers.get(other)?.push(repeat);
   }
 
-  const proofs = new Map<RepeatRecord, Proof>();
+  const passes = new Map<RepeatRecord, number>();
   let ready = repeats.filter((repeat) => unsettled.get(repeat) === 0);
   for (let pass = 1; ready.length > 0; pass++) {
     const revealed: RepeatRecord[] = [];
     for (const repeat of ready) {
-      try {
-        proofs.set(repeat, {
-          pass,
-          ...prove(repeat, repeat.parent && proofs.get(repeat.parent), evaluator, diagnostics),
-        });
-      } catch (failure) {
-        if (!(failure instanceof EvaluationError)) throw failure;
-        diagnostics.push(explainFailure(repeat, failure));
+      const proof = proofs.of(repeat);
+      if (proof instanceof EvaluationError) {
+        diagnostics.push(explainFailure(repeat, proof));
         continue;
       }
+      if (proof.latent) diagnostics.push({ ...explainFailure(repeat, proof.latent), severity: 'warning' });
+      passes.set(repeat, pass);
       for (const reader of readers.get(repeat) ?? []) {
         const left = (unsettled.get(reader) ?? 0) - 1;
         unsettled.set(reader, left);
@@ -59,7 +118,7 @@ export function proveCounts(
     }
     ready = revealed;
   }
-  return proofs;
+  return passes;
 }
 
 export function repeatsReadBy({ source, parent }: RepeatRecord): Set<RepeatRecord> {
@@ -67,59 +126,9 @@ export function repeatsReadBy({ source, parent }: RepeatRecord): Set<RepeatRecor
   return new Set(nodes.flatMap((node) => repeatReadBy(node) ?? []).concat(parent ?? []));
 }
 
-function prove(
-  repeat: RepeatRecord,
-  parent: Proof | undefined,
-  evaluator: Evaluator,
-  diagnostics: Diagnostic[],
-): Omit<Proof, 'pass'> {
-  const outer = parent ? parent.instances?.() : [evaluator.root];
-  if (!outer) return proveForAnyParent(repeat, parent?.total ?? exactly(1), evaluator, diagnostics);
-  let total = exactly(0);
-  let each = { min: outer.length > 0 ? Infinity : 0, max: 0 };
-  for (const scope of outer) {
-    const bounds = boundsIn(repeat, scope, evaluator);
-    total = addBounds(total, bounds);
-    each = { min: Math.min(each.min, bounds.min), max: Math.max(each.max, bounds.max) };
-  }
-  const isProved = outer.every((scope) => evaluator.hasKnownInstances(repeat, scope));
-  const instances = (): Scope[] => outer.flatMap((scope) => evaluator.instancesOf(repeat, scope) ?? []);
-  return { instances: isProved ? instances : undefined, each, total: countable(total) };
-}
-
-/** In the root scope, the enclosing repeats stand for any of their instances. */
-function proveForAnyParent(
-  repeat: RepeatRecord,
-  parents: Bounds,
-  evaluator: Evaluator,
-  diagnostics: Diagnostic[],
-): Omit<Proof, 'pass'> {
-  const { result } = evaluator.attempt(repeat.source);
-  // A `when` around it may be there precisely to keep it from being evaluated.
-  const needsNoParent = parents.min === 0 && result instanceof EvaluationError && !result.fatal;
-  if (needsNoParent && parents.max > 0) diagnostics.push({ ...explainFailure(repeat, result), severity: 'warning' });
-  const each = needsNoParent || parents.max === 0 ? exactly(0) : boundsIn(repeat, evaluator.root, evaluator);
-  return { instances: undefined, each, total: countable(multiplyBounds(parents, each)) };
-}
-
-function boundsIn(repeat: RepeatRecord, scope: Scope, evaluator: Evaluator): Bounds {
-  const { min, max } = countable(evaluator.countBounds(repeat, scope));
-  if (repeat.max !== undefined && min > repeat.max) {
-    throw new EvaluationError(`It has ${min < max ? 'at least ' : ''}${min} instances, and its max is ${repeat.max}.`, {
-      redacted: `It has more instances than its max of ${repeat.max}.`,
-      fix: 'Raise max, or give it fewer.',
-    });
-  }
-  return { min, max: Math.min(max, repeat.max ?? Infinity) };
-}
-
-function countable({ min, max }: Bounds): Bounds {
-  return { min: Math.max(0, Math.ceil(min)), max: Math.floor(max) };
-}
-
-export function explainFailure(repeat: RepeatRecord, failure: EvaluationError): Diagnostic {
+function explainFailure(repeat: RepeatRecord, failure: EvaluationError): Diagnostic {
   const cause = has(repeat.source, Trait.sensitive) ? failure.redacted : failure.message;
   const step = failure.node?.site?.source;
   const details = step && step !== repeat.site.source ? [`${step}  is the step that fails`] : undefined;
-  return error(repeat.site, `The ${repeat.kind} "${pathOf(repeat)}" is not valid. ${cause}`, failure.fix, details);
+  return error(repeat.site, `The ${repeat.kind} "${repeat.path}" is not valid. ${cause}`, failure.fix, details);
 }

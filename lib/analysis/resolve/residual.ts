@@ -1,23 +1,13 @@
-import {
-  bound,
-  call,
-  conditional,
-  forExpr,
-  index,
-  literal,
-  loopOver,
-  operation,
-  template,
-  tuple,
-} from '../../expr/syntax/build';
-import { SHAPE } from '../../expr/flow/demand';
 import type { Evaluator } from '../../expr/eval/evaluate';
-import { has, Trait, type Call, type Expr } from '../../expr/syntax/node';
 import { valueToExpr } from '../../expr/eval/plain';
+import { SHAPE } from '../../expr/flow/demand';
+import { bound, call, conditional, forExpr, index, literal, loopOver, operation } from '../../expr/syntax/build';
+import { template, tuple } from '../../expr/syntax/build';
+import { has, Trait, type Call, type Expr } from '../../expr/syntax/node';
 import { rewriter } from '../../expr/syntax/rewrite';
 import { isKnown, lengthBounds } from '../../expr/values';
-import type { Tracer } from './causes';
-import { generalValue } from './entries';
+import { generalValue } from '../values';
+import type { Tracer } from '../waits/tracer';
 
 /** The most that the engine's `range` gives. */
 const LONGEST_REVEALED = 1024;

@@ -1,8 +1,7 @@
-import { type Diagnostic, error } from '../../diagnostics/diagnostic';
+import { error, type Diagnostic } from '../../diagnostics/diagnostic';
 import { DEBUG_VARIABLE, type Failure } from '../../synth/handover';
 import { explainError } from './explain-error';
-import type { Launch } from './launch';
-import type { Ending } from './run';
+import type { Ending, Launch } from './launch';
 
 const COMMAND_NOT_RUN = [126, 127];
 

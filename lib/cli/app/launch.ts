@@ -63,3 +63,10 @@ function needsModuleLoader(file: string): boolean {
   const packageFile = findUp('package.json', { cwd: path.dirname(file) });
   return packageFile !== undefined && findNodeAtLocation(readJsonFile(packageFile).root, ['type'])?.value === 'module';
 }
+
+/** How a launched app's process ended. */
+export interface Ending {
+  readonly exitCode?: number;
+  readonly signal?: NodeJS.Signals;
+  readonly startError?: NodeJS.ErrnoException;
+}

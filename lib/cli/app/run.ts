@@ -7,15 +7,9 @@ import { StagecraftError } from '../../diagnostics/diagnostic';
 import { projectDirectory } from '../../diagnostics/project';
 import type { HandedAssembly } from '../../manifest/assembly';
 import { HANDOVER_VARIABLE, receiveAssembly, receiveFailure } from '../../synth/handover';
-import type { Launch } from './launch';
+import type { Ending, Launch } from './launch';
 
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
-export interface Ending {
-  readonly exitCode?: number;
-  readonly signal?: NodeJS.Signals;
-  readonly startError?: NodeJS.ErrnoException;
-}
 
 /** Runs the app in a process of its own and returns its assembly, not yet written. `abort` kills it. */
 export async function runApp(launch: Launch, env: NodeJS.ProcessEnv, abort?: AbortSignal): Promise<HandedAssembly> {

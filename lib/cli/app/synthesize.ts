@@ -7,23 +7,21 @@ import type { Insight } from '../../manifest/insight';
 import { CONFIGURATION_FILE } from '../../manifest/manifest';
 import { refuseNewerVersion } from '../../manifest/version';
 import { writeAssembly } from '../../manifest/write';
-import { INSIGHT_VARIABLE, PREVIEW_VARIABLE } from '../../synth/handover';
-import {
-  CONTEXT_VARIABLE,
-  contextFromEnvironment,
-  FORCED_OUTDIR_VARIABLE,
-  OUTDIR_VARIABLE,
-} from '../../synth/settings';
-import { appOf, type Config, readConfig } from '../config';
+import { GIVEN_VARIABLE, INSIGHT_VARIABLE, PREVIEW_VARIABLE } from '../../synth/handover';
+import { CONTEXT_VARIABLE, contextFromEnvironment, FORCED_OUTDIR_VARIABLE } from '../../synth/settings';
+import { OUTDIR_VARIABLE } from '../../synth/settings';
+import { appOf, readConfig, type Config } from '../config';
 import type { AppOptions } from '../options';
 import { printDiagnostics } from '../terminal';
-import { type Launch, resolveLaunch } from './launch';
+import { resolveLaunch, type Launch } from './launch';
 import { runApp } from './run';
 
 export interface SynthesisOptions extends AppOptions {
   /** Asks the app for the previews of its blocks that may wait. */
   readonly preview?: boolean;
   readonly insight?: boolean;
+  /** Holds the variables that the insight is for. */
+  readonly givenFile?: string;
   /** Ends the app at once. */
   readonly signal?: AbortSignal;
 }
@@ -45,7 +43,7 @@ export async function synthesize(options: SynthesisOptions): Promise<HandedAssem
   }
 }
 
-export async function synthesizeWithInsight(options: AppOptions): Promise<Insight> {
+export async function synthesizeWithInsight(options: SynthesisOptions): Promise<Insight> {
   const { insight, warnings } = await synthesize({ ...options, insight: true });
   printDiagnostics(warnings);
   if (insight) return insight;
@@ -102,6 +100,7 @@ function environmentFor(config: Config, options: SynthesisOptions): NodeJS.Proce
     [OUTDIR_VARIABLE]: [options.output, process.env[OUTDIR_VARIABLE], config.output].find(Boolean),
     [FORCED_OUTDIR_VARIABLE]: options.output,
     [INSIGHT_VARIABLE]: options.insight ? '1' : undefined,
+    [GIVEN_VARIABLE]: options.givenFile,
     [PREVIEW_VARIABLE]: options.preview ? '1' : undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { deploy as deployUnits } from '../../deploy/runner/commands';
-import { select, withUpstream } from '../../deploy/workspace/order';
 import { applySavedRounds } from '../../deploy/runner/saved-rounds';
+import { select, withUpstream } from '../../deploy/workspace/order';
 import { checkVariables } from '../../deploy/workspace/variables';
 import type { EngineOptions } from '../deploy/options';
 import { reportOf } from '../deploy/result';
@@ -16,7 +16,7 @@ export function deploy(stacks: readonly string[], options: DeployOptions): Promi
     const { session } = context;
     const { units } = session.setup;
     const chosen = withUpstream(select(units, stacks), units);
-    await checkVariables(chosen, units, session.setup);
+    checkVariables(chosen, units, session.setup);
     return reportOf(await deployUnits(session, chosen), chosen);
   });
 }

@@ -8,7 +8,7 @@ import { runWithEngine } from '../deploy/run';
 export function destroy(stacks: readonly string[], options: EngineOptions): Promise<void> {
   return runWithEngine(options, async ({ session }) => {
     const chosen = select(session.setup.units, stacks);
-    await checkVariables(chosen, session.setup.units, session.setup);
+    checkVariables(chosen, session.setup.units, session.setup);
     return reportOf(await destroyUnits(session, chosen), chosen);
   });
 }

@@ -1,83 +1,83 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { listed } from '../../diagnostics/phrases';
-import { printable } from '../../diagnostics/printable';
-import type { Explanation } from '../../manifest/insight';
+import type { GivenVariables } from '../../frontend/hcl/variable-values';
+import type { Explanation, Explanations } from '../../manifest/insight';
 import { synthesizeWithInsight } from '../app/synthesize';
-import type { AppOptions } from '../options';
-import { colorsOf, printDiagnostics, printJson, printResult, type Colors } from '../terminal';
+import { formatCount, MOST_LISTED } from '../explain/count';
+import { formatReport } from '../explain/report';
+import { givenVariables, type AppOptions, type VariableOptions } from '../options';
+import { colorsOf, printDiagnostics, printJson, printResult } from '../terminal';
 
-export interface ExplainOptions extends AppOptions {
+export interface ExplainOptions extends AppOptions, VariableOptions {
   readonly dir?: string;
+  readonly all?: boolean;
   readonly json?: boolean;
 }
 
-const CLASSES = {
-  synth: 'proved at synthesis',
-  plan: 'known when the engine plans',
-  upstream: 'known once another stack is deployed',
-  apply: 'known after apply, which costs a stage',
-  never: 'never known, so no plan can succeed',
-  undetermined: 'not determined',
-} as const;
-const MOST_LISTED = 10;
 const WITHOUT_ENGINE =
-  'No state, variable or provider was read. A count costs no stage if its resources exist already, if the provider\nknows the attribute while planning, or if the variables choose a branch that does not read it.';
+  'No state or provider was read. A count costs no stage if its resources exist already, or if the provider knows the\nattribute while planning.';
 
 export async function explain(wanted: string | undefined, options: ExplainOptions): Promise<void> {
-  const { all, isPartial } =
-    options.dir === undefined
-      ? { all: (await synthesizeWithInsight(options)).explanations, isPartial: false }
-      : await ofRoot(options.dir);
-  const where = isPartial ? ' in the files that could be read' : '';
-  const counts = wanted === undefined ? all : atOrBelow(wanted, all, options.dir === undefined ? '/' : '.');
-  if (wanted !== undefined && counts.length === 0) {
-    const paths = all.map(({ path }) => path);
-    const seeAll = paths.length > MOST_LISTED ? ' Leave out the path to see them all.' : '';
-    const fix = paths.length > 0 ? `Use one of: ${listed(paths, MOST_LISTED)}.${seeAll}` : 'There is none to explain.';
-    throw new StagecraftError([error(undefined, `There is no count at or below "${wanted}"${where}.`, fix)]);
-  }
+  const given = givenVariables(options);
+  const whole = options.dir === undefined ? await ofApp(options, given) : ofRoot(options.dir, given);
+  const explanations = wanted === undefined ? whole : picked(wanted, whole);
+  const { counts, unread } = explanations;
   if (options.json) {
-    printJson({ counts });
+    printJson({ counts, unread });
     return;
   }
   const colors = colorsOf(process.stdout);
-  const paragraphs = counts.map((count) => format(count, colors));
-  if (options.dir !== undefined && counts.some(({ known }) => known === 'apply')) paragraphs.push(WITHOUT_ENGINE);
-  printResult(paragraphs.join('\n\n') || `There are no counts${where}.`);
+  const [only] = wanted !== undefined && counts.length === 1 && unread.length === 0 ? counts : [];
+  const text = only
+    ? formatCount(only, colors)
+    : formatReport(explanations, { all: options.all ?? false, isPicked: wanted !== undefined }, colors);
+  const isUpperBound = counts.some(({ known, address }) => known === 'apply' && address !== undefined);
+  printResult(isUpperBound ? `${text}\n\n${WITHOUT_ENGINE}` : text);
 }
 
-/** Each warning is of a file or a module that is left out. */
-async function ofRoot(folder: string): Promise<{ all: readonly Explanation[]; isPartial: boolean }> {
-  const { explainRoot } = require('../../frontend/hcl/explain') as typeof import('../../frontend/hcl/explain');
-  const { explanations, warnings } = await explainRoot(folder);
+/** A value may be a secret, so the app gets it in a private file. */
+async function ofApp(options: ExplainOptions, given: GivenVariables): Promise<Explanations> {
+  if (!options.var && !options.varFile) return (await synthesizeWithInsight(options)).explanations;
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'stagecraft-'));
+  try {
+    const givenFile = path.join(folder, 'variables.json');
+    fs.writeFileSync(givenFile, JSON.stringify(given), { mode: 0o600 });
+    return (await synthesizeWithInsight({ ...options, givenFile })).explanations;
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function ofRoot(folder: string, given: GivenVariables): Explanations {
+  const { explainRoot } = require('../explain/root') as typeof import('../explain/root');
+  const { warnings, ...explanations } = explainRoot(folder, given);
   printDiagnostics(warnings);
-  return { all: explanations, isPartial: warnings.length > 0 };
+  return explanations;
 }
 
-/** A path may leave out its start, such as the stack. */
-function atOrBelow(wanted: string, all: readonly Explanation[], separator: string): Explanation[] {
-  const enclosed = (path: string): string => separator + path.replace(/^\/|\/$/g, '') + separator;
-  const fromTop = all.filter(({ path }) => enclosed(path).startsWith(enclosed(wanted)));
-  return fromTop.length > 0 ? fromTop : all.filter(({ path }) => enclosed(path).includes(enclosed(wanted)));
+function picked(wanted: string, { counts: all, unread, stacks }: Explanations): Explanations {
+  const counts = atOrBelow(wanted, all);
+  const unreadBelow = unread.filter(({ address }) => stepsOf(address, '.').includes(stepsOf(wanted, '.')));
+  if (counts.length + unreadBelow.length > 0) return { counts, unread: unreadBelow, stacks };
+  const paths = all.map((count) => count.path);
+  const seeAll = paths.length > MOST_LISTED ? ' Leave out the path to see them all.' : '';
+  const fix = paths.length > 0 ? `Use one of: ${listed(paths, MOST_LISTED)}.${seeAll}` : 'There is none to explain.';
+  const where = unread.length > 0 ? ' in what could be read' : '';
+  throw new StagecraftError([error(undefined, `There is no count at or below "${wanted}"${where}.`, fix)]);
 }
 
-function format(count: Explanation, colors: Colors): string {
-  const { path, known, value, min = 0, max, chain, lost = [] } = count;
-  const size = value ?? (max === undefined ? `${min} or more` : min === max ? min : `${min} to ${max}`);
-  const width = Math.max(...chain.map(({ source = '' }) => source.length));
-  const lines = chain.map(
-    ({ source = '', step, pass }) => `${source.padEnd(width)}  ${pass === undefined ? '' : `pass ${pass}  `}${step}`,
-  );
-  if (count.isCut) lines.push('… and so on');
-  if (count.waitsFor.length > 0) lines.push(`It waits for ${listed(count.waitsFor, MOST_LISTED)}.`);
-  if (count.note) lines.push(count.note);
-  lost.forEach(({ source, reason, remedy }, at) => {
-    lines.push(
-      `${at === 0 ? 'The shape is' : 'It is also'} lost${source ? ` at ${source}` : ''}: ${reason}.`,
-      `To remove the stage${at === 0 ? '' : ', also'}: ${remedy}`,
+const stepsOf = (text: string, separator: string): string => separator + text.replace(/^\/|\/$/g, '') + separator;
+
+/** By its construct path or its address. Either may leave out its start, such as the stack. */
+function atOrBelow(wanted: string, all: readonly Explanation[]): Explanation[] {
+  const matching = (test: 'startsWith' | 'includes'): Explanation[] =>
+    all.filter(
+      ({ path: own, address = '' }) =>
+        stepsOf(own, '/')[test](stepsOf(wanted, '/')) || stepsOf(address, '.')[test](stepsOf(wanted, '.')),
     );
-  });
-  if (count.hasMoreLosses) lines.push('It is lost in more places too, which show once these are changed.');
-  const heading = `${colors.bold(printable(path))}: ${size}, ${CLASSES[known]}`;
-  return [heading, ...lines.map((line) => `  ${printable(line)}`)].join('\n');
+  const fromTop = matching('startsWith');
+  return fromTop.length > 0 ? fromTop : matching('includes');
 }

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
-import { select, withUpstream } from '../../deploy/workspace/order';
 import { preview, type Planned } from '../../deploy/preview/preview';
 import { saveRounds, type Saving } from '../../deploy/runner/saved-rounds';
+import { select, withUpstream } from '../../deploy/workspace/order';
 import { checkVariables } from '../../deploy/workspace/variables';
 import { printable } from '../../diagnostics/printable';
 import type { SynthesisOptions } from '../app/synthesize';
@@ -27,7 +27,7 @@ export async function plan(stacks: readonly string[], options: PlanOptions): Pro
   async function work({ session, console, assembly }: Context): Promise<Report> {
     const { units } = session.setup;
     const chosen = withUpstream(select(units, stacks), units);
-    await checkVariables(chosen, units, session.setup);
+    checkVariables(chosen, units, session.setup);
     const saving = out === undefined ? undefined : await saveRounds(session, chosen, out);
     const planned = saving ?? (await preview(session, chosen, assembly?.previews));
     console.warn(planned.problems);

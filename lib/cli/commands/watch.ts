@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { error, StagecraftError, warning } from '../../diagnostics/diagnostic';
-import { portablePath, projectDirectory } from '../../diagnostics/project';
-import { realPathSoFar } from '../../synth/settings';
+import { portablePath, projectDirectory, realPathSoFar } from '../../diagnostics/project';
 import { entriesOf } from '../app/check-app';
 import { SOURCE_FILE } from '../app/launch';
 import { appOf, CONFIG_FILE, readConfig } from '../config';

@@ -12,8 +12,8 @@ const RESUME = 'What was applied is in the state, so running the command again g
 export const INTERRUPTED = error(undefined, 'Interrupted.', RESUME);
 
 /** Each failure with the user's line, the engine's own words and what to do next. */
-export async function diagnoseOutcome({ failures, skipped }: Outcome, secrets: Secrets): Promise<Diagnostic[]> {
-  const diagnostics = (await Promise.all(failures.map(({ unit, cause }) => diagnose(unit, cause)))).flat();
+export function diagnoseOutcome({ failures, skipped }: Outcome, secrets: Secrets): Diagnostic[] {
+  const diagnostics = failures.flatMap(({ unit, cause }) => diagnose(unit, cause));
   if (skipped.length > 0) {
     const names = skipped.map(({ name }) => name).join(', ');
     diagnostics.push(
@@ -27,12 +27,12 @@ export async function diagnoseOutcome({ failures, skipped }: Outcome, secrets: S
   }));
 }
 
-async function diagnose(unit: Unit, cause: unknown): Promise<readonly Diagnostic[]> {
+function diagnose(unit: Unit, cause: unknown): readonly Diagnostic[] {
   if (StagecraftError.is(cause)) return cause.diagnostics;
   if (cause instanceof Declined) return [error(undefined, `${cause.message} It was not applied.`, RESUME)];
   if (cause instanceof Error && cause.name === 'AbortError') return [INTERRUPTED];
   if (!(cause instanceof EngineFailure)) throw cause;
-  const variables = cause.problems.some(isMissingVariable) ? await unit.variables() : [];
+  const variables = cause.problems.some(isMissingVariable) ? unit.variables() : [];
   return cause.problems.map((problem) => {
     const variable = isMissingVariable(problem) && variables.find(({ name }) => problem.detail.includes(`"${name}"`));
     if (variable) return missingVariable(variable, unit);

@@ -1,16 +1,14 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Dependents } from '../../deploy/policy/round';
-import { addPair, type AppOptions, withAppOptions } from '../options';
+import { collect, withAppOptions, withVariableOptions, type AppOptions, type VariableOptions } from '../options';
 
 /** The flags of every command that starts the engine. */
-export interface EngineOptions extends AppOptions {
+export interface EngineOptions extends AppOptions, VariableOptions {
   readonly engine?: string;
   readonly dir?: string;
   /** What follows `--`. */
   readonly planArgs?: readonly string[];
   readonly json?: boolean;
-  readonly var?: Readonly<Record<string, string>>;
-  readonly varFile?: readonly string[];
   readonly backendConfig?: readonly string[];
   readonly upgrade?: boolean;
   readonly lockTimeout?: number;
@@ -45,9 +43,7 @@ export function withEngineOptions(command: Command): Command {
 }
 
 export function withPlanOptions(command: Command): Command {
-  return withEngineOptions(command)
-    .option('--var <name=value>', 'give a variable; may be repeated', addVariable)
-    .option('--var-file <file>', 'give variables from a file; may be repeated', collect)
+  return withVariableOptions(withEngineOptions(command))
     .option('--lock-timeout <30s|5m>', 'wait this long for another run to end', toSeconds)
     .option('--concurrency <n>', 'how many stacks may run side by side (default: 4)', toCount);
 }
@@ -65,13 +61,6 @@ export function withRoundOptions(command: Command): Command {
 
 export function withApproval(command: Command): Command {
   return command.option('--auto-approve', 'apply each plan without asking');
-}
-
-const collect = (text: string, earlier: readonly string[] = []): string[] => [...earlier, text];
-
-/** Commander would quote a wrong argument, which here may be a secret, so it is refused later. */
-function addVariable(text: string, earlier: Record<string, string> | undefined): Record<string, string> {
-  return text.indexOf('=') < 1 ? { ...earlier, '': '' } : addPair(text, earlier);
 }
 
 function toSeconds(text: string): number {

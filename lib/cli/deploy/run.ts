@@ -1,15 +1,15 @@
-import path from 'node:path';
+import { Session } from '../../deploy/runner/session';
 import { FolderLock } from '../../deploy/workspace/folder-lock';
-import { existingFolder, loadHclReader, unitsIn } from '../../deploy/workspace/folder-unit';
+import { existingFolder, unitsIn } from '../../deploy/workspace/folder-unit';
 import type { Outcome } from '../../deploy/workspace/order';
 import { Secrets } from '../../deploy/workspace/secrets';
-import { Session } from '../../deploy/runner/session';
 import { StackUnit } from '../../deploy/workspace/stack-unit';
 import { StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
 import { projectDirectory } from '../../diagnostics/project';
 import { findEngine } from '../../engine/engine';
 import { splitFlag } from '../../engine/flags';
 import type { HandedAssembly } from '../../manifest/assembly';
+import { givenVariables } from '../options';
 import { ReportedFailure } from '../reported-failure';
 import { colorsOf, printDiagnostics, printJson } from '../terminal';
 import { ConsoleOperator } from './console';
@@ -59,8 +59,7 @@ export async function runWithEngine(
   try {
     const onWait = (reason: string): void => console.line(`Waiting: ${reason}.`);
     const folder = options.dir === undefined ? undefined : existingFolder(options.dir);
-    const finding = findEngine(options.engine, folder ?? projectDirectory());
-    const [engine] = await Promise.all([finding, folder === undefined ? undefined : loadHclReader()]);
+    const engine = await findEngine(options.engine, folder ?? projectDirectory());
     const existing = folder === undefined ? [] : unitsIn(folder, engine);
     lock = await FolderLock.acquire(folder ?? projectDirectory(), {
       signal,
@@ -78,8 +77,7 @@ export async function runWithEngine(
       operator: console,
       secrets,
       signal,
-      vars: options.var ?? {},
-      varFiles: (options.varFile ?? []).map((file) => path.resolve(file)),
+      ...givenVariables(options),
       replace: [...(options.replace ?? []), ...replacements.map((flag) => flag.slice('-replace='.length))],
       dependents: options.dependents,
       backendConfig: options.backendConfig ?? [],
@@ -91,7 +89,7 @@ export async function runWithEngine(
     });
     const report = await work({ session, console, assembly });
     console.close();
-    finish(report, await diagnoseOutcome(report.outcome, secrets), options, secrets);
+    finish(report, diagnoseOutcome(report.outcome, secrets), options, secrets);
   } catch (thrown) {
     throw thrown instanceof Error && thrown.name === 'AbortError' ? new StagecraftError([INTERRUPTED]) : thrown;
   } finally {

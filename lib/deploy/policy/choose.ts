@@ -1,7 +1,8 @@
-import { blockOfAttribute, rootBlockOf, withoutKeys } from '../../engine/addresses';
-import { deletes, errorsOf, isUnknownCount, isUnknownImportId } from '../../engine/report';
-import type { Change, EngineProblem, PlanReport } from '../../engine/report';
+import { blockOfAttribute, moduleOf, rootBlockOf, withoutKeys } from '../../address/address';
+import { deletes, errorsOf, isUnknownCount, isUnknownImportId, type Change } from '../../engine/report';
+import type { EngineProblem, PlanReport } from '../../engine/report';
 import type { CountManifest, GateManifest, StackManifest } from '../../manifest/manifest';
+import { PendingChanges } from './pending';
 import type { Waiting } from './round';
 
 export type PlanSummary = Pick<PlanReport, 'succeeded' | 'hasChanges' | 'changes' | 'problems'>;
@@ -54,11 +55,13 @@ export function chooseRound(
   if (providers.length === 0 && !errors.every(isLate)) return { kind: 'fail' };
 
   const unforeseen = unforeseenProblems(plan, foresight);
-  const foreseen = errors.filter(isLate).flatMap((problem) => {
-    const around = foreseenFor(problem, foresight);
-    const pending = around.filter((one) => waitingOf(one).awaited.some((address) => changed.has(address)));
-    return pending.length > 0 ? pending : around;
-  });
+  const foreseen = errors
+    .filter((problem) => isLate(problem) && !unforeseen.includes(problem))
+    .flatMap((problem) => {
+      const around = foreseenFor(problem, foresight);
+      const open = around.filter((one) => waitingOf(one).awaited.some((address) => changed.has(address)));
+      return open.length > 0 ? open : around;
+    });
   const waiting = [
     ...distinct(foreseen).map(waitingOf),
     ...providers,
@@ -78,9 +81,23 @@ export function chooseRound(
   if (suspects.length > 1) return { kind: 'stuck', waiting, restless: [], suspects };
   // Where the configuration was read, the hidden counts are known, and no creation need go along on a guess.
   const along = [...(unforeseen.length > 0 && traced.length === 0 ? creations : []), ...guesses];
-  const foreseeable = [...waiting.flatMap((one) => one.targets ?? one.awaited), ...hidden];
+  const pending = new PendingChanges(plan.changes);
+  // A target inside a repeated module needs the module's keys.
+  const targetsOf = (block: string): string[] =>
+    moduleOf(block) && changed.has(block) ? pending.targetsFor(pending.within(block)) : [block];
+  const foreseeable = [
+    ...waiting.flatMap((one) => one.targets ?? one.awaited.flatMap(targetsOf)),
+    ...hidden.flatMap(targetsOf),
+  ];
+  const hiddenInModules = foresight.counts
+    .filter(({ known, module }) => known === 'apply' && module !== undefined)
+    .flatMap((count) => waitingOf(count).awaited.flatMap((block) => pending.within(block)));
   const essential = distinct([...foreseeable, ...along.map(({ address }) => address)]);
-  const targets = distinct([...essential, ...waiting.flatMap((one) => one.along ?? [])]);
+  const targets = distinct([
+    ...essential,
+    ...waiting.flatMap((one) => one.along ?? []),
+    ...(traced.length > 0 ? [] : pending.targetsFor(hiddenInModules.filter((change) => !deletes(change)))),
+  ]);
 
   const awaited = new Set(waiting.flatMap((one) => one.awaited));
   const relevant = [
@@ -109,7 +126,13 @@ function guessesIn(changes: readonly Change[], applied: ReadonlySet<string>, isA
 
 /** The unknown counts that the manifest did not predict, or all of them if there is no manifest. */
 export function unforeseenProblems(plan: PlanSummary, foresight: Foresight): EngineProblem[] {
-  return errorsOf(plan).filter((problem) => isLate(problem) && foreseenFor(problem, foresight).length === 0);
+  const pending = new PendingChanges(plan.changes);
+  // What a module's output is made from was read from a copy, and holds only if the plan bears it out.
+  const isBorneOut = (one: CountManifest | GateManifest): boolean => {
+    const { awaited } = waitingOf(one);
+    return !awaited.some(moduleOf) || awaited.some((block) => pending.within(block).length > 0);
+  };
+  return errorsOf(plan).filter((problem) => isLate(problem) && !foreseenFor(problem, foresight).some(isBorneOut));
 }
 
 /** The block of the root's JSON that a problem is in. */
@@ -119,8 +142,14 @@ export function blockAt({ context, file }: EngineProblem): string | undefined {
   return mode === 'resource' ? name : mode === 'data' ? `data.${name}` : `module.${name.split('.', 1).join()}`;
 }
 
+/** A count inside a module is traced in the copy that the engine installed, which may be another than the manifest's. */
 function lateOnes({ counts, gates = [] }: Foresight): (CountManifest | GateManifest)[] {
-  return [...counts.filter((count) => count.known === 'apply' && count.resources.length > 0), ...gates];
+  return [
+    ...counts.filter(
+      ({ known, resources, module }) => known === 'apply' && resources.length > 0 && module === undefined,
+    ),
+    ...gates,
+  ];
 }
 
 function foreseenFor(problem: EngineProblem, foresight: Foresight): (CountManifest | GateManifest)[] {

@@ -1,13 +1,13 @@
+import { isWithin, withoutKeys, withoutLastKey } from '../../address/address';
 import { StagecraftError } from '../../diagnostics/diagnostic';
-import { isWithin, withoutKeys, withoutLastKey } from '../../engine/addresses';
 import type { PlanDetail } from '../../engine/plan-json';
 import { deletes, errorsOf, type EngineProblem, type PlanReport } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
-import type { Survey } from '../../frontend/hcl/survey';
-import { deletedUnder, leftForLater, needsChoice, wouldLose } from './messages';
 import { findHazards, instancesAtRisk, type Hazard } from './hazards';
 import { idleDeletionsIn } from './idle-deletions';
+import { deletedUnder, leftForLater, needsChoice, wouldLose } from './messages';
 import type { Dependents, Planner, Round, Waiting } from './round';
+import type { Survey } from './survey';
 
 // What a targeted round does about the users of an object that it deletes, where no count can be held.
 

@@ -1,4 +1,4 @@
-import { withoutKeys, withoutLastKey } from '../../engine/addresses';
+import { withoutKeys, withoutLastKey } from '../../address/address';
 import type { PlanDetail, StateInstance } from '../../engine/plan-json';
 import type { PlanReport } from '../../engine/report';
 import { deletedIn, findHazards, isOnlyDeleted, usersOf } from './hazards';

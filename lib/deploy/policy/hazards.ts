@@ -1,5 +1,5 @@
 import groupBy from 'lodash/groupBy';
-import { moduleOf, partingOf, withoutKeys, withoutLastKey } from '../../engine/addresses';
+import { moduleOf, partingOf, withoutKeys, withoutLastKey, withoutName } from '../../address/address';
 import type { PlanDetail } from '../../engine/plan-json';
 
 /** An object that a plan would delete, and the instances outside that plan that still use it. */
@@ -23,7 +23,7 @@ export function isOnlyDeleted(address: string, { covered }: PlanDetail): boolean
   return covered.get(address)?.every((action) => action === 'delete') ?? false;
 }
 
-const typeOf = (block: string): string => block.slice(moduleOf(block).length, block.lastIndexOf('.'));
+const typeOf = (block: string): string => withoutName(block).slice(moduleOf(block).length);
 
 /**
  * The engine orders deletions only among what it plans, and says nothing of the rest. `isolated` are the module calls

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { blockOfAttribute, keysIn, rootBlockOf } from '../../engine/addresses';
+import { blockOfAttribute, isWithin, joinKeys, keysIn, moduleOf, rootBlockOf, splitKeys } from '../../address/address';
+import { withoutKeys } from '../../address/address';
 import type { StateInstance } from '../../engine/plan-json';
 import { quote } from '../../expr/syntax/quote';
 import type { CountManifest, HoldManifest } from '../../manifest/manifest';
@@ -36,7 +37,7 @@ export class Holds {
       if (!isHoldable(count) || this.held.has(count) || !all.has(count.path)) continue;
       this.held.set(
         count,
-        new Map(count.resources.flatMap((block) => this.pathsOf(block, count)).map((path) => [idOf(path), path])),
+        new Map(count.resources.flatMap((block) => this.pathsOf(block, count)).map((path) => [joinKeys(path), path])),
       );
     }
     return this.held.size > before;
@@ -53,7 +54,7 @@ export class Holds {
   /** Lets go of one that the plan shows to be gone, so that it is deleted in its turn, unless a held table may be why. */
   drop(countPath: string, path: Path): boolean {
     if (this.misled().has(countPath)) return false;
-    return [...this.held].some(([count, paths]) => count.path === countPath && paths.delete(idOf(path)));
+    return [...this.held].some(([count, paths]) => count.path === countPath && paths.delete(joinKeys(path)));
   }
 
   /** The counts that are worked out from a held table, and cannot be held themselves. */
@@ -124,7 +125,8 @@ export class Holds {
   }
 
   private instancesOf(block: string): StateInstance[] {
-    return this.byBlock.get(block) ?? [];
+    const all = this.byBlock.get(rootBlockOf(block)) ?? [];
+    return moduleOf(block) ? all.filter(({ address }) => isWithin(withoutKeys(address), block)) : all;
   }
 
   /** What it waits for, and what those wait for in turn: its keys may be theirs. */
@@ -148,7 +150,7 @@ export class Holds {
     const own = this.chainOf(count).filter((level) => level.kind !== 'when').length;
     return this.instancesOf(block).flatMap((instance) => {
       const key = keyOf(instance);
-      const path = levels === 0 ? [] : levels === 1 ? [String(key)] : String(key).split('/').map(unescapeKey);
+      const path = levels === 0 ? [] : levels === 1 ? [String(key)] : splitKeys(String(key));
       // An instance left from when the block was repeated in another way belongs to no key, and is deleted.
       const fits =
         key !== undefined && path.length === levels && (count.kind !== 'count' || /^\d+$/.test(path[own - 1] ?? ''));
@@ -161,7 +163,7 @@ export class Holds {
     const outer = this.chainOf(count).slice(0, -1);
     const byParent = new Map<string, string[]>();
     for (const path of paths) {
-      const parent = idOf(count.kind === 'when' ? path : path.slice(0, -1));
+      const parent = joinKeys(count.kind === 'when' ? path : path.slice(0, -1));
       byParent.set(parent, [...(byParent.get(parent) ?? []), path.at(-1) ?? '']);
     }
     const real = outer.length === 0 ? `local.${count.hold.wanted}` : `v${outer.length - 1}`;
@@ -210,8 +212,6 @@ export class Holds {
 }
 
 const isHoldable = (count: CountManifest): count is Holdable => count.hold !== undefined;
-const idOf = (path: Path): string => path.map((key) => key.replaceAll('%', '%25').replaceAll('/', '%2F')).join('/');
-const unescapeKey = (key: string): string => key.replaceAll('%2F', '/').replaceAll('%25', '%');
 
 function spellingsOf(id: string): string[] {
   return [id.toLowerCase(), ...['md5', 'sha1', 'sha256'].map((hash) => createHash(hash).update(id).digest('hex'))];
@@ -225,8 +225,7 @@ function partShown(key: string, id: string, mayBeCut: boolean): string | undefin
 
 function keyOf({ address, key }: StateInstance): string | number | undefined {
   const call = address.startsWith('module.') && rootBlockOf(address);
-  const ofModule = keysIn(address).find(({ block }) => block === call)?.key;
-  return ofModule === undefined ? key : (JSON.parse(ofModule.replace(/([$%])\1\{/g, '$1{')) as string | number);
+  return keysIn(address).find(({ block }) => block === call)?.key ?? key;
 }
 
 function decoded(value: unknown): unknown {

@@ -1,4 +1,4 @@
-import { isWithin, moduleOf, partingOf, withoutKeys } from '../../engine/addresses';
+import { isWithin, moduleOf, partingOf, withoutKeys } from '../../address/address';
 import type { PlanDetail } from '../../engine/plan-json';
 import { deletedIn, isOnlyDeleted } from './hazards';
 

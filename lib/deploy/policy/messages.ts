@@ -1,7 +1,7 @@
 import groupBy from 'lodash/groupBy';
+import { withoutKeys } from '../../address/address';
 import { error, warning, type Diagnostic } from '../../diagnostics/diagnostic';
 import { listed } from '../../diagnostics/phrases';
-import { withoutKeys } from '../../engine/addresses';
 import type { PlanDetail } from '../../engine/plan-json';
 import type { Change, EngineProblem } from '../../engine/report';
 import type { CountManifest } from '../../manifest/manifest';

@@ -1,77 +1,164 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import uniqBy from 'lodash/uniqBy';
-import { isWithin, keysIn, withoutKeys, withoutLastKey } from '../../engine/addresses';
+import { formatAddress, moduleOf, withoutKeys } from '../../address/address';
+import { describe, keywordOf } from '../../analysis/explain/describe';
+import type { LinkedStack } from '../../analysis/link';
+import type { ResolvedProgram, ResolveOptions } from '../../analysis/resolve/resolve';
+import { isRepeat } from '../../analysis/vertex';
+import { labelsOf, type Cause } from '../../analysis/waits/causes';
+import { routeTo, type Step } from '../../analysis/waits/trail';
+import { isFileSite, type Site } from '../../diagnostics/site';
 import type { PlanDetail } from '../../engine/plan-json';
-import { deletes, type Change, type EngineProblem } from '../../engine/report';
-import { quote } from '../../expr/syntax/quote';
-import type { HclBlock } from '../../frontend/hcl/files';
-import { chainTo, placeOf, traceRoot, type Counted } from '../../frontend/hcl/frames';
-import { repeatOf, type NamedKey, type Source } from '../../frontend/hcl/trace';
+import { deletes, type EngineProblem } from '../../engine/report';
+import { fromPlain } from '../../expr/eval/plain';
+import { SHAPE, WHOLE } from '../../expr/flow/demand';
+import type { BlockRecord, ImportRecord } from '../../program/program';
+import { PendingChanges } from './pending';
 import type { FailedPlan, Waiting } from './round';
 
-const MOST_CHAINS = 3;
+/** A block that the engine cannot plan without knowing something: its count, or the id that it imports. */
+interface Gated {
+  readonly owner: BlockRecord | ImportRecord;
+  readonly stack: LinkedStack;
+  readonly starts: () => readonly Step[];
+  readonly causes: readonly Cause[];
+}
 
-/** Explains the unknown counts of a failed plan from the configuration, since the engine names only the first link. */
-export async function traceInHcl(root: string, readsTofu: boolean, failed: FailedPlan): Promise<Waiting[]> {
-  const pending = new Map<string, Change[]>();
-  for (const change of failed.changes.filter(({ action }) => action !== 'read' && action !== 'move')) {
-    const changes = pending.get(withoutKeys(change.address)) ?? [];
-    pending.set(withoutKeys(change.address), changes);
-    changes.push(change);
-  }
+export interface TraceSource {
+  readonly directory: string;
+  /** What the command was given, if the engine can have been given nothing else. */
+  readonly variables: ResolveOptions['variables'];
+  readonly resolve: (options: ResolveOptions) => ResolvedProgram;
+}
+
+const MOST_CHAINS = 3;
+const LONGEST_TEXT = 100;
+const COMMENT = /("(?:[^"\\\n]|\\.)*")|(?:#|\/\/).*/g;
+
+/** Matches the unknown counts of a failed plan with what they wait for, since the engine names only the first link. */
+export async function traceFailedPlan(
+  { directory, variables, resolve }: TraceSource,
+  failed: FailedPlan,
+): Promise<Waiting[]> {
   const problems = failed.problems.map((problem) => ({
     ...problem,
-    file: problem.file && realFile(root, problem.file),
+    file: problem.file && realFile(directory, problem.file),
   }));
-  const isReported = ({ block }: Counted): boolean => problems.some((problem) => isAt(problem, block));
+  const isReported = ({ owner }: Gated): boolean => problems.some((problem) => isAt(problem, owner));
+  const pending = new PendingChanges(failed.changes);
 
-  const first = await traceRoot(root, readsTofu);
-  const declared = new Set(first.map(({ name }) => name));
-  const removed = [...pending].filter(([block]) => !declared.has(block));
-  const pendingFor = ({ address = '' }: Source): Change[] =>
-    pending.get(address) ?? removed.flatMap(([block, changes]) => (isWithin(block, address) ? changes : []));
+  async function attempt(options: ResolveOptions): Promise<Waiting[]> {
+    const first = gatedIn(resolve(options));
+    // Waiting for too much is harmless unless it deletes or refuses. Only then is the engine started for the details.
+    const isGrave = (one: Gated): boolean =>
+      one.causes.some((cause) => cause.kind === 'never' || pending.of(cause, one.stack, undefined).some(deletes));
+    const detail = first.some((one) => isReported(one) && isGrave(one)) ? await failed.detail() : undefined;
+    const planned =
+      detail && new Map(Object.entries(detail.variables).map(([name, value]) => [name, fromPlain(value)]));
+    const gated = planned ? gatedIn(resolve({ ...options, variables: planned })) : first;
+    // A failed block hides the counts behind it. What those wait for goes along, as long as it deletes nothing.
+    const hidden = gated.flatMap((one) =>
+      isReported(one) ? [] : one.causes.flatMap((cause) => pending.of(cause, one.stack, undefined)),
+    );
+    const along = pending.targetsFor(hidden.filter((change) => !deletes(change)));
+    return bestOfEachLine(gated.filter(isReported).map((one) => ({ ...waitingOf(one, pending, detail), along })));
+  }
 
-  // Waiting for too much is harmless unless it deletes or refuses. Only then is the engine started for the details.
-  const isGrave = (source: Source): boolean => source.address === undefined || pendingFor(source).some(deletes);
-  const detail = first.some((one) => isReported(one) && one.sources.some(isGrave)) ? await failed.detail() : undefined;
-  const traced = detail ? await traceRoot(root, readsTofu, detail.variables) : first;
-  const changesFor = (source: Source): Change[] =>
-    pendingFor(source).filter((change) => isAwaited(change, source, detail));
+  const traced = await attempt({ variables });
+  if (traced.every(({ awaited }) => awaited.length > 0)) return traced;
+  // The engine knows less than it should: it is older, or a provider computes what the configuration sets.
+  const cautious = await attempt({ variables, isCautious: true });
+  return bestOfEachLine(uniqBy([...traced.filter(({ awaited }) => awaited.length > 0), ...cautious], 'name'));
+}
 
-  // A failed block hides the counts behind it. What those wait for goes along, as long as it deletes nothing.
-  const hidden = traced.flatMap((one) => (isReported(one) ? [] : one.sources.flatMap(changesFor)));
-  const along = targetsOf(
-    hidden.filter((change) => !deletes(change)),
-    pending,
+function gatedIn({ stacks, counts, importCauses, tracers }: ResolvedProgram): Gated[] {
+  return stacks.flatMap((stack) =>
+    stack.modules.flatMap(({ blocks, imports }) =>
+      [...blocks, ...imports].flatMap((owner): Gated | [] => {
+        const repeat = owner.repeat?.owner === owner ? owner.repeat : undefined;
+        const tracer = tracers.get(stack.record);
+        if (!tracer || (!repeat && owner.kind !== 'import')) return [];
+        const causes = [...((repeat && counts.get(repeat)?.ownCauses) ?? []), ...(importCauses.get(owner) ?? [])];
+        const starts = (): Step[] => [
+          ...(repeat ? [tracer.stepAt(repeat, SHAPE)] : []),
+          ...(owner.kind === 'import' ? [tracer.stepAt(owner.id, WHOLE)] : []),
+        ];
+        return { owner, stack, causes, starts };
+      }),
+    ),
   );
-  const reported = traced.filter(isReported).map(({ name, block, sources }): Waiting => {
-    // A deletion may be in another instance of a module than the count, so it waits until nothing else can be the cause.
-    const candidates = sources.flatMap(changesFor);
-    const writes = candidates.filter(({ action }) => action !== 'delete');
-    const changes = new Set(writes.length > 0 ? writes : candidates);
-    const awaited = sources.filter((source) => changesFor(source).some((change) => changes.has(change)));
-    const never = awaited.length === 0 ? sources.find(({ address }) => address === undefined) : undefined;
-    const shown = uniqBy(never ? [never] : awaited, ({ link }) => link.text);
-    return {
-      name,
-      source: placeOf(repeatOf(block) ?? block),
-      blocks: [name],
-      waitsFor: never ? [] : shown.map(({ link }) => link.text),
-      awaited: [...new Set([...changes].map(({ address }) => withoutKeys(address)))],
-      targets: targetsOf([...changes], pending),
-      along,
-      chain: shown
-        .slice(0, MOST_CHAINS)
-        .flatMap(({ link }) => chainTo(link).map((one) => `${placeOf(one)}  ${one.text}`)),
-      ...(never && { never: never.attribute }),
-    };
-  });
-  // The engine names a line, not a call. Of several calls of one module, those that best explain the failure are waiting.
+}
+
+function waitingOf(
+  { owner, stack, causes, starts }: Gated,
+  pending: PendingChanges,
+  detail: PlanDetail | undefined,
+): Waiting {
+  // A deletion may be in another instance of a module than the count, so it waits until nothing else can be the cause.
+  const candidates = causes.flatMap((cause) => pending.of(cause, stack, detail));
+  const writes = candidates.filter(({ action }) => action !== 'delete');
+  const changes = new Set(writes.length > 0 ? writes : candidates);
+  const awaited = causes.filter((cause) => pending.of(cause, stack, detail).some((change) => changes.has(change)));
+  const never = awaited.length === 0 ? causes.find(({ kind }) => kind === 'never') : undefined;
+  const labels = labelsOf(awaited, 'apply');
+  const shown = never
+    ? [never]
+    : uniqBy(
+        awaited.filter(({ label }) => labels.includes(label)),
+        withOwnKey,
+      );
+  return {
+    name: owner.address,
+    source: (owner.repeat?.owner === owner ? owner.repeat : owner).site.source,
+    blocks: [owner.address],
+    waitsFor: never ? [] : shown.map(withOwnKey),
+    awaited: [...new Set([...changes].map(({ address }) => withoutKeys(address)))],
+    targets: pending.targetsFor([...changes]),
+    chain: shown.slice(0, MOST_CHAINS).flatMap((cause) => chainTo(cause, starts())),
+    ...(never && { never: never.label }),
+  };
+}
+
+/** The engine names a line, not a call. Of several calls of one module, those that best explain the failure are waiting. */
+function bestOfEachLine(reported: readonly Waiting[]): Waiting[] {
   const rankOf = ({ awaited, never }: Waiting): number => (awaited.length > 0 ? 2 : never ? 1 : 0);
-  return reported.filter(
-    (one) => !reported.some((other) => other.source === one.source && !isOneLine(one) && rankOf(other) > rankOf(one)),
+  const isSameBlock = (one: Waiting, other: Waiting): boolean =>
+    one.source === other.source &&
+    one.name.slice(moduleOf(one.name).length) === other.name.slice(moduleOf(other.name).length);
+  return reported.filter((one) => !reported.some((other) => isSameBlock(one, other) && rankOf(other) > rankOf(one)));
+}
+
+function withOwnKey(cause: Cause): string {
+  const [repeat, key] =
+    (cause.kind === 'apply' && [...(cause.keys ?? [])].find(([{ owner }]) => owner === cause.block)) || [];
+  if (cause.kind !== 'apply' || key === undefined) return cause.label;
+  const { address } = cause.block;
+  return (
+    formatAddress({ resource: address, key: repeat?.kind === 'count' ? Number(key) : key }) +
+    cause.label.slice(address.length)
   );
+}
+
+/** Each argument on the way as it is written, with its line, and then the resource. */
+function chainTo(cause: Cause, starts: readonly Step[]): string[] {
+  const route = starts
+    .map((start) => [...routeTo(start, cause)])
+    .reduce((longest, next) => (next.length > longest.length ? next : longest), []);
+  const lines = route.flatMap((step, at) => {
+    const { subject } = step;
+    const { name = '', site } = describe(step);
+    const isArgument = isRepeat(subject) || subject.kind === 'argument' || subject.kind === 'reference';
+    if (!isArgument || !isFileSite(site) || site.text === undefined) return [];
+    const label = isRepeat(subject)
+      ? [...(at > 0 ? [subject.owner?.address] : []), keywordOf(subject)].join(' ')
+      : subject.kind === 'argument'
+        ? `${subject.block.address} ${subject.name}`
+        : name.replace(/, as a set$/, '');
+    const flowing = site.text.replace(COMMENT, '$1').replace(/\s+/g, ' ');
+    return `${site.source}  ${label} = ${flowing.length > LONGEST_TEXT ? `${flowing.slice(0, LONGEST_TEXT)}…` : flowing}`;
+  });
+  return cause.kind === 'apply' ? [...lines, `${cause.block.site.source ?? ''}  ${withOwnKey(cause)}`] : lines;
 }
 
 /** A file keeps its own name even if it is a link. */
@@ -80,38 +167,14 @@ function realFile(root: string, file: string): string {
   return path.join(fs.existsSync(folder) ? fs.realpathSync(folder) : folder, path.basename(file));
 }
 
-const isOneLine = ({ source = '' }: Waiting): boolean => source.endsWith('.json:1');
-
-/** A replacement is awaited only if it makes the very attribute unknown. A plain deletion never does. */
-function isAwaited(change: Change, { attribute, keys, isDependency }: Source, detail: PlanDetail | undefined): boolean {
-  if (!keys.every((key) => mayBeIn(change.address, key))) return false;
-  if (isDependency) return true;
-  if (change.action === 'delete') return false;
-  return !deletes(change) || attribute === undefined || (detail?.unknown.get(change.address)?.has(attribute) ?? false);
-}
-
-/** False only if the instance has another key for that very resource or module. */
-function mayBeIn(instance: string, { address, key }: NamedKey): boolean {
-  return keysIn(instance).every(
-    (own) => own.block !== address || own.key === key || own.key === quote(key) || /[^ -~]/.test(key),
-  );
-}
-
-/** Whole blocks where all their changes are wanted, since the engine is slow with many targets. */
-function targetsOf(changes: readonly Change[], pending: ReadonlyMap<string, readonly Change[]>): string[] {
-  const wanted = new Set(changes);
-  const isWhole = (address: string): boolean =>
-    (pending.get(withoutKeys(address)) ?? []).every((change) => wanted.has(change));
-  return [...new Set(changes.map(({ address }) => (isWhole(address) ? withoutLastKey(address) : address)))];
-}
-
 /** JSON may have all of its blocks on one line, so there the engine's name for the block must fit as well. */
-function isAt({ file, line = 0, context = '' }: EngineProblem, block: HclBlock): boolean {
+function isAt({ file, line = 0, context = '' }: EngineProblem, owner: BlockRecord | ImportRecord): boolean {
+  const holds = (site: Site | undefined): boolean =>
+    isFileSite(site) && site.file === file && site.line <= line && line <= site.endLine;
+  const names =
+    owner.kind === 'import' ? ['import'] : owner.call ? ['module', owner.name] : [owner.kind, owner.type, owner.name];
   const isNamed =
-    !block.file.endsWith('.json') ||
-    `${context}.`.replace(/\[\d+\]/g, '').startsWith([block.type, ...block.labels, ''].join('.'));
-  const repeat = repeatOf(block);
+    !file?.endsWith('.json') || `${context}.`.replace(/\[\d+\]/g, '').startsWith([...names, ''].join('.'));
   // An override puts the count in another file than its block.
-  const places = [block, ...(repeat ? [{ ...repeat, endLine: repeat.line + repeat.text.split('\n').length - 1 }] : [])];
-  return isNamed && places.some((place) => place.line <= line && line <= place.endLine && place.file === file);
+  return isNamed && (holds(owner.site) || (owner.repeat?.owner === owner && holds(owner.repeat.site)));
 }

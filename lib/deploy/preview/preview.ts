@@ -1,23 +1,23 @@
 import fs from 'node:fs';
+import { withoutKeys } from '../../address/address';
 import { StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
-import { withoutKeys } from '../../engine/addresses';
 import { deletes, errorsOf, type Change, type EngineProblem, type PlanReport } from '../../engine/report';
 import { EngineFailure, type EngineRoot } from '../../engine/root';
 import type { BlockPreview, Previews } from '../../manifest/assembly';
 import { READS_KEY } from '../../manifest/manifest';
 import { chooseRound } from '../policy/choose';
 import { stuck } from '../policy/messages';
+import type { Round } from '../policy/round';
 import { lookKeepingOutputs, type KeepingOutlook } from '../runner/kept-outputs';
 import type { Loop, Outlook } from '../runner/loop';
+import type { Session } from '../runner/session';
 import { inOrder, type Outcome } from '../workspace/order';
+import { withoutEchoes } from '../workspace/secrets';
+import { StackUnit } from '../workspace/stack-unit';
+import type { Unit } from '../workspace/unit';
 import { withoutSchemaSecrets } from './secrets';
 import { partialPlanText } from './text';
 import { waitingBlocks, type Evidence, type WaitingBlock } from './waiting';
-import type { Round } from '../policy/round';
-import { withoutEchoes } from '../workspace/secrets';
-import type { Session } from '../runner/session';
-import { StackUnit } from '../workspace/stack-unit';
-import type { Unit } from '../workspace/unit';
 
 /** What a deploy would do to one unit, fit to be shown. */
 export interface StackPlan {

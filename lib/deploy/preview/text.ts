@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { withoutKeys } from '../../engine/addresses';
+import { withoutKeys } from '../../address/address';
 import { changesIn } from '../../engine/plan-text';
 
 const PROBLEM = /^(\w+) planned the following actions, but then encountered a problem:$/;

@@ -1,4 +1,4 @@
-import { withoutKeys } from '../../engine/addresses';
+import { moduleOf, withoutKeys } from '../../address/address';
 import type { ArgumentPreview, BlockPreview } from '../../manifest/assembly';
 import type { CountManifest, StackManifest } from '../../manifest/manifest';
 import type { Waiting } from '../policy/round';
@@ -44,7 +44,9 @@ export function waitingBlocks(evidence: Evidence): WaitingBlock[] {
   const guards = new Set(counts.flatMap(({ guard }) => guard ?? []));
   const providers = new Set(gates.filter(({ kind }) => kind === 'provider').map(({ path }) => path));
   // With no previews to say what depends on what, whatever the plan leaves out may be waiting.
-  const declared = previews ? previewOf.keys() : stages.flatMap(({ resources }) => resources);
+  const declared = previews
+    ? previewOf.keys()
+    : stages.flatMap(({ resources }) => resources.filter((address) => !moduleOf(address)));
 
   const found = new Map<string, WaitingBlock>();
   const untrusted = new Set<string>();

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { rootBlockOf } from '../../engine/addresses';
+import { rootBlockOf } from '../../address/address';
 import type { PlanDetail } from '../../engine/plan-json';
 import { errorsOf, isUnknownCount, movesLeftOut, type EngineProblem, type PlanReport } from '../../engine/report';
 import type { EngineRoot, PlanRequest } from '../../engine/root';

@@ -2,13 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Outputs } from '../../engine/report';
 import { EXPORT_PREFIX } from '../../manifest/manifest';
+import type { Unit } from '../workspace/unit';
 import type { Outlook } from './loop';
 import { readersOf } from './readers';
-import type { Session } from './session';
-import type { Unit } from '../workspace/unit';
-
-/** It exists only while the engine plans: a saved plan carries its own copy. */
-export const KEPT_FILE = 'stagecraft_kept.tf.json';
+import { KEPT_FILE, type Session } from './session';
 
 export interface KeepingOutlook extends Outlook {
   /** The stacks for whose sake outputs were kept. */

@@ -1,25 +1,25 @@
+import { withoutKeys } from '../../address/address';
 import { StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
-import { withoutKeys } from '../../engine/addresses';
 import type { PlanDetail } from '../../engine/plan-json';
 import { namesDeposed } from '../../engine/plan-text';
 import { deletes, errorsOf, isLocked, isStalePlan, isUnknownCount, movesLeftOut } from '../../engine/report';
 import type { ApplyReport, Change, EngineProblem, PlanReport, Progress } from '../../engine/report';
 import { EngineFailure, type EngineRoot, type PlanRequest } from '../../engine/root';
-import type { Survey } from '../../frontend/hcl/survey';
 import type { GateManifest, StackManifest } from '../../manifest/manifest';
 import { chooseRound, unforeseenProblems, type Choice, type Past } from '../policy/choose';
 import { stepPastUsers, unhinderedStep, type Step } from '../policy/dependents';
 import { deposedAtRiskIn, planAhead, planTeardown } from '../policy/deposed';
-import { deletionsOnClaims, mayOutlive, moveFirst, stuck, unorderedDeposed } from '../policy/messages';
 import { findHazards } from '../policy/hazards';
-import { planHeld } from './held-round';
+import { deletionsOnClaims, mayOutlive, moveFirst, stuck, unorderedDeposed } from '../policy/messages';
 import type { Dependents, Planner, Round, Tracer, Waiting } from '../policy/round';
+import type { Survey } from '../policy/survey';
+import { planHeld } from './held-round';
 
 export interface LoopOptions {
   /** Absent for a root that was not synthesized. */
   readonly manifest?: Pick<StackManifest, 'stages' | 'counts' | 'gates'> | undefined;
   readonly trace?: Tracer | undefined;
-  readonly survey?: () => Promise<Survey>;
+  readonly survey?: () => Survey;
   readonly replace?: readonly string[] | undefined;
   readonly dependents?: Dependents | undefined;
   readonly beforePlan?: () => void;
@@ -165,7 +165,7 @@ export class Loop {
     if (!Array.isArray(held)) return held;
     const step = await stepPastUsers(this.planner, early, {
       full: this.closedProviders(waiting).length > 0 ? undefined : await this.root.detailOf(full),
-      survey: await this.options.survey?.(),
+      survey: this.options.survey?.(),
       dependents: this.options.dependents,
       obstacles: held,
     });

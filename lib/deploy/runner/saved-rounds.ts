@@ -4,17 +4,17 @@ import { stripVTControlCharacters } from 'node:util';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import type { EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
-import { visible, type Result } from './commands';
-import type { AppliedRound } from './deployment';
 import { some } from '../policy/messages';
-import { inOrder, select } from '../workspace/order';
-import { NOTHING, planEach, type Planned } from '../preview/preview';
 import type { Round, Waiting } from '../policy/round';
-import { clearSavedRounds, PLAN_AGAIN, readSavedRounds, writeSavedRounds, type SavedRound } from './saved-rounds-file';
+import { NOTHING, planEach, type Planned } from '../preview/preview';
+import { inOrder, select } from '../workspace/order';
 import { withoutEchoes } from '../workspace/secrets';
-import type { Session } from './session';
 import type { Unit } from '../workspace/unit';
 import { secretsOf } from '../workspace/variables';
+import { visible, type Result } from './commands';
+import type { AppliedRound } from './deployment';
+import { clearSavedRounds, PLAN_AGAIN, readSavedRounds, writeSavedRounds, type SavedRound } from './saved-rounds-file';
+import type { Session } from './session';
 
 export interface Saving extends Planned {
   readonly saved: boolean;
@@ -67,7 +67,7 @@ export async function saveRounds(session: Session, units: readonly Unit[], file:
       engine: { name: engine.name, version: engine.version },
       rounds: units.flatMap(({ name }) => rounds.get(name) ?? []),
       more,
-      secrets: (await Promise.all(units.map((unit) => secretsOf(unit, session.setup)))).flat(),
+      secrets: units.flatMap((unit) => secretsOf(unit, session.setup)),
     });
   }
   return { ...planned, saved: rounds.size > 0, more };

@@ -1,21 +1,20 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import once from 'lodash/once';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import type { Engine } from '../../engine/engine';
 import { EngineRoot } from '../../engine/root';
 import { quote } from '../../expr/syntax/quote';
-import type { Operator } from './deployment';
-import type { FolderLock } from '../workspace/folder-lock';
-import { surveyOf } from '../workspace/folder-unit';
-import { OVERRIDE_FILE } from './held-round';
-import { KEPT_FILE } from './kept-outputs';
-import { Loop } from './loop';
+import type { GivenVariables } from '../../frontend/hcl/variable-values';
 import type { Dependents } from '../policy/round';
+import { survey, trace } from '../workspace/configuration';
+import type { FolderLock } from '../workspace/folder-lock';
 import type { Secrets } from '../workspace/secrets';
 import type { Unit } from '../workspace/unit';
-import { secretsOf, variableArguments, type GivenVariables } from '../workspace/variables';
+import { secretsOf, variableArguments } from '../workspace/variables';
+import type { Operator } from './deployment';
+import { OVERRIDE_FILE } from './held-round';
+import { Loop } from './loop';
 
 export interface SessionSetup extends GivenVariables {
   readonly engine: Engine;
@@ -38,6 +37,8 @@ export interface SessionSetup extends GivenVariables {
   readonly concurrency: number;
 }
 
+/** Has the outputs that another stack still reads. It exists only while the engine plans: a saved plan carries its own copy. */
+export const KEPT_FILE = 'stagecraft_kept.tf.json';
 const LOCK_FILE = '.terraform.lock.hcl';
 const STATE_LOCATION = /^(path|key|prefix|schema_name)=/;
 const INIT_MARK = 'stagecraft-init';
@@ -62,23 +63,19 @@ export class Session {
 
   private async open(unit: Unit): Promise<Loop> {
     const { engine, lock, operator, secrets, signal, lockTimeout, color, dependents } = this.setup;
-    const { directory, manifest, trace } = unit;
+    const { directory, manifest } = unit;
     // A run that was killed while it planned leaves these behind.
     if (manifest) for (const file of [OVERRIDE_FILE, KEPT_FILE]) fs.rmSync(path.join(directory, file), { force: true });
-    secrets.add(await secretsOf(unit, this.setup));
-    const readAhead = once(() => unit.readAhead?.());
+    secrets.add(secretsOf(unit, this.setup));
     const root: EngineRoot = new EngineRoot({
       engine,
       directory,
       scratch: lock.scratch,
-      planArgs: [...(await variableArguments(unit, this.setup, lock.scratch)), ...this.setup.planArgs],
+      planArgs: [...variableArguments(unit, this.setup, lock.scratch), ...this.setup.planArgs],
       lockTimeout,
       color,
       signal,
-      onStart(pid, command) {
-        lock.shareWith(pid);
-        if (command === 'plan') readAhead();
-      },
+      onStart: (pid) => lock.shareWith(pid),
       onRefresh: (line) => operator.busy(unit.name, line, true),
       // The engine's provider cache is not safe for two inits at once.
       inTurn: (command, start) =>
@@ -93,8 +90,8 @@ export class Session {
     });
     return new Loop(root, {
       manifest,
-      trace,
-      survey: () => surveyOf(unit, engine),
+      trace: (failed) => trace(unit, this.setup, this.setup.planArgs, failed),
+      survey: () => survey(unit),
       replace,
       dependents,
       beforePlan: () => unit.assertUnchanged(),

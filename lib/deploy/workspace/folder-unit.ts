@@ -1,42 +1,19 @@
-/* eslint-disable @typescript-eslint/no-require-imports -- A synthesized stack seldom needs the parser. */
 import fs from 'node:fs';
 import path from 'node:path';
+import once from 'lodash/once';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { portablePath, projectDirectory } from '../../diagnostics/project';
 import type { Engine } from '../../engine/engine';
 import type { EngineProblem } from '../../engine/report';
-import { configurationFiles, mentions } from '../../frontend/hcl/folder';
-import type { Survey } from '../../frontend/hcl/survey';
-import type { Tracer } from '../policy/round';
-import type { DeclaredVariable, Unit } from './unit';
+import { configurationFiles } from '../../frontend/hcl/read/folder';
+import { variablesOfRoot } from '../../frontend/hcl/root';
+import type { Unit } from './unit';
 
 /** What `cdktf synth` and cdktn write at the top of their output. */
 interface CdktfManifest {
   readonly stacks?: Readonly<
     Record<string, { readonly workingDirectory?: string; readonly dependencies?: readonly string[] }>
   >;
-}
-
-export function hclTracer(directory: string, engine: Engine): Tracer {
-  return (failed) =>
-    (require('../policy/trace') as typeof import('../policy/trace')).traceInHcl(
-      directory,
-      engine.name === 'OpenTofu',
-      failed,
-    );
-}
-
-export function surveyOf({ directory }: Unit, { name }: Engine): Promise<Survey> {
-  return (require('../../frontend/hcl/survey') as typeof import('../../frontend/hcl/survey')).surveyRoot(
-    directory,
-    name === 'OpenTofu',
-  );
-}
-
-/** Worth calling while there is something else to wait for. */
-export async function loadHclReader(): Promise<void> {
-  require('../policy/trace');
-  await (require('../../frontend/hcl/parser') as typeof import('../../frontend/hcl/parser')).loadParser();
 }
 
 /** The absolute path of what `--dir` names. */
@@ -80,10 +57,8 @@ function cdktfStacks(folder: string): NonNullable<CdktfManifest['stacks']> {
 
 /** Someone's own root. Nothing is written in it but what the engine writes. */
 class FolderUnit implements Unit {
-  readonly trace: Tracer;
-  readonly hasVariableFiles = true;
-  private readonly readsTofu: boolean;
-  private declared: Promise<DeclaredVariable[]> | undefined;
+  readonly readsTofu: boolean;
+  readonly variables = once(() => variablesOfRoot(this.directory, this.readsTofu));
 
   constructor(
     readonly name: string,
@@ -92,29 +67,6 @@ class FolderUnit implements Unit {
     engine: Engine,
   ) {
     this.readsTofu = engine.name === 'OpenTofu';
-    this.trace = hclTracer(directory, engine);
-  }
-
-  /** What goes wrong here goes wrong again, and is reported, if the trace is ever needed. */
-  readAhead(): void {
-    if (!mentions(this.directory, this.readsTofu, /count|for_each|module|enabled/)) return;
-    const { framesOf } = require('../../frontend/hcl/frames') as typeof import('../../frontend/hcl/frames');
-    framesOf(this.directory, this.readsTofu).catch(() => undefined);
-  }
-
-  variables(): Promise<DeclaredVariable[]> {
-    if (!this.declared && !mentions(this.directory, this.readsTofu, /variable/)) return Promise.resolve([]);
-    const { attributeOf, HclModule } =
-      require('../../frontend/hcl/module') as typeof import('../../frontend/hcl/module');
-    return (this.declared ??= HclModule.read(this.directory, this.readsTofu, 'variable').then((module) =>
-      module.all('variable').map((block) => ({
-        name: block.labels.join(),
-        isRequired: attributeOf(block, 'default') === undefined,
-        isSensitive: attributeOf(block, 'sensitive')?.literal() === 'true',
-        isComplex: !/^"?(string|number|bool)"?$/.test(attributeOf(block, 'type')?.text ?? 'string'),
-        source: `${portablePath(projectDirectory(), block.file)}:${block.line}`,
-      })),
-    ));
   }
 
   /** Once it has been initialised, the engine itself says when that is needed again. */

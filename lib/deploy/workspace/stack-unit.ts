@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import once from 'lodash/once';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { projectDirectory } from '../../diagnostics/project';
 import type { Engine } from '../../engine/engine';
 import type { EngineProblem } from '../../engine/report';
+import { variablesOfRoot } from '../../frontend/hcl/root';
 import { CONFIGURATION_FILE, type StackManifest } from '../../manifest/manifest';
-import { hclTracer } from './folder-unit';
-import type { Tracer } from '../policy/round';
-import type { DeclaredVariable, Unit } from './unit';
+import type { Unit } from './unit';
 
 type Blocks<Block> = Readonly<Record<string, Block | undefined>>;
 interface Commented {
@@ -18,9 +18,7 @@ interface Commented {
 interface Configuration {
   readonly terraform?: { readonly backend?: object };
   readonly provider?: object;
-  readonly variable?: Blocks<
-    Commented & { readonly type?: string; readonly default?: unknown; readonly sensitive?: boolean }
-  >;
+  readonly variable?: object;
   readonly locals?: Blocks<unknown>;
   readonly resource?: Blocks<Blocks<Commented>>;
   readonly data?: Blocks<Blocks<Commented>>;
@@ -37,9 +35,8 @@ export class StackUnit implements Unit {
   readonly directory: string;
   readonly dependsOn: readonly string[];
   readonly lockFile: string;
-  readonly hasVariableFiles: boolean;
-  /** For the counts inside its modules. */
-  readonly trace: Tracer;
+  readonly readsTofu: boolean;
+  readonly variables = once(() => (this.configuration.variable ? variablesOfRoot(this.directory, this.readsTofu) : []));
   private readonly text: string;
   private parsed: Configuration | undefined;
 
@@ -51,9 +48,8 @@ export class StackUnit implements Unit {
     ({ name: this.name, dependsOn: this.dependsOn } = manifest);
     this.directory = path.join(outdir, manifest.directory);
     this.lockFile = path.join(projectDirectory(), `terraform.${this.name}.lock.hcl`);
-    this.trace = hclTracer(this.directory, engine);
+    this.readsTofu = engine.name === 'OpenTofu';
     this.text = this.read() ?? '{}';
-    this.hasVariableFiles = fs.readdirSync(this.directory).some((file) => /\.tfvars(\.json)?$/.test(file));
   }
 
   get configuration(): Configuration {
@@ -63,18 +59,6 @@ export class StackUnit implements Unit {
   /** `pg` takes one lock for the whole database: for a moment at each command, and throughout while a state is new. */
   get sharesLock(): boolean {
     return 'pg' in (this.configuration.terraform?.backend ?? {});
-  }
-
-  variables(): Promise<DeclaredVariable[]> {
-    const declared = Object.entries(this.configuration.variable ?? {}).map(([name, variable = {}]) => ({
-      name,
-      isRequired: !('default' in variable),
-      isSensitive: variable.sensitive === true,
-      isComplex: !/^\s*(string|number|bool)\s*$/.test(variable.type ?? 'string'),
-      defaultValue: variable.default,
-      source: variable['//'],
-    }));
-    return Promise.resolve(declared);
   }
 
   initFingerprint(): string {

@@ -1,6 +1,6 @@
+import { childrenOf, type Call, type Expr, type For } from '../syntax/node';
 import { ANY, FLAT, isMetByPrimitiveType, ofListItems, ofMapValues, pastLists, SHAPE, WHOLE, within } from './demand';
 import type { Demand } from './demand';
-import { childrenOf, type Call, type Expr, type For } from '../syntax/node';
 
 /** One thing that the engine must know while planning, in order to know a demanded part of an expression. */
 export interface Need {
@@ -10,8 +10,8 @@ export interface Need {
   readonly supplies: boolean;
 }
 
-const decides = (expr: Expr, demand = WHOLE): Need => ({ expr, demand, supplies: false });
-const supplies = (expr: Expr, demand: Demand): Need => ({ expr, demand, supplies: true });
+export const decides = (expr: Expr, demand = WHOLE): Need => ({ expr, demand, supplies: false });
+export const supplies = (expr: Expr, demand: Demand): Need => ({ expr, demand, supplies: true });
 const suppliesIf = (expr: Expr, demand: Demand | undefined): Need[] => (demand ? [supplies(expr, demand)] : []);
 
 /**

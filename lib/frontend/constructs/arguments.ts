@@ -1,17 +1,11 @@
+import { toProviderName } from '../../address/names';
 import type { CallSite } from '../../diagnostics/call-site';
 import type { BlockLayout, Expr } from '../../expr/syntax/node';
-import { toProviderName } from './names';
+import type { Naming } from '../../program/program';
 import type { Report } from './problems';
 import { embedsToken } from './tokens/embedded';
 import { toExpr } from './tokens/input';
 import { isToken } from './tokens/token';
-
-/** How the names that users write become the provider's. */
-export interface Naming {
-  /** Whether camelCase names are mapped, at the top and in nested blocks. */
-  readonly camelCase: boolean;
-  readonly blocks: BlockLayout;
-}
 
 export const NO_BLOCKS: BlockLayout = new Map();
 

@@ -1,12 +1,12 @@
 import type { IConstruct } from 'constructs';
+import { isIdentifier, toProviderName } from '../../address/names';
 import { refuse } from '../../diagnostics/diagnostic';
 import { reference } from '../../expr/syntax/build';
-import { EvaluationError } from '../../expr/values/evaluation-error';
 import type { Referent } from '../../expr/syntax/node';
+import { EvaluationError } from '../../expr/values/evaluation-error';
 import { parseType } from '../../expr/values/parse-type';
 import type { Type } from '../../expr/values/type';
-import { blockRecordOf } from './block';
-import { isIdentifier, toProviderName } from './names';
+import { blockRecordOf, referenceTo } from './block';
 import { tokenOf } from './tokens/token';
 import type { Token } from './tokens/types';
 
@@ -26,7 +26,7 @@ export function attributeOf<T>(construct: IConstruct, name: string, options: Att
     blockRecordOf(construct) ??
     refuse('Only a Resource or a DataSource has attributes.', 'In another construct, assign a token to a plain field.');
   const type = options.type === undefined ? undefined : attributeType(options.type);
-  return tokenOf(block.attribute(name, { type, sensitive: options.sensitive }));
+  return tokenOf(referenceTo(block, name, { type, sensitive: options.sensitive }));
 }
 
 /** An attribute of the very instance that a provisioner or a postcondition belongs to. */

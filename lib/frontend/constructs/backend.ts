@@ -1,7 +1,7 @@
+import { isIdentifier, toProviderName } from '../../address/names';
 import type { CallSite } from '../../diagnostics/call-site';
-import { object } from '../../expr/syntax/build';
-import type { Expr, ObjectExpr } from '../../expr/syntax/node';
-import { toProviderName, isIdentifier } from './names';
+import type { Expr } from '../../expr/syntax/node';
+import type { BackendRecord } from '../../program/program';
 import { checkOptions, type Report } from './problems';
 import { projectPath } from './tokens/fn';
 import { toExpr } from './tokens/input';
@@ -11,11 +11,6 @@ export interface Backend {
   readonly type: string;
   /** Top-level names may be camelCase. The `path` of a `local` backend starts from the folder of `cdk.json`. */
   readonly config?: Readonly<Record<string, unknown>>;
-}
-
-export interface BackendRecord {
-  readonly type: string;
-  readonly config: ReadonlyMap<string, Expr>;
 }
 
 const PATH_SETTINGS = ['path', 'workspace_dir'];
@@ -33,8 +28,4 @@ export function readBackend(backend: Backend, site: CallSite, report: Report): B
     return [[name, type === 'local' && PATH_SETTINGS.includes(name) ? projectPath(expr) : expr]];
   });
   return { type, config: new Map(settings) };
-}
-
-export function configOf({ config }: BackendRecord): ObjectExpr {
-  return object([...config.keys()], [...config.values()]) as ObjectExpr;
 }

@@ -1,20 +1,21 @@
 import type { IConstruct } from 'constructs';
+import { isIdentifier } from '../../address/names';
 import { CallSite } from '../../diagnostics/call-site';
 import { refuse } from '../../diagnostics/diagnostic';
 import { reference } from '../../expr/syntax/build';
-import type { Expr, Reference, Referent } from '../../expr/syntax/node';
+import type { Expr, Reference } from '../../expr/syntax/node';
 import type { Type } from '../../expr/values/type';
-import { providerNameOf, readArguments, type Naming } from './arguments';
+import type { BlockRecord, ModuleCall, OptionsRecord, Override } from '../../program/program';
+import { NO_OPTIONS } from '../../program/records';
+import { providerNameOf, readArguments } from './arguments';
+import type { BlockSpec } from './class-metadata';
 import { isMetaArgument, isRepeatArgument, reportMetaArgument } from './meta-arguments';
-import type { ModuleCall } from './module';
-import { isIdentifier } from './names';
 import type { ResourceOptions } from './options';
 import { resolvedIfPath } from './paths';
-import { nameIn, place } from './placement';
+import { nameIn, pathOf, place } from './placement';
 import { reporterFor } from './problems';
-import { NO_OPTIONS, readDependencies, readOptions, type OptionsRecord } from './read-options';
-import type { RepeatRecord } from './repeat';
-import type { StackRecord } from './stack';
+import { readDependencies } from './read-dependencies';
+import { readOptions, type Owner } from './read-options';
 import { toExpr } from './tokens/input';
 import { tokenOf } from './tokens/token';
 import type { Token } from './tokens/types';
@@ -37,27 +38,6 @@ export interface Block {
   override(path: string | readonly (string | number)[], value: unknown): void;
 }
 
-/** What a class, or a raw resource, says about its type. */
-export interface BlockSpec {
-  readonly kind: 'resource' | 'data';
-  readonly type: string;
-  readonly naming: Naming;
-  readonly requires?: ProviderRequirement | undefined;
-  /** Set for a module, which the passes otherwise treat as a resource of the type `module`. */
-  readonly call?: ModuleCall;
-}
-
-export interface ProviderRequirement {
-  readonly name: string;
-  readonly source: string;
-  readonly version?: string;
-}
-
-export interface Override {
-  readonly path: readonly (string | number)[];
-  readonly value: Expr | undefined;
-}
-
 export interface AttributeFacts {
   readonly type?: Type | undefined;
   readonly sensitive?: boolean | undefined;
@@ -65,68 +45,103 @@ export interface AttributeFacts {
 
 /** A key on the construct, since a WeakMap of 100,000 entries slows every garbage collection. */
 const RECORD = Symbol('block');
-type WithRecord = IConstruct & { [RECORD]?: BlockRecord };
+type WithRecord = IConstruct & { [RECORD]?: BlockDraft };
+
+/** Aspects may change a block until the tree is lowered. */
+export interface BlockDraft extends BlockRecord {
+  readonly args: Map<string, Expr>;
+  overrides: readonly Override[];
+  call: ModuleCall | undefined;
+}
 
 const NO_OVERRIDES: readonly Override[] = [];
+const handles = new WeakMap<IConstruct, Block>();
 
 /** The block that a construct stands for, or undefined if it is not a resource or a data source. */
 export function blockOf(construct: IConstruct): Block | undefined {
-  return blockRecordOf(construct);
+  const record = blockRecordOf(construct);
+  if (record && !handles.has(construct)) handles.set(construct, new BlockHandle(construct, record));
+  return record && handles.get(construct);
 }
 
-export function blockRecordOf(construct: IConstruct): BlockRecord | undefined {
+export function blockRecordOf(construct: IConstruct): BlockDraft | undefined {
   // Plain JavaScript may pass anything.
   return (construct as WithRecord | undefined)?.[RECORD];
 }
 
-export class BlockRecord implements Block, Referent {
+export function declareBlock(
+  construct: IConstruct,
+  { kind, type, naming, requires }: BlockSpec,
+  given: unknown,
+  options: ResourceOptions | undefined,
+  site: CallSite,
+): void {
+  const report = reporterFor(construct, site);
+  const { stack, repeat, made } = place(construct, report);
+  const name = nameIn(stack, construct, options?.logicalId, report);
+  const args = readArguments(given, naming, site, report);
+  args.forEach((value, argument) => {
+    if (!isMetaArgument(argument)) return args.set(argument, resolvedIfPath(type, argument, value));
+    rejectMeta(construct, { type, naming }, argument, (given as Record<string, unknown>)[argument], site);
+    return args.delete(argument);
+  });
+  (construct as WithRecord)[RECORD] = {
+    kind,
+    type,
+    name,
+    address: `${kind === 'data' ? 'data.' : ''}${type}.${name}`,
+    path: pathOf(construct),
+    stack,
+    repeat,
+    serial: made.blocks++,
+    site,
+    naming,
+    args,
+    options: options ? readBlockOptions(construct, options, { kind, type, naming, site, report }) : NO_OPTIONS,
+    overrides: NO_OVERRIDES,
+    requires,
+    call: undefined,
+  };
+}
+
+/** `name` is the provider's. */
+export function referenceTo(block: BlockRecord, name: string, { type, sensitive }: AttributeFacts = {}): Reference {
+  if (!isIdentifier(name)) {
+    refuse(
+      `${JSON.stringify(name)} is not the name of an attribute.`,
+      "Name one attribute, then step into it: attr('tags').get('Name'), or attr('rules').at(0).",
+    );
+  }
+  const layout = block.naming.camelCase ? block.naming.blocks.get(name) : undefined;
+  return reference(block, name, { type, sensitive, block: layout });
+}
+
+class BlockHandle implements Block {
   readonly kind: 'resource' | 'data';
   readonly type: string;
-  readonly naming: Naming;
-  readonly name: string;
   readonly address: string;
-  readonly stack: StackRecord;
-  /** How many blocks its stack had before it. */
-  readonly serial: number;
-  readonly repeat: RepeatRecord | undefined;
-  /** By the provider's names. */
-  readonly args: Map<string, Expr>;
-  readonly options: OptionsRecord;
-  overrides = NO_OVERRIDES;
+  readonly #construct: IConstruct;
+  readonly #record: BlockDraft;
 
-  constructor(
-    readonly construct: IConstruct,
-    readonly spec: BlockSpec,
-    args: unknown,
-    options: ResourceOptions | undefined,
-    readonly site: CallSite,
-  ) {
-    const report = reporterFor(construct, site);
-    ({ kind: this.kind, type: this.type, naming: this.naming } = spec);
-    ({ stack: this.stack, repeat: this.repeat } = place(construct, report));
-    this.serial = this.stack.blocksMade++;
-    this.name = nameIn(this.stack, construct, options?.logicalId, report);
-    this.address = `${this.kind === 'data' ? 'data.' : ''}${this.type}.${this.name}`;
-    this.args = readArguments(args, this.naming, site, report);
-    this.args.forEach((value, name) => {
-      if (isMetaArgument(name)) this.rejectMeta(name, (args as Record<string, unknown>)[name], site);
-      else this.args.set(name, resolvedIfPath(this.type, name, value));
-    });
-    this.options = options ? this.readOptions(options) : NO_OPTIONS;
-    (construct as WithRecord)[RECORD] = this;
+  constructor(construct: IConstruct, record: BlockDraft) {
+    ({ kind: this.kind, type: this.type, address: this.address } = record);
+    this.#construct = construct;
+    this.#record = record;
   }
 
   get<T>(argument: string): Token<T> | undefined {
-    const expr = this.args.get(providerNameOf(argument, this.naming));
+    const { args, naming } = this.#record;
+    const expr = args.get(providerNameOf(argument, naming));
     return expr && tokenOf<T>(expr);
   }
 
   set(argument: string, value: unknown): void {
     const site = new CallSite();
-    const name = providerNameOf(argument, this.naming);
-    if (isMetaArgument(name)) this.rejectMeta(name, value, site);
-    else if (value === undefined) this.args.delete(name);
-    else this.args.set(name, resolvedIfPath(this.type, name, toExpr(value, site, argument)));
+    const { args, naming, type } = this.#record;
+    const name = providerNameOf(argument, naming);
+    if (isMetaArgument(name)) rejectMeta(this.#construct, this.#record, name, value, site);
+    else if (value === undefined) args.delete(name);
+    else args.set(name, resolvedIfPath(type, name, toExpr(value, site, argument)));
   }
 
   override(path: string | readonly (string | number)[], value: unknown): void {
@@ -137,36 +152,26 @@ export class BlockRecord implements Block, Referent {
       refuse('An override needs a path that starts with a name.', "Write it as override('timeouts.create', '10m').");
     }
     const expr = value === undefined ? undefined : toExpr(value, site, steps.join('.'));
-    if (isRepeatArgument(first)) this.rejectMeta(first, value, site);
-    else this.overrides = [...this.overrides, { path: steps, value: expr }];
+    if (isRepeatArgument(first)) rejectMeta(this.#construct, this.#record, first, value, site);
+    else this.#record.overrides = [...this.#record.overrides, { path: steps, value: expr }];
   }
+}
 
-  /** `name` is the provider's. */
-  attribute(name: string, { type, sensitive }: AttributeFacts = {}): Reference {
-    if (!isIdentifier(name)) {
-      refuse(
-        `${JSON.stringify(name)} is not the name of an attribute.`,
-        "Name one attribute, then step into it: attr('tags').get('Name'), or attr('rules').at(0).",
-      );
-    }
-    const block = this.naming.camelCase ? this.naming.blocks.get(name) : undefined;
-    return reference(this, name, { type, sensitive, block });
-  }
+function readBlockOptions(construct: IConstruct, given: ResourceOptions, owner: Owner): OptionsRecord {
+  const entries = Object.entries(given);
+  for (const [name, value] of entries)
+    if (isRepeatArgument(name)) rejectMeta(construct, owner, name, value, owner.site);
+  construct.node.addDependency(...readDependencies(given.dependsOn, 'dependsOn', owner.report));
+  return readOptions(Object.fromEntries(entries.filter(([name]) => !isRepeatArgument(name))), owner);
+}
 
-  private readOptions(given: ResourceOptions): OptionsRecord {
-    const { kind, type, naming, site, construct } = this;
-    const report = reporterFor(construct, site);
-    const entries = Object.entries(given);
-    for (const [name, value] of entries) if (isRepeatArgument(name)) this.rejectMeta(name, value, site);
-    construct.node.addDependency(...readDependencies(given.dependsOn, 'dependsOn', report));
-    const options = Object.fromEntries(entries.filter(([name]) => !isRepeatArgument(name)));
-    return readOptions(options, { kind, type, naming, site, report });
-  }
-
-  private rejectMeta(name: string, value: unknown, site: CallSite): void {
-    const { construct, naming, type } = this;
-    const call = { className: construct.constructor.name, id: construct.node.id, ...(!naming.camelCase && { type }) };
-    reportMetaArgument(name, value, call, reporterFor(construct, site));
-    this.args.delete(name);
-  }
+function rejectMeta(
+  construct: IConstruct,
+  { type, naming }: Pick<BlockRecord, 'type' | 'naming'>,
+  name: string,
+  value: unknown,
+  site: CallSite,
+): void {
+  const call = { className: construct.constructor.name, id: construct.node.id, ...(!naming.camelCase && { type }) };
+  reportMetaArgument(name, value, call, reporterFor(construct, site));
 }

@@ -1,5 +1,13 @@
 import 'reflect-metadata';
-import type { BlockSpec } from './block';
+import type { Naming, ProviderRequirement } from '../../program/program';
+
+/** What a class, or a raw resource, says about its type. */
+export interface BlockSpec {
+  readonly kind: 'resource' | 'data';
+  readonly type: string;
+  readonly naming: Naming;
+  readonly requires?: ProviderRequirement | undefined;
+}
 
 const SPEC = 'stagecraft:block';
 const LEGACY_ATTRIBUTES = 'stagecraft:legacy-attributes';

@@ -1,10 +1,10 @@
 import type { IConstruct } from 'constructs';
+import { isIdentifier, toProviderName } from '../../address/names';
 import { refuse } from '../../diagnostics/diagnostic';
+import type { ProviderRequirement } from '../../program/program';
 import { classNaming, type NestedShapes } from './arguments';
-import type { ProviderRequirement } from './block';
 import { attributeOf, type AttributeOptions } from './attributes';
 import { addLegacyAttribute, defineSpec, legacyAttributesOf } from './class-metadata';
-import { isIdentifier, toProviderName } from './names';
 import type { Late } from './tokens/types';
 
 export interface ClassOptions {

@@ -1,8 +1,8 @@
+import { toProviderName } from '../../address/names';
 import type { CallSite } from '../../diagnostics/call-site';
+import { originsOf, type Origin } from '../../expr/flow/origins';
 import { call, index, literal } from '../../expr/syntax/build';
 import type { Expr } from '../../expr/syntax/node';
-import { originsOf, type Origin } from '../../expr/flow/origins';
-import { toProviderName } from './names';
 
 /** `expr[name]`, by the provider's name for the field where the object is a nested block of a resource. */
 export function field(expr: Expr, name: string, site: CallSite | undefined): Expr {

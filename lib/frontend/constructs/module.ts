@@ -1,11 +1,13 @@
 import type { Construct } from 'constructs';
 import { CallSite } from '../../diagnostics/call-site';
-import { namingOf } from './arguments';
+import type { ProviderRecord } from '../../program/program';
+import { AS_WRITTEN } from '../../program/records';
 import type { AttributeOptions } from './attributes';
-import type { BlockSpec } from './block';
+import { blockRecordOf } from './block';
+import type { BlockSpec } from './class-metadata';
 import type { ResourceOptions } from './options';
 import { checkOptions, fixedText, reporterFor } from './problems';
-import { providerRecordOf, type Provider, type ProviderRecord } from './provider';
+import { providerRecordOf, type Provider } from './provider';
 import { BlockConstruct } from './resource';
 import type { Token } from './tokens/types';
 
@@ -22,26 +24,27 @@ export interface ModuleOptions extends Pick<ResourceOptions, 'dependsOn' | 'logi
   readonly providers?: Readonly<Record<string, Provider>>;
 }
 
-export interface ModuleCall {
-  readonly source: string;
-  readonly version: string | undefined;
-  readonly providers: ReadonlyMap<string, ProviderRecord>;
-}
-
-const AS_WRITTEN = namingOf(false);
+const SPEC: BlockSpec = { kind: 'resource', type: 'module', naming: AS_WRITTEN };
 const RESERVED = ['source', 'version', 'providers'];
 const OPTIONS = ['providers', 'dependsOn', 'logicalId', 'movedFrom'];
 
-/** A call of an existing module. Its outputs are late, as a resource's attributes are. */
+/** A call of an existing module. Synthesis reads the module, for its counts and for what its outputs reveal. */
 export class Module extends BlockConstruct {
   constructor(scope: Construct, id: string, props: ModuleProps, options: ModuleOptions = {}) {
     const { providers = {}, ...rest } = options;
-    const call = { source: '', version: undefined as string | undefined, providers: new Map<string, ProviderRecord>() };
-    const spec: BlockSpec = { kind: 'resource', type: 'module', naming: AS_WRITTEN, call };
     const known = Object.fromEntries(Object.entries(rest).filter(([name]) => OPTIONS.includes(name)));
     const site = new CallSite(new.target);
-    super(scope, id, spec, (props as ModuleProps | undefined)?.inputs ?? {}, known, site);
+    super(scope, id, SPEC, (props as ModuleProps | undefined)?.inputs ?? {}, known, site);
 
+    const call = {
+      source: '',
+      version: undefined as string | undefined,
+      providers: new Map<string, ProviderRecord>(),
+      module: undefined,
+      unread: undefined,
+    };
+    const block = blockRecordOf(this);
+    if (block) block.call = call;
     const report = reporterFor(this, site);
     checkOptions(options, OPTIONS, 'the options of a Module', report);
     if (!checkOptions(props, ['source', 'version', 'inputs'], "a Module's props (its variables go in inputs)", report))

@@ -1,11 +1,11 @@
 import { Construct, type IConstruct, type IDependable } from 'constructs';
 import { CallSite } from '../../diagnostics/call-site';
-import type { Expr } from '../../expr/syntax/node';
+import type { OutputRecord } from '../../program/program';
 import type { Condition } from './options';
 import { checkedScope, nameIn, placeOnce } from './placement';
 import { checkOptions, fixedFlag, fixedText, reporterFor } from './problems';
-import { readConditions, readDependencies, type ConditionRecord } from './read-options';
-import type { StackRecord } from './stack';
+import { readDependencies } from './read-dependencies';
+import { readConditions } from './read-options';
 import { toExpr } from './tokens/input';
 
 export interface OutputProps {
@@ -17,19 +17,6 @@ export interface OutputProps {
   readonly dependsOn?: readonly IDependable[];
   /** Its name in the configuration and in state. @default its construct path, joined with `_` */
   readonly logicalId?: string;
-}
-
-export interface OutputRecord {
-  readonly kind: 'output';
-  readonly construct: IConstruct;
-  readonly stack: StackRecord;
-  readonly name: string;
-  readonly address: string;
-  readonly value: Expr;
-  readonly description: string | undefined;
-  readonly sensitive: boolean | undefined;
-  readonly preconditions: readonly ConditionRecord[];
-  readonly site: CallSite;
 }
 
 const PROPS = ['value', 'description', 'sensitive', 'preconditions', 'dependsOn', 'logicalId'];
@@ -53,7 +40,8 @@ export class Output extends Construct {
     this.node.addDependency(...readDependencies(props.dependsOn, 'dependsOn', report));
     outputs.set(this, {
       kind: 'output',
-      construct: this,
+      path: this.node.path,
+      repeat: undefined,
       stack,
       name,
       address: `output.${name}`,

@@ -1,10 +1,9 @@
 import { Construct, type IConstruct } from 'constructs';
+import { isIdentifier, toIdentifier } from '../../address/names';
 import { refuse } from '../../diagnostics/diagnostic';
+import type { RepeatRecord, StackRecord } from '../../program/program';
 import { refuseOtherCopy } from './copies';
-import { isIdentifier, toIdentifier } from './names';
 import { fixedText, type Report } from './problems';
-import type { RepeatRecord } from './repeat';
-import type { StackRecord } from './stack';
 import { embedsToken } from './tokens/embedded';
 import { isToken } from './tokens/token';
 
@@ -12,6 +11,8 @@ import { isToken } from './tokens/token';
 export interface Placement {
   readonly stack: StackRecord;
   readonly repeat: RepeatRecord | undefined;
+  /** Shared by the whole stack. */
+  readonly made: { blocks: number };
 }
 
 /** What each stack and each repeat gives to the constructs below it. */
@@ -20,13 +21,13 @@ const placements = new WeakMap<IConstruct, Placement>();
 /** The repeat whose callback is running now. */
 let running: RepeatRecord | undefined;
 
-export function registerStack(stack: StackRecord): void {
-  refuseOtherCopy(stack.construct);
-  placements.set(stack.construct, { stack, repeat: undefined });
+export function registerStack(construct: IConstruct, stack: StackRecord): void {
+  refuseOtherCopy(construct);
+  placements.set(construct, { stack, repeat: undefined, made: { blocks: 0 } });
 }
 
-export function runCallback<Result>(repeat: RepeatRecord, callback: () => Result): Result {
-  placements.set(repeat.construct, { stack: repeat.stack, repeat });
+export function runCallback<Result>(construct: IConstruct, repeat: RepeatRecord, callback: () => Result): Result {
+  placements.set(construct, { ...placementOf(construct), repeat });
   const outer = running;
   running = repeat;
   try {
@@ -62,7 +63,7 @@ export function place(construct: IConstruct, report: Report): Placement {
   const placement = placementOf(construct);
   if (running && !placement.repeat?.chain.includes(running)) {
     report(
-      `"${construct.node.path}" is built in the callback of the ${running.kind} "${running.construct.node.path}", but on a scope outside it, so it would exist once and not once for each instance.`,
+      `"${construct.node.path}" is built in the callback of the ${running.kind} "${running.path}", but on a scope outside it, so it would exist once and not once for each instance.`,
       "Pass the callback's first argument as the scope, or build it before the repeat.",
     );
   }
@@ -73,10 +74,19 @@ export function place(construct: IConstruct, report: Report): Placement {
 export function placeOnce(construct: IConstruct, what: string, fix: string, report: Report): StackRecord {
   const { stack, repeat = running } = placementOf(construct);
   if (repeat) {
-    const around = `the ${repeat.kind} "${repeat.construct.node.path}"`;
+    const around = `the ${repeat.kind} "${repeat.path}"`;
     report(`${what} "${construct.node.id}" is inside ${around}, and the engine cannot repeat one.`, fix);
   }
   return stack;
+}
+
+/** Siblings are mostly made in a row, and `node.path` walks up the tree each time. */
+let lastScope: { readonly scope: IConstruct; readonly path: string } | undefined;
+
+export function pathOf({ node }: IConstruct): string {
+  if (!node.scope) return node.path;
+  if (lastScope?.scope !== node.scope) lastScope = { scope: node.scope, path: node.scope.node.path };
+  return lastScope.path === '' ? node.id : `${lastScope.path}/${node.id}`;
 }
 
 /** The construct's path below its stack, as a name. */
@@ -89,8 +99,9 @@ export function nameIn(stack: StackRecord, construct: IConstruct, logicalId: unk
       'Use letters, digits, "_" and "-", and start with a letter or "_".',
     );
   }
-  const { id, scope, path } = construct.node;
-  return toIdentifier(scope === stack.construct ? id : path.slice(stack.construct.node.path.length + 1));
+  const [path, { id }] = [pathOf(construct), construct.node];
+  const isInStackItself = path.length === stack.path.length + 1 + id.length;
+  return toIdentifier(isInStackItself ? id : path.slice(stack.path.length + 1));
 }
 
 /** Checks the first two arguments of every constructor, before `constructs` meets them. */

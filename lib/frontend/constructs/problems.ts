@@ -1,6 +1,6 @@
 import type { IConstruct } from 'constructs';
-import type { CallSite } from '../../diagnostics/call-site';
 import { error, type Diagnostic } from '../../diagnostics/diagnostic';
+import type { Site } from '../../diagnostics/site';
 import { embedsToken } from './tokens/embedded';
 import { isToken } from './tokens/token';
 
@@ -9,7 +9,7 @@ const problemsByConstruct = new WeakMap<IConstruct, Diagnostic[]>();
 /** Records a mistake and lets the program go on, so that synthesis reports all of them together. */
 export type Report = (message: string, fix: string) => void;
 
-export function reporterFor(construct: IConstruct, site: CallSite): Report {
+export function reporterFor(construct: IConstruct, site: Site): Report {
   return (message, fix) => {
     problemsByConstruct.set(construct, [...problemsOf(construct), error(site, message, fix)]);
   };

@@ -1,12 +1,11 @@
 import { Construct, type IConstruct, type IDependable } from 'constructs';
+import { isIdentifier } from '../../address/names';
 import { CallSite } from '../../diagnostics/call-site';
-import type { Expr } from '../../expr/syntax/node';
-import { classNaming, readArguments, type Naming, type NestedShapes } from './arguments';
-import { isIdentifier } from './names';
+import type { ProviderRecord } from '../../program/program';
+import { classNaming, readArguments, type NestedShapes } from './arguments';
 import { checkedScope, placeOnce } from './placement';
 import { checkOptions, fixedList, fixedText, reporterFor } from './problems';
-import { readDependencies } from './read-options';
-import type { StackRecord } from './stack';
+import { readDependencies } from './read-dependencies';
 
 export interface ProviderProps {
   /** Where the engine finds it, such as `hashicorp/aws`. @default the engine's choice for the name */
@@ -27,25 +26,12 @@ export interface ProviderProps {
   readonly waitFor?: readonly IDependable[];
 }
 
-export interface ProviderRecord {
-  readonly kind: 'provider';
-  readonly construct: IConstruct;
-  readonly stack: StackRecord;
-  readonly name: string;
-  readonly alias: string | undefined;
-  /** `aws`, or `aws.west`. */
-  readonly address: string;
-  readonly source: string | undefined;
-  readonly version: string | undefined;
-  readonly naming: Naming;
-  readonly args: ReadonlyMap<string, Expr>;
-  readonly waitFor: readonly IDependable[];
-  readonly site: CallSite;
-}
-
 const PROPS = ['source', 'version', 'name', 'alias', 'config', 'blocks', 'nested', 'waitFor'];
 const LOCAL_NAME = /^[a-z][a-z0-9]*(-[a-z0-9]+)*$/;
 const providers = new WeakMap<IConstruct, ProviderRecord>();
+const awaited = new WeakMap<IConstruct, readonly IDependable[]>();
+
+export const waitForOf = (provider: IConstruct): readonly IDependable[] => awaited.get(provider) ?? [];
 
 export function providerRecordOf(construct: IConstruct): ProviderRecord | undefined {
   return providers.get(construct);
@@ -77,7 +63,8 @@ export class Provider extends Construct {
     }
     providers.set(this, {
       kind: 'provider',
-      construct: this,
+      path: this.node.path,
+      repeat: undefined,
       stack,
       name,
       alias,
@@ -86,8 +73,8 @@ export class Provider extends Construct {
       version: fixedText(props.version, "A provider's version", report),
       naming,
       args,
-      waitFor: readDependencies(props.waitFor, 'waitFor', report),
       site,
     });
+    awaited.set(this, readDependencies(props.waitFor, 'waitFor', report));
   }
 }

@@ -1,54 +1,17 @@
-import { Dependable, type IDependable } from 'constructs';
+import type { IDependable } from 'constructs';
+import { isIdentifier } from '../../address/names';
 import type { CallSite } from '../../diagnostics/call-site';
 import type { Expr } from '../../expr/syntax/node';
-import { namingOf, readArguments, type Naming } from './arguments';
-import { parseAddress, parseAttributePath, type Address } from './addresses';
-import { isIdentifier } from './names';
+import type { ConditionRecord, MoveRecord, Naming, OptionsRecord, ProvisionerRecord } from '../../program/program';
+import { NO_OPTIONS } from '../../program/records';
+import { namingOf, readArguments } from './arguments';
 import type { Condition, Lifecycle, Move, Provisioner, ResourceOptions } from './options';
 import { checkOptions, fixedFlag, fixedList, fixedText, type Report } from './problems';
-import { providerRecordOf, type ProviderRecord } from './provider';
+import { providerRecordOf } from './provider';
+import { readAttributePath, readFormerAddress } from './read-addresses';
+import { readDependencies } from './read-dependencies';
 import { toExpr } from './tokens/input';
 import { exprOf, isToken } from './tokens/token';
-
-export interface ConditionRecord {
-  readonly condition: Expr;
-  readonly message: Expr;
-}
-
-export interface ProvisionerRecord {
-  readonly type: string;
-  readonly atDestroy: boolean;
-  readonly continuesOnFailure: boolean;
-  readonly args: ReadonlyMap<string, Expr>;
-  readonly connection: ReadonlyMap<string, Expr> | undefined;
-}
-
-export interface MoveRecord {
-  readonly from: Address;
-  readonly key: string | number | undefined;
-}
-
-/** A block's options, checked, with their inputs as expressions. */
-export interface OptionsRecord {
-  readonly provider?: ProviderRecord | undefined;
-  readonly createBeforeDestroy?: boolean | undefined;
-  readonly preventDestroy?: boolean | undefined;
-  readonly ignoreChanges?: 'all' | readonly string[] | undefined;
-  readonly replaceTriggeredBy: readonly (IDependable | Expr)[];
-  readonly preconditions: readonly ConditionRecord[];
-  readonly postconditions: readonly ConditionRecord[];
-  readonly provisioners: readonly ProvisionerRecord[];
-  readonly importId?: Expr | undefined;
-  readonly moves: readonly MoveRecord[];
-}
-
-export const NO_OPTIONS: OptionsRecord = {
-  replaceTriggeredBy: [],
-  preconditions: [],
-  postconditions: [],
-  provisioners: [],
-  moves: [],
-};
 
 export interface Owner {
   readonly kind: 'resource' | 'data';
@@ -70,6 +33,13 @@ const ALLOWED = {
 };
 const PROVISIONER_NAMING = namingOf(true);
 
+export type GivenTrigger = IDependable | Expr;
+
+/** A construct stands for the blocks that it holds in the end, so these are read when the tree is lowered. */
+const givenTriggers = new WeakMap<OptionsRecord, readonly GivenTrigger[]>();
+
+export const triggersGivenIn = (options: OptionsRecord): readonly GivenTrigger[] => givenTriggers.get(options) ?? [];
+
 export function readOptions(options: ResourceOptions, owner: Owner): OptionsRecord {
   const { site, report } = owner;
   const allowed = ALLOWED[owner.kind];
@@ -80,40 +50,22 @@ export function readOptions(options: ResourceOptions, owner: Owner): OptionsReco
   const providerRecord = provider && providerRecordOf(provider);
   if (provider && !providerRecord) report('The option "provider" is not a Provider.', 'Pass what new Provider() gave.');
   const moves = (Array.isArray(movedFrom) ? movedFrom : [movedFrom]) as readonly Move[];
-  return {
+  const record: OptionsRecord = {
     provider: providerRecord,
     createBeforeDestroy: fixedFlag(lifecycle.createBeforeDestroy, 'createBeforeDestroy', report),
     preventDestroy: fixedFlag(lifecycle.preventDestroy, 'preventDestroy', report),
     ignoreChanges: readIgnored(lifecycle.ignoreChanges, owner),
-    replaceTriggeredBy: fixedList(lifecycle.replaceTriggeredBy, 'replaceTriggeredBy', report).flatMap<
-      IDependable | Expr
-    >((trigger) => (isToken(trigger) ? exprOf(trigger) : readDependencies([trigger], 'replaceTriggeredBy', report))),
     preconditions: readConditions(lifecycle.preconditions, 'preconditions', site, report),
     postconditions: readConditions(lifecycle.postconditions, 'postconditions', site, report),
     provisioners: fixedList(options.provisioners, 'provisioners', report).flatMap((one) => readProvisioner(one, owner)),
     importId: importId === undefined || importId === null ? undefined : toExpr(importId, site, 'importId'),
     moves: moves.flatMap((move) => readMove(move, owner)),
   };
-}
-
-export function readDependencies(given: readonly unknown[] | undefined, what: string, report: Report): IDependable[] {
-  const items = fixedList(given, what, report);
-  const usable = items.filter(isDependable);
-  if (usable.length < items.length) {
-    report(
-      `${what} holds something that is not a resource, a construct or a repeat.`,
-      'Pass the resource itself, not one of its attributes or its name.',
-    );
-  }
-  return usable;
-}
-
-function isDependable(item: unknown): item is IDependable {
-  try {
-    return !isToken(item) && Array.isArray(Dependable.of(item as IDependable).dependencyRoots);
-  } catch {
-    return false;
-  }
+  const triggers = fixedList(lifecycle.replaceTriggeredBy, 'replaceTriggeredBy', report).flatMap<GivenTrigger>(
+    (trigger) => (isToken(trigger) ? exprOf(trigger) : readDependencies([trigger], 'replaceTriggeredBy', report)),
+  );
+  givenTriggers.set(record, triggers);
+  return record;
 }
 
 export function readConditions(
@@ -134,7 +86,7 @@ function readIgnored(given: Lifecycle['ignoreChanges'], { naming, report }: Owne
   if (given === undefined || given === 'all') return given;
   return fixedList(given, 'ignoreChanges', report).flatMap((item) => {
     const text = fixedText(item, 'Each of ignoreChanges', report);
-    const path = text === undefined ? [] : parseAttributePath(text, naming);
+    const path = text === undefined ? [] : readAttributePath(text, naming);
     if (path !== undefined) return path;
     report(
       `${JSON.stringify(text)} in ignoreChanges does not name an argument.`,
@@ -171,7 +123,7 @@ function readMove(move: Move, { type, report }: Owner): MoveRecord[] {
   if (typeof move !== 'string' && !checkOptions(move, ['from', 'key'], 'movedFrom', report)) return [];
   const { from, key } = typeof move === 'string' ? { from: move, key: undefined } : move;
   const text = fixedText(from, 'movedFrom', report);
-  const address = text === undefined ? undefined : parseAddress(text, type);
+  const address = text === undefined ? undefined : readFormerAddress(text, type);
   if (address)
     return [{ from: address, key: typeof key === 'number' ? key : fixedText(key, 'The key of a move', report) }];
   report(

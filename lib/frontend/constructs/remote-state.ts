@@ -1,9 +1,10 @@
 import type { Construct } from 'constructs';
 import { CallSite } from '../../diagnostics/call-site';
 import { index, literal } from '../../expr/syntax/build';
+import { configOf } from '../../program/records';
 import { namingOf } from './arguments';
-import { configOf, readBackend, type Backend } from './backend';
-import { blockRecordOf } from './block';
+import { readBackend, type Backend } from './backend';
+import { blockOf, blockRecordOf } from './block';
 import { defineSpec } from './class-metadata';
 import type { DataSourceOptions } from './options';
 import { checkOptions, reporterFor } from './problems';
@@ -30,8 +31,8 @@ export class RemoteState<Outputs extends object = Record<string, unknown>> exten
     const report = reporterFor(this, site);
     if (!checkOptions(props, ['backend', 'workspace', 'defaults'], 'the props of a RemoteState', report)) return;
     const backend = readBackend(props.backend, site, report);
-    const block = blockRecordOf(this);
-    block?.args.set('backend', literal(backend.type)).set('config', configOf(backend));
+    blockRecordOf(this)?.args.set('backend', literal(backend.type)).set('config', configOf(backend));
+    const block = blockOf(this);
     block?.set('workspace', props.workspace);
     block?.set('defaults', props.defaults);
   }

@@ -2,25 +2,14 @@ import { Construct, Dependable, type IDependable } from 'constructs';
 import { CallSite } from '../../diagnostics/call-site';
 import { refuse } from '../../diagnostics/diagnostic';
 import { bound, conditional, forExpr, instanceCount, instances, literal, loopOver } from '../../expr/syntax/build';
-import { LIMITS } from '../../expr/values/limits';
 import type { Expr, Repetition } from '../../expr/syntax/node';
+import { LIMITS } from '../../expr/values/limits';
+import type { RepeatRecord } from '../../program/program';
 import { checkedScope, nameIn, place, runCallback } from './placement';
 import { checkOptions, reporterFor, type Report } from './problems';
-import type { StackRecord } from './stack';
 import { NOT_A_VALUE, toExpr } from './tokens/input';
 import { optionalOf, tokenOf } from './tokens/token';
 import type { Input, Late, Optional, Resolved, Token } from './tokens/types';
-
-export interface RepeatRecord extends Repetition {
-  readonly parent: RepeatRecord | undefined;
-  readonly chain: readonly RepeatRecord[];
-  /** The scope that the callback builds on. */
-  readonly construct: Construct;
-  readonly stack: StackRecord;
-  readonly name: string;
-  readonly max: number | undefined;
-  readonly site: CallSite;
-}
 
 export interface RepeatOptions {
   /** The most instances allowed, in each instance of the enclosing repeat. More stop the deploy before any is made. */
@@ -81,8 +70,8 @@ export function count<Built>(
   build: (scope: Construct, index: Token<number>) => Built,
   options: RepeatOptions = {},
 ): Counted<Built> {
-  const repeat = declare('count', scope, id, options, (site) => toExpr(n, site, 'the count'));
-  return new Handle(repeat, build, [bound(repeat, 'key')]) as Counted<Built>;
+  const { repeat, construct } = declare('count', scope, id, options, (site) => toExpr(n, site, 'the count'));
+  return new Handle(construct, repeat, build, [bound(repeat, 'key')]) as Counted<Built>;
 }
 
 /** One copy for each entry of a map, or for each item of a list or a set, keyed by `key(item)` or by the item itself. */
@@ -93,7 +82,7 @@ export function forEach<Collection extends object, Built>(
   build: (scope: Construct, value: Token<ItemOf<Collection>>, key: Token<string>) => Built,
   options: ForEachOptions<ItemOf<Collection>, PositionOf<Collection>> = {},
 ): Keyed<Built> {
-  const repeat = declare('forEach', scope, id, options, (site) => {
+  const { repeat, construct } = declare('forEach', scope, id, options, (site) => {
     const items = toExpr(collection, site, 'the collection');
     if (options.key === undefined) return items;
     if (typeof options.key !== 'function') {
@@ -104,7 +93,7 @@ export function forEach<Collection extends object, Built>(
     const key = toExpr(options.key(tokenOf(value), tokenOf(bound(loop, 'key'))), site, 'the key');
     return forExpr(loop, { key, value }, site);
   });
-  return new Handle(repeat, build, [bound(repeat, 'value'), bound(repeat, 'key')]) as Keyed<Built>;
+  return new Handle(construct, repeat, build, [bound(repeat, 'value'), bound(repeat, 'key')]) as Keyed<Built>;
 }
 
 /** One copy of whatever `build` makes if the condition holds, and none if it does not. */
@@ -114,10 +103,10 @@ export function when<Built>(
   condition: Input<boolean>,
   build: (scope: Construct) => Built,
 ): Conditional<Built> {
-  const repeat = declare('when', scope, id, {}, (site) =>
+  const { repeat, construct } = declare('when', scope, id, {}, (site) =>
     conditional(toExpr(condition, site, 'the condition'), literal(1), literal(0), site),
   );
-  return new Handle(repeat, build, []) as Conditional<Built>;
+  return new Handle(construct, repeat, build, []) as Conditional<Built>;
 }
 
 function declare(
@@ -126,7 +115,7 @@ function declare(
   id: string,
   options: RepeatOptions,
   sourceAt: (site: CallSite) => Expr,
-): RepeatRecord {
+): { repeat: RepeatRecord; construct: Construct } {
   const site = new CallSite();
   const construct = new Construct(checkedScope(scope, id), id);
   const report = reporterFor(construct, site);
@@ -138,9 +127,20 @@ function declare(
   const allowed = kind === 'forEach' ? ['key', 'max'] : ['max'];
   const max = checkOptions(options, allowed, `the options of ${kind}`, report) ? readMax(options, report) : undefined;
   const name = nameIn(stack, construct, undefined, report);
-  const repeat = { kind, parent, chain, source: sourceAt(site), construct, stack, name, max, site };
+  const repeat = {
+    kind,
+    parent,
+    chain,
+    source: sourceAt(site),
+    path: construct.node.path,
+    stack,
+    name,
+    max,
+    site,
+    owner: undefined,
+  };
   chain.push(repeat);
-  return repeat;
+  return { repeat, construct };
 }
 
 function readMax({ max }: RepeatOptions, report: Report): number | undefined {
@@ -154,7 +154,12 @@ class Handle {
   readonly #built: unknown;
   #isMapping = false;
 
-  constructor(repeat: RepeatRecord, build: (scope: Construct, ...tokens: never[]) => unknown, given: readonly Expr[]) {
+  constructor(
+    construct: Construct,
+    repeat: RepeatRecord,
+    build: (scope: Construct, ...tokens: never[]) => unknown,
+    given: readonly Expr[],
+  ) {
     if (typeof build !== 'function') {
       refuse(
         `The fourth argument of ${repeat.kind} must be a function.`,
@@ -162,11 +167,11 @@ class Handle {
       );
     }
     this.#repeat = repeat;
-    this.#built = runCallback(repeat, () => build(repeat.construct, ...(given.map(tokenOf) as never[])));
+    this.#built = runCallback(construct, repeat, () => build(construct, ...(given.map(tokenOf) as never[])));
     if (Object.prototype.toString.call(this.#built) === '[object Promise]') {
       refuse(`The callback of ${repeat.kind} is async.`, 'Await what it needs before the repeat, and remove "async".');
     }
-    Dependable.implement(this, Dependable.of(repeat.construct));
+    Dependable.implement(this, Dependable.of(construct));
   }
 
   get length(): Token<number> {
@@ -178,7 +183,7 @@ class Handle {
     // Both calls would be given the same object, so the outer instance could not be told from the inner.
     if (this.#isMapping) {
       refuse(
-        `map() of "${this.#repeat.construct.node.path}" is called inside its own callback.`,
+        `map() of "${this.#repeat.path}" is called inside its own callback.`,
         'Call it once before, keep the result in a constant, and use that inside.',
       );
     }

@@ -1,11 +1,11 @@
 import { Construct } from 'constructs';
+import { isIdentifier } from '../../address/names';
 import { CallSite } from '../../diagnostics/call-site';
 import { refuse } from '../../diagnostics/diagnostic';
 import { namingOf, providerNameOf } from './arguments';
 import { attributeOf, type AttributeOptions } from './attributes';
-import { BlockRecord, blockRecordOf, type BlockSpec } from './block';
-import { specOf } from './class-metadata';
-import { isIdentifier } from './names';
+import { blockRecordOf, declareBlock } from './block';
+import { specOf, type BlockSpec } from './class-metadata';
 import type { DataSourceOptions, ResourceOptions } from './options';
 import { checkedScope } from './placement';
 import type { Token } from './tokens/types';
@@ -22,7 +22,7 @@ export abstract class BlockConstruct extends Construct {
     site: CallSite,
   ) {
     super(checkedScope(scope, id), id);
-    new BlockRecord(this, spec, args, options, site);
+    declareBlock(this, spec, args, options, site);
   }
 
   /** Any attribute, declared or not. Inside a repeat it is that of the matching instance. */

@@ -1,21 +1,13 @@
 import { Construct, type IConstruct } from 'constructs';
 import { CallSite } from '../../diagnostics/call-site';
 import { refuse } from '../../diagnostics/diagnostic';
-import { readBackend, type Backend, type BackendRecord } from './backend';
-import { checkedScope, enclosingStack, isInCallback, registerStack } from './placement';
+import { readBackend, type Backend } from './backend';
+import { checkedScope, enclosingStack, isInCallback, placementBelow, registerStack } from './placement';
 import { checkOptions, reporterFor } from './problems';
 
 export interface StackProps {
   /** @default `terraform.<stack>.tfstate` beside `cdk.json` */
   readonly backend?: Backend;
-}
-
-export interface StackRecord {
-  readonly construct: Stack;
-  readonly name: string;
-  readonly backend: BackendRecord;
-  readonly site: CallSite;
-  blocksMade: number;
 }
 
 /** It names a folder and a state file, and is typed on the command line. */
@@ -25,7 +17,8 @@ const STACK_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,199}$/u;
 export class Stack extends Construct {
   /** The stack that holds a construct. */
   static of(construct: IConstruct): Stack {
-    return enclosingStack(construct).construct;
+    const stack = enclosingStack(construct);
+    return construct.node.scopes.find((scope) => placementBelow(scope)?.stack === stack) as Stack;
   }
 
   /** Its construct path, joined with `_`. */
@@ -56,7 +49,7 @@ export class Stack extends Construct {
     const hasNoPath = given === undefined || (given.type === 'local' && given.config?.path === undefined);
     const backend = hasNoPath ? { ...given, type: 'local', config: { ...given?.config, ...stateFile } } : given;
     this.stackName = name;
-    registerStack({ construct: this, name, backend: readBackend(backend, site, report), site, blocksMade: 0 });
+    registerStack(this, { name, path: this.node.path, backend: readBackend(backend, site, report), site });
   }
 
   /** Deploys this stack after another, though it reads nothing from it. A reference does this by itself. */

@@ -4,7 +4,7 @@ import { call, object } from '../../expr/syntax/build';
 import type { Expr, ObjectExpr } from '../../expr/syntax/node';
 import { providerNameOf } from './arguments';
 import type { Aspect } from './aspects';
-import { blockRecordOf, type Block, type BlockRecord } from './block';
+import { blockOf, blockRecordOf, type Block } from './block';
 import { toExpr } from './tokens/input';
 import type { Input } from './tokens/types';
 
@@ -29,10 +29,10 @@ export class Tags implements Aspect {
   }
 
   visit(construct: IConstruct): void {
-    const block = blockRecordOf(construct);
-    if (block?.kind !== 'resource') return;
+    const [block, handle] = [blockRecordOf(construct), blockOf(construct)];
+    if (block?.kind !== 'resource' || !handle) return;
     const { argument = 'tags', appliesTo } = this.#options;
-    if (!(appliesTo ? appliesTo(block) : isTaggable(block, argument))) return;
+    if (!(appliesTo ? appliesTo(handle) : handle.get(argument) !== undefined || argument in construct)) return;
     const name = providerNameOf(argument, block.naming);
     const current = block.args.get(name);
     const [earlier, own] = (current && tagged.get(current)) ?? [[], current ? [current] : []];
@@ -41,10 +41,6 @@ export class Tags implements Aspect {
     tagged.set(merged, [added, own]);
     block.args.set(name, merged);
   }
-}
-
-function isTaggable(block: BlockRecord, argument: string): boolean {
-  return block.get(argument) !== undefined || argument in block.construct;
 }
 
 /** Written out where every key is, so that the configuration stays readable. */

@@ -2,20 +2,20 @@ import { Construct, type IConstruct } from 'constructs';
 import { CallSite } from '../../diagnostics/call-site';
 import type { Diagnostic } from '../../diagnostics/diagnostic';
 import { reference } from '../../expr/syntax/build';
+import { has, Trait, type Expr } from '../../expr/syntax/node';
+import { postOrder } from '../../expr/syntax/walk';
+import { isKnown } from '../../expr/values';
 import { convert } from '../../expr/values/convert';
 import { EvaluationError, recover } from '../../expr/values/evaluation-error';
-import { has, Trait, type Expr, type Referent } from '../../expr/syntax/node';
 import { parseType } from '../../expr/values/parse-type';
 import { DYNAMIC, type Type } from '../../expr/values/type';
 import type { Value } from '../../expr/values/value';
-import { isKnown } from '../../expr/values';
-import { postOrder } from '../../expr/syntax/walk';
-import { attemptConstant } from './constants';
+import { attemptConstant } from '../../program/constants';
+import type { ConditionRecord, VariableRecord } from '../../program/program';
 import type { Condition } from './options';
 import { checkedScope, enclosingStack, nameIn } from './placement';
 import { checkOptions, fixedFlag, fixedText, reporterFor, type Report } from './problems';
-import { readConditions, type ConditionRecord } from './read-options';
-import type { StackRecord } from './stack';
+import { readConditions } from './read-options';
 import { toExpr } from './tokens/input';
 import { tokenOf } from './tokens/token';
 import type { Input, Token } from './tokens/types';
@@ -34,23 +34,6 @@ export interface VariableProps<Value, Text extends string> {
   readonly validations?: (value: NoInfer<Token<Value>>) => readonly Condition[];
   /** Its name for `--var` and `TF_VAR_`. @default its construct path, joined with `_` */
   readonly logicalId?: string;
-}
-
-export interface VariableRecord extends Referent {
-  readonly kind: 'variable';
-  readonly construct: IConstruct;
-  readonly stack: StackRecord;
-  readonly name: string;
-  readonly address: string;
-  readonly typeText: string;
-  readonly type: Type;
-  /** As it was written: the engine converts it. */
-  readonly default: Value | undefined;
-  readonly sensitive: boolean | undefined;
-  readonly description: string | undefined;
-  readonly nullable: boolean | undefined;
-  readonly validations: readonly ConditionRecord[];
-  readonly site: CallSite;
 }
 
 const PROPS = ['type', 'default', 'sensitive', 'description', 'nullable', 'validations', 'logicalId'];
@@ -97,7 +80,9 @@ export class Variable<
     const record: VariableRecord = {
       kind: 'variable',
       repeat: undefined,
-      construct: this,
+      path: this.node.path,
+      caller: undefined,
+      given: undefined,
       stack,
       name,
       address: `var.${name}`,

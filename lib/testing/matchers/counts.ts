@@ -1,11 +1,13 @@
+import type { IConstruct } from 'constructs';
 import sum from 'lodash/sum';
 import { refuse } from '../../diagnostics/diagnostic';
 import { instanceCount, instances } from '../../expr/syntax/build';
 import type { Expr } from '../../expr/syntax/node';
-import type { Known } from '../../manifest/manifest';
-import type { Repeated, RepeatRecord } from '../../frontend/constructs/repeat';
+import { placementBelow } from '../../frontend/constructs/placement';
+import type { Repeated } from '../../frontend/constructs/repeat';
 import { tokenOf } from '../../frontend/constructs/tokens/token';
-import { pathOf } from '../../program/program';
+import type { Known } from '../../manifest/manifest';
+import type { RepeatRecord } from '../../program/program';
 import type { Simulation } from '../../simulate/types';
 import { differences, show } from './difference';
 import type { ExpectedCount } from './interface';
@@ -16,7 +18,7 @@ export function toHaveCount(subject: unknown, target: Repeated | string, expecte
   const analysis = analysisOf(subject);
   const repeats = analysis.stacks.flatMap((stack) => stack.repeats);
   const repeat = findRepeat(repeats, target);
-  const path = pathOf(repeat);
+  const path = repeat.path;
   const count = manifestsOf(analysis)
     .flatMap((stack) => stack.counts)
     .find((one) => one.path === path);
@@ -38,13 +40,15 @@ export function toHaveCount(subject: unknown, target: Repeated | string, expecte
 function findRepeat(repeats: readonly RepeatRecord[], target: Repeated | string): RepeatRecord {
   const [repeat, ...others] = repeats.filter((one) =>
     typeof target === 'string'
-      ? [target, `${pathOf(one.stack)}/${target}`].includes(pathOf(one))
-      : one.construct === constructOf(target),
+      ? [target, `${one.stack.path}/${target}`].includes(one.path)
+      : one === repeatOf(constructOf(target)),
   );
   if (repeat && others.length === 0) return repeat;
   return refuse(
     `${nameOf(target)} names ${repeat ? 'more than one' : 'no'} count, forEach or when here.`,
-    repeats.length > 0 ? `Use one of: ${repeats.map(pathOf).join(', ')}.` : 'Check the stack: it has no repeat.',
+    repeats.length > 0
+      ? `Use one of: ${repeats.map(({ path }) => path).join(', ')}.`
+      : 'Check the stack: it has no repeat.',
   );
 }
 
@@ -57,3 +61,6 @@ function simulatedTotal(repeat: RepeatRecord, simulation: Simulation): number {
     typeof value === 'number' ? value : sum(Object.values(value ?? {}).map(total));
   return total(simulation.valueOf(tokenOf(nested)));
 }
+
+const repeatOf = (construct: IConstruct | undefined): RepeatRecord | undefined =>
+  construct && placementBelow(construct)?.repeat;

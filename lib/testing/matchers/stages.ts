@@ -1,10 +1,10 @@
-import { plural } from '../../diagnostics/phrases';
-import { refuse } from '../../diagnostics/diagnostic';
 import { stageOf } from '../../analysis/stage';
-import { matcherOf } from '../simulate';
+import { refuse } from '../../diagnostics/diagnostic';
+import { plural } from '../../diagnostics/phrases';
 import type { Selector } from '../../simulate/types';
+import { matcherOf } from '../simulate';
 import { differences, show } from './difference';
-import { analysisOf, manifestsOf } from './subject';
+import { analysisOf, manifestsOf, scopeOf } from './subject';
 import { indented, nameOf, verdict, type Verdict } from './verdict';
 
 export function toHaveStages(subject: unknown, expected: number | readonly unknown[]): Verdict {
@@ -33,7 +33,7 @@ export function toHaveStages(subject: unknown, expected: number | readonly unkno
 export function toDeployInStage(subject: unknown, selector: Selector, expected: number): Verdict {
   const found = analysisOf(subject).stacks.flatMap((stack) =>
     stack.blocks
-      .filter(matcherOf(selector))
+      .filter(matcherOf(selector, scopeOf(subject)))
       .map((block) => ({ address: block.address, stage: stageOf(block, stack) + 1 })),
   );
   if (found.length === 0) {

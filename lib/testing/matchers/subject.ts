@@ -1,13 +1,13 @@
 import { Construct, type IConstruct } from 'constructs';
+import type { StagedProgram, StagedStack } from '../../analysis/stage';
 import { refuse } from '../../diagnostics/diagnostic';
-import type { StackManifest } from '../../manifest/manifest';
+import { emit } from '../../emit/emit';
 import { Stack } from '../../frontend/constructs/stack';
+import type { StackManifest } from '../../manifest/manifest';
+import type { Simulation } from '../../simulate/types';
 import { analyse } from '../../synth/analyse';
 import { App } from '../../synth/app';
-import { emit } from '../../emit/emit';
-import type { StagedProgram, StagedStack } from '../../analysis/stage';
-import { simulate } from '../simulate';
-import type { Simulation } from '../../simulate/types';
+import { simulate, stacksIn } from '../simulate';
 
 export function isSimulation(value: unknown): value is Simulation {
   if (typeof value !== 'object' || value === null || !('instances' in value && 'scope' in value)) return false;
@@ -35,7 +35,7 @@ export interface Analysis {
 export function analysisOf(subject: unknown): Analysis {
   const scope = scopeOf(subject);
   const program = analyse(scope.node.root);
-  return { program, stacks: program.stacks.filter(({ record }) => record.construct.node.scopes.includes(scope)) };
+  return { program, stacks: stacksIn(scope, program) };
 }
 
 export function manifestsOf({ program, stacks }: Analysis): StackManifest[] {

@@ -1,14 +1,12 @@
-import type { CallSite } from '../../../diagnostics/call-site';
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
 import { has, Trait, type Binder, type Expr } from '../../../expr/syntax/node';
 import { postOrder } from '../../../expr/syntax/walk';
-import type { BlockRecord } from '../block';
-import type { RepeatRecord } from '../repeat';
 import { addressingOf } from '../../../program/addressing';
-import { afterthoughtsOf, declarationOf, inputsOf, pathOf, recordOf } from '../../../program/program';
-import type { Contents } from './lower';
+import type { BlockRecord, RepeatRecord } from '../../../program/program';
+import { declarationOf, inputsOf, recordOf, selfReadersOf } from '../../../program/records';
+import type { Contents } from './contents';
 
-type User = Parameters<typeof pathOf>[0] & { readonly site: CallSite };
+type User = Pick<BlockRecord, 'path' | 'site'>;
 
 /** Reports the unusable values and the escaped tokens in every expression. Returns the repeats that have one. */
 export function checkExpressions(stacks: readonly Contents[], diagnostics: Diagnostic[]): Set<RepeatRecord> {
@@ -20,7 +18,7 @@ export function checkExpressions(stacks: readonly Contents[], diagnostics: Diagn
     if (escaped) diagnostics.push(escape(expr, escaped, user));
     if (has(expr, Trait.self) && !selfAllowed) {
       const fix = "Use it only in a provisioner or a postcondition. Elsewhere, read another resource's attribute.";
-      diagnostics.push(error(user.site, `"${pathOf(user)}" uses self() where it has no meaning.`, fix));
+      diagnostics.push(error(user.site, `"${user.path}" uses self() where it has no meaning.`, fix));
     }
     return before === withInvalid.length + diagnostics.length;
   };
@@ -31,7 +29,7 @@ export function checkExpressions(stacks: readonly Contents[], diagnostics: Diagn
     for (const repeat of repeats) if (!check(repeat.source, repeat, repeat.parent)) broken.add(repeat);
     blocks.forEach((block) => {
       for (const input of inputsOf(block)) check(input, block, block.repeat);
-      for (const input of afterthoughtsOf(block)) check(input, block, block.repeat, true);
+      for (const input of selfReadersOf(block)) check(input, block, block.repeat, true);
       checkDestroyProvisioners(block, diagnostics);
     });
     for (const user of [...providers, ...outputs]) for (const input of inputsOf(user)) check(input, user, undefined);
@@ -52,7 +50,7 @@ function escape(expr: Expr, binder: Binder, user: User): Diagnostic {
   if (binder.kind === 'loop') {
     return error(
       user.site,
-      `"${pathOf(user)}" uses the item of a callback such as map() or filter(), outside that callback.`,
+      `"${user.path}" uses the item of a callback such as map() or filter(), outside that callback.`,
       'The callback runs once, with a token. Return what you need from it; to build a resource for each item, use forEach().',
     );
   }
@@ -63,8 +61,8 @@ function escape(expr: Expr, binder: Binder, user: User): Diagnostic {
   const example = repeat.kind === 'when' ? '.map((item) => item.id).orElse(null)' : '.map((item) => item.id)';
   return error(
     user.site,
-    `"${pathOf(user)}" uses ${what} from inside the ${repeat.kind} "${pathOf(repeat)}" (${repeat.site.source ?? '?'}), but stands outside it, where there is no one instance to read.`,
-    `Return it from the callback, and read every instance through what ${repeat.kind}() returns: ${example}. Or build "${user.construct.node.path.split('/').at(-1) ?? ''}" on the callback's scope.`,
+    `"${user.path}" uses ${what} from inside the ${repeat.kind} "${repeat.path}" (${repeat.site.source ?? '?'}), but stands outside it, where there is no one instance to read.`,
+    `Return it from the callback, and read every instance through what ${repeat.kind}() returns: ${example}. Or build "${user.path.split('/').at(-1) ?? ''}" on the callback's scope.`,
   );
 }
 
@@ -83,7 +81,7 @@ function checkDestroyProvisioners(block: BlockRecord, diagnostics: Diagnostic[])
     diagnostics.push(
       error(
         block.site,
-        `A provisioner of "${pathOf(block)}" runs at destroy, when it can read only self() and the index or key of a single repeat.`,
+        `A provisioner of "${block.path}" runs at destroy, when it can read only self() and the index or key of a single repeat.`,
         "Store the value in an argument, such as a TerraformData's input, and read it back with self('output').",
       ),
     );

@@ -1,15 +1,12 @@
-import type { CallSite } from '../../../diagnostics/call-site';
+import { formatAddress } from '../../../address/address';
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
-import { formatAddress } from '../addresses';
-import type { BlockRecord } from '../block';
-import { constantOf } from '../constants';
-import type { StackRecord } from '../stack';
+import { toPlain } from '../../../expr/eval/plain';
 import { addressingOf } from '../../../program/addressing';
-import { literalJson } from '../../../emit/json';
-import { pathOf } from '../../../program/program';
-import type { Contents } from './lower';
+import { constantOf } from '../../../program/constants';
+import type { BlockRecord, StackRecord } from '../../../program/program';
+import type { Contents } from './contents';
 
-type Declared = Parameters<typeof pathOf>[0] & { readonly site: CallSite };
+type Declared = Pick<BlockRecord, 'path' | 'site'>;
 
 export function checkStackNames(stacks: readonly Contents[], diagnostics: Diagnostic[]): void {
   // Some file systems ignore case, and two stacks would then share a state.
@@ -36,7 +33,7 @@ export function checkStackNames(stacks: readonly Contents[], diagnostics: Diagno
 function stateOf({ name, backend }: StackRecord): string {
   const settings = [...backend.config].map(([setting, expr]) => {
     const value = constantOf(expr, '.');
-    return JSON.stringify(value ? [setting, literalJson(value)] : name);
+    return JSON.stringify(value ? [setting, toPlain(value)] : name);
   });
   return [backend.type, ...settings.sort()].join();
 }
@@ -100,6 +97,6 @@ function findClashes<Item>(items: readonly Item[], nameOf: (item: Item) => strin
 }
 
 function clash(first: Declared, second: Declared, what: string, fix: string): Diagnostic {
-  const lines = [first, second].map((one) => `${one.site.source ?? '?'}  ${pathOf(one)}`);
-  return error(second.site, `"${pathOf(first)}" and "${pathOf(second)}" ${what}.`, fix, lines);
+  const lines = [first, second].map((one) => `${one.site.source ?? '?'}  ${one.path}`);
+  return error(second.site, `"${first.path}" and "${second.path}" ${what}.`, fix, lines);
 }

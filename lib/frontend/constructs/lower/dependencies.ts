@@ -1,10 +1,11 @@
 import { Dependable, type IConstruct } from 'constructs';
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
-import { blockRecordOf, type BlockRecord } from '../block';
+import type { BlockRecord, Dependent, StackEdge, StackProgram, StackRecord } from '../../../program/program';
+import { blockRecordOf } from '../block';
+import { outputRecordOf } from '../output';
 import { placementBelow } from '../placement';
-import type { StackRecord } from '../stack';
-import { pathOf, type Dependent, type StackEdge, type StackProgram } from '../../../program/program';
-import type { Contents } from './lower';
+import { providerRecordOf, waitForOf } from '../provider';
+import type { Contents } from './contents';
 
 const NONE: readonly IConstruct[] = [];
 
@@ -13,15 +14,15 @@ export function readDependencies(
   stack: Contents,
   diagnostics: Diagnostic[],
 ): Pick<StackProgram, 'dependencies' | 'after'> {
-  const { record } = stack;
+  const { record, construct: stackConstruct } = stack;
   const dependencies = new Map<Dependent, readonly BlockRecord[]>();
   const after = new Map<StackRecord, StackEdge>();
 
   const expand = (owner: Dependent | StackRecord, targets: readonly IConstruct[]): BlockRecord[] =>
     targets.flatMap((target) => {
-      const what = `"${pathOf(owner)}" depends on "${target.node.path}"`;
+      const what = `"${owner.path}" depends on "${target.node.path}"`;
       const stacks = stacksOf(target);
-      if (target.node.root !== record.construct.node.root) {
+      if (target.node.root !== stackConstruct.node.root) {
         diagnostics.push(error(owner.site, `${what}, which belongs to another App.`, 'Build both in one App.'));
         return [];
       }
@@ -35,9 +36,9 @@ export function readDependencies(
   // What a stack depends on orders stacks. What a construct in it depends on, everything in that construct does.
   expand(
     record,
-    record.construct.node.scopes.flatMap((scope) => scope.node.dependencies),
+    stackConstruct.node.scopes.flatMap((scope) => scope.node.dependencies),
   );
-  const inherited = new Map<IConstruct, readonly IConstruct[]>([[record.construct, NONE]]);
+  const inherited = new Map<IConstruct, readonly IConstruct[]>([[stackConstruct, NONE]]);
   const inheritedBy = ({ node }: IConstruct): readonly IConstruct[] => {
     if (!node.scope) return NONE;
     const outer = inherited.get(node.scope) ?? inheritedBy(node.scope);
@@ -46,11 +47,13 @@ export function readDependencies(
     return own.length === 0 ? outer : [...outer, ...own];
   };
 
-  [...stack.blocks, ...stack.outputs, ...stack.providers].forEach((owner) => {
+  stack.dependents.forEach((construct) => {
+    const owner = blockRecordOf(construct) ?? outputRecordOf(construct) ?? providerRecordOf(construct);
+    if (!owner) return;
     const targets =
       owner.kind === 'provider'
-        ? [...owner.waitFor, ...owner.construct.node.dependencies].flatMap((one) => Dependable.of(one).dependencyRoots)
-        : inheritedBy(owner.construct);
+        ? [...waitForOf(construct), ...construct.node.dependencies].flatMap((one) => Dependable.of(one).dependencyRoots)
+        : inheritedBy(construct);
     const blocks = targets.length > 0 ? expand(owner, targets) : [];
     if (blocks.length > 0) dependencies.set(owner, [...new Set(blocks)]);
   });

@@ -1,35 +1,26 @@
 import type { IConstruct } from 'constructs';
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
-import { blockRecordOf, type BlockRecord } from '../block';
+import type { BlockRecord, Body, Program, ProviderRecord, StackProgram } from '../../../program/program';
+import { blockRecordOf } from '../block';
 import { legacyAttributesOf } from '../class-metadata';
 import { findHiddenAttribute } from '../decorators';
-import { outputRecordOf, type OutputRecord } from '../output';
+import { outputRecordOf } from '../output';
 import { placementBelow } from '../placement';
 import { problemsOf } from '../problems';
-import { providerRecordOf, type ProviderRecord } from '../provider';
-import type { RepeatRecord } from '../repeat';
-import type { StackRecord } from '../stack';
-import { variableRecordOf, type VariableRecord } from '../variable';
-import type { Body, Program, StackProgram } from '../../../program/program';
+import { providerRecordOf } from '../provider';
+import { variableRecordOf } from '../variable';
+import { checkBackend } from './check-backend';
 import { checkExpressions } from './check-expressions';
 import { checkNames, checkStackNames } from './check-names';
+import type { Contents } from './contents';
 import { readDependencies } from './dependencies';
+import { openModules } from './modules';
 import { bodyOf } from './nested-blocks';
 import { runAspects } from './run-aspects';
 import { readTriggers } from './triggers';
 
-/** What a stack holds, before anything is derived from it. */
-export interface Contents {
-  readonly record: StackRecord;
-  readonly blocks: BlockRecord[];
-  readonly repeats: RepeatRecord[];
-  readonly providers: ProviderRecord[];
-  readonly variables: VariableRecord[];
-  readonly outputs: OutputRecord[];
-}
-
-/** Runs aspects and validations, then reads the construct tree. */
-export function collect(root: IConstruct): Program {
+/** Runs aspects and validations, then reads the construct tree and the modules that it calls. */
+export function lowerConstructs(root: IConstruct, outdir: string | undefined): Program {
   runAspects(root);
   const diagnostics: Diagnostic[] = [];
   const contents = readTree(root, diagnostics);
@@ -37,11 +28,27 @@ export function collect(root: IConstruct): Program {
   const broken = checkExpressions(contents, diagnostics);
   const stacks = contents.map((stack): StackProgram => {
     checkNames(stack, diagnostics);
+    diagnostics.push(...checkBackend(stack.record));
+    openModules(stack, outdir, diagnostics);
     const bodies = new Map<BlockRecord | ProviderRecord, Body>();
     for (const owner of [...stack.blocks, ...stack.providers]) {
       if (owner.naming.blocks.size > 0) bodies.set(owner, bodyOf(owner, diagnostics));
     }
-    return { ...stack, ...readDependencies(stack, diagnostics), triggers: readTriggers(stack, diagnostics), bodies };
+    const { record, blocks, repeats, providers, variables, outputs } = stack;
+    return {
+      ...{
+        kind: 'module',
+        language: 'constructs',
+        caller: undefined,
+        folder: '.',
+        locals: [],
+        imports: [],
+        removed: [],
+      },
+      ...{ record, blocks, repeats, providers, variables, outputs, bodies },
+      ...readDependencies(stack, diagnostics),
+      triggers: readTriggers(stack, diagnostics),
+    };
   });
   return { stacks, broken, diagnostics };
 }
@@ -60,6 +67,7 @@ function readTree(root: IConstruct, diagnostics: Diagnostic[]): Contents[] {
     const block = blockRecordOf(construct);
     if (block) {
       stack?.blocks.push(block);
+      stack?.dependents.push(construct);
       if (checkedClasses.has(construct.constructor)) return;
       checkedClasses.add(construct.constructor);
       // A subclass with attributes but no decorator of its own is not checked when it is constructed.
@@ -71,10 +79,20 @@ function readTree(root: IConstruct, diagnostics: Diagnostic[]): Contents[] {
     const below = placementBelow(construct);
     if (below?.repeat) stack?.repeats.push(below.repeat);
     else if (below)
-      stacks.push({ record: below.stack, blocks: [], repeats: [], providers: [], variables: [], outputs: [] });
+      stacks.push({
+        record: below.stack,
+        construct,
+        dependents: [],
+        blocks: [],
+        repeats: [],
+        providers: [],
+        variables: [],
+        outputs: [],
+      });
     addTo(stack?.providers, providerRecordOf(construct));
     addTo(stack?.variables, variableRecordOf(construct));
     addTo(stack?.outputs, outputRecordOf(construct));
+    if (providerRecordOf(construct) ?? outputRecordOf(construct)) stack?.dependents.push(construct);
   });
   return stacks;
 }

@@ -1,6 +1,6 @@
+import { toMemberName, toProviderName } from '../../../address/names';
 import * as build from '../../../expr/syntax/build';
 import type { BlockLayout, Expr } from '../../../expr/syntax/node';
-import { toMemberName, toProviderName } from '../names';
 
 const NULL = build.literal(null);
 

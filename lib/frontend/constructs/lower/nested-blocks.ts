@@ -1,13 +1,11 @@
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
-import { bound, call, forExpr, index, literal, loopOver, operation, tuple } from '../../../expr/syntax/build';
 import { ANY, FLAT, type PathStep } from '../../../expr/flow/demand';
-import { has, Trait, type BlockLayout, type Expr, type ObjectExpr } from '../../../expr/syntax/node';
 import { originsOf, type Origin } from '../../../expr/flow/origins';
+import { bound, call, forExpr, index, literal, loopOver, operation, tuple } from '../../../expr/syntax/build';
+import { has, Trait, type BlockLayout, type Expr, type ObjectExpr } from '../../../expr/syntax/node';
 import { DYNAMIC, type Type } from '../../../expr/values/type';
+import type { BlockRecord, Body, NestedBlocks, ProviderRecord } from '../../../program/program';
 import { providerNameOf } from '../arguments';
-import type { BlockRecord } from '../block';
-import type { ProviderRecord } from '../provider';
-import { pathOf, type Body, type NestedBlocks } from '../../../program/program';
 import { fieldOf, reshape } from './nested-attributes';
 
 /** The owner's arguments, with each declared block written out or, where it is given as a token, made `dynamic`. */
@@ -50,7 +48,7 @@ export function bodyOf(owner: BlockRecord | ProviderRecord, diagnostics: Diagnos
       diagnostics.push(
         error(
           owner.site,
-          `The block "${name}" of "${pathOf(owner)}" is given a token whose fields cannot be seen, and the engine needs their names to write a dynamic block.`,
+          `The block "${name}" of "${owner.path}" is given a token whose fields cannot be seen, and the engine needs their names to write a dynamic block.`,
           "Name them: list.map((item) => ({ port: item.get('port') })).",
         ),
       );

@@ -1,26 +1,29 @@
-import { Dependable, type IDependable } from 'constructs';
+import { Dependable } from 'constructs';
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
 import type { Expr } from '../../../expr/syntax/node';
-import type { BlockRecord } from '../block';
-import { placementBelow } from '../placement';
 import { addressingOf } from '../../../program/addressing';
-import { declarationOf, pathOf, type Trigger } from '../../../program/program';
-import type { Contents } from './lower';
+import type { BlockRecord, Trigger } from '../../../program/program';
+import { declarationOf, NO_OPTIONS } from '../../../program/records';
+import { blockRecordOf } from '../block';
+import { placementBelow } from '../placement';
+import { triggersGivenIn, type GivenTrigger } from '../read-options';
+import type { Contents } from './contents';
 import { blocksIn } from './dependencies';
 
 /** Reads `replaceTriggeredBy`, where the engine takes no expression: only a resource, indexed by the block's own key. */
 export function readTriggers({ blocks }: Contents, diagnostics: Diagnostic[]): Map<BlockRecord, Trigger[]> {
   const triggers = new Map<BlockRecord, Trigger[]>();
   for (const owner of blocks) {
-    if (owner.options.replaceTriggeredBy.length === 0) continue;
-    const read = owner.options.replaceTriggeredBy.flatMap((given) => triggersOf(given));
+    const given = owner.options === NO_OPTIONS ? [] : triggersGivenIn(owner.options);
+    if (given.length === 0) continue;
+    const read = given.flatMap(triggersOf);
     const usable = read.filter((trigger): trigger is Trigger => trigger !== undefined && canBeWritten(trigger, owner));
     triggers.set(owner, usable);
     if (usable.length === read.length) continue;
     diagnostics.push(
       error(
         owner.site,
-        `replaceTriggeredBy of "${pathOf(owner)}" can name only resources of the same stack, or their attributes, that are not repeated or have the same keys as it has.`,
+        `replaceTriggeredBy of "${owner.path}" can name only resources of the same stack, or their attributes, that are not repeated or have the same keys as it has.`,
         'Beside it, create a TerraformData with the value as its triggersReplace, and name that.',
       ),
     );
@@ -28,13 +31,13 @@ export function readTriggers({ blocks }: Contents, diagnostics: Diagnostic[]): M
   return triggers;
 }
 
-function triggersOf(given: IDependable | Expr): (Trigger | undefined)[] {
+function triggersOf(given: GivenTrigger): (Trigger | undefined)[] {
   if ('traits' in given && 'free' in given) return [attributeTrigger(given)];
   return Dependable.of(given).dependencyRoots.flatMap((root) => {
     // Of a repeat at or below what was named, any instance counts.
     const around = root.node.scopes.slice(0, -1).findLast((scope) => placementBelow(scope));
     const repeat = around && placementBelow(around)?.repeat;
-    const blocks = blocksIn(root).filter((block) => block.kind === 'resource' || block.construct === root);
+    const blocks = blocksIn(root).filter((block) => block.kind === 'resource' || block === blockRecordOf(root));
     return blocks.map((block) =>
       block.repeat === repeat || !repeat ? { block, path: [], matching: repeat !== undefined } : undefined,
     );
@@ -55,7 +58,7 @@ function attributeTrigger(expr: Expr): Trigger | undefined {
 }
 
 function canBeWritten({ block, matching }: Trigger, owner: BlockRecord): boolean {
-  if (block.kind !== 'resource' || block.spec.call || block.stack !== owner.stack) return false;
+  if (block.kind !== 'resource' || block.call || block.stack !== owner.stack) return false;
   if (!matching || !block.repeat) return true;
   if (!owner.repeat?.chain.includes(block.repeat)) return false;
   const [theirs, ours] = [addressingOf(block.repeat), addressingOf(owner.repeat)];

@@ -1,8 +1,7 @@
 import { inspect } from 'node:util';
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
-import type { BlockRecord } from '../../../frontend/constructs/block';
 import type { Move } from '../../../frontend/constructs/options';
-import { pathOf } from '../../../program/program';
+import type { BlockRecord } from '../../../program/program';
 import { addressOf, fitterOf, formatEntry, resourceOf, type Entry, type Key } from './inventory';
 import { pairInstances, type Lost, type Vacancy } from './successors';
 
@@ -26,7 +25,7 @@ export function explain(
   if (lost.some(({ stack }) => stack !== block.stack.name)) {
     return error(
       block.site,
-      `${destroyed} It seems to be "${pathOf(block)}" now, in another stack, which movedFrom cannot reach.`,
+      `${destroyed} It seems to be "${block.path}" now, in another stack, which movedFrom cannot reach.`,
       `Keep it in a stack of the old name. Or take it out of the old state with "state rm", and adopt it with importId.\n${allow}`,
     );
   }
@@ -35,14 +34,14 @@ export function explain(
     const form = successor.declared.form;
     return error(
       block.site,
-      `${destroyed} It seems to be "${pathOf(block)}" now, which ${form ? `has keys of the form [${form}]` : 'is not repeated'}.`,
+      `${destroyed} It seems to be "${block.path}" now, which ${form ? `has keys of the form [${form}]` : 'is not repeated'}.`,
       `Each instance needs its own movedFrom: { from, key }. Compare simulations of both versions, given the deployed values, to see them.\n${allow}`,
     );
   }
   const all = [...block.options.moves.map(({ from, key }) => moveOf(from, key)), ...moves];
   return error(
     block.site,
-    `${destroyed} It seems to be "${pathOf(block)}" now.`,
+    `${destroyed} It seems to be "${block.path}" now.`,
     `If so, give it the option\n  movedFrom: ${code(all.length === 1 ? all[0] : all)}\n${allow}`,
   );
 }

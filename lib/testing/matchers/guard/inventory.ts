@@ -1,9 +1,10 @@
 import groupBy from 'lodash/groupBy';
 import once from 'lodash/once';
-import { refuse, StagecraftError } from '../../../diagnostics/diagnostic';
-import type { BlockRecord } from '../../../frontend/constructs/block';
-import { addressingOf, keyOf } from '../../../program/addressing';
+import { withoutKeys } from '../../../address/address';
 import type { StagedProgram } from '../../../analysis/stage';
+import { refuse, StagecraftError } from '../../../diagnostics/diagnostic';
+import { addressingOf, keyOf } from '../../../program/addressing';
+import type { BlockRecord } from '../../../program/program';
 import type { Instance } from '../../../simulate/types';
 import { analysisOf, isSimulation, simulationOf } from '../subject';
 
@@ -52,7 +53,7 @@ export function parseEntry(text: string): Entry {
 export function inventoryOf(subject: unknown): Declared[] {
   const { program, stacks } = analysisOf(subject);
   const simulated = once(() =>
-    groupBy(instancesIfPossible(subject), ({ stack, address }) => `${stack}:${address.replace(/\[.*/s, '')}`),
+    groupBy(instancesIfPossible(subject), ({ stack, address }) => `${stack}:${withoutKeys(address)}`),
   );
   const blocks = stacks.flatMap((stack) => stack.blocks).filter((block) => block.kind === 'resource');
   return blocks.map((block) => {

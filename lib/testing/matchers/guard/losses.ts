@@ -1,11 +1,15 @@
+import type { IConstruct } from 'constructs';
 import groupBy from 'lodash/groupBy';
 import type { Diagnostic } from '../../../diagnostics/diagnostic';
-import type { Version } from '../../addresses';
+import type { Simulation } from '../../../simulate/types';
 import { isSimulation, scopeOf } from '../subject';
 import { explain } from './explain';
 import { addressOf, fitterOf, formatEntry, idOf, inventoryOf, parseEntry, resourceOf, type Entry } from './inventory';
 import { moverOf } from './moves';
 import { findSuccessors, type Lost, type Vacancy } from './successors';
+
+/** A stack, an app, a simulation of either, or what `addressesOf` gave for one. */
+export type Version = IConstruct | Simulation | readonly string[];
 
 /** One error for each resource of `previous` that would lose instances. */
 export function findLosses(subject: unknown, previous: Version, allowed: readonly string[]): Diagnostic[] {

@@ -1,5 +1,4 @@
-import type { Merged, ValueOf } from '../method-types';
-import type { Input, Late, Resolved, Token } from '../types';
+import type { Input, Late, Merged, Resolved, Token, ValueOf } from '../types';
 import { atLeast, type Arities } from './arity';
 import type { AnyCollection, AnyList, AnyMap, Combination, Item, Leaf, NotLate } from './parameter-types';
 

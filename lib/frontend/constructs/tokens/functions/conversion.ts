@@ -1,5 +1,4 @@
-import type { ValueOf } from '../method-types';
-import type { Input, Late, Resolved, Token } from '../types';
+import type { Input, Late, Resolved, Token, ValueOf } from '../types';
 import { atLeast, type Arities } from './arity';
 import type { AnyCollection, AnyMap, Item } from './parameter-types';
 

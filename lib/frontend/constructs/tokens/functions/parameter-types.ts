@@ -1,5 +1,4 @@
-import type { ItemOf } from '../method-types';
-import type { Collection, Late, Resolved } from '../types';
+import type { Collection, ItemOf, Late, Resolved } from '../types';
 
 export type AnyList = readonly unknown[] | Late<readonly unknown[]>;
 export type AnyCollection = Collection<unknown> | Late<Collection<unknown>>;

@@ -1,6 +1,6 @@
 import { bound, call, forExpr, literal, loopOver, tuple } from '../../../../expr/syntax/build';
 import type { Expr, Loop } from '../../../../expr/syntax/node';
-import type { CollectionMethods } from '../method-types';
+import type { CollectionMethods } from '../types';
 import { firstOr, optional } from './common';
 import { kindOf } from './kind';
 import type { MethodTable, Step } from './step';

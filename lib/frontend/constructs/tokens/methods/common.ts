@@ -2,7 +2,7 @@ import { assume, bound, conditional, forExpr, index, literal, loopOver, tuple } 
 import type { Claim, Expr } from '../../../../expr/syntax/node';
 import { isToken } from '../brand';
 import { isPlainText } from '../embedded';
-import type { CommonMethods } from '../method-types';
+import type { CommonMethods } from '../types';
 import { isPrimitive, kindOf } from './kind';
 import type { Method, Step } from './step';
 

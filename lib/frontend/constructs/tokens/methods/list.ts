@@ -1,6 +1,6 @@
 import { index, literal } from '../../../../expr/syntax/build';
 import type { Expr } from '../../../../expr/syntax/node';
-import type { CollectionMethods, ListMethods } from '../method-types';
+import type { CollectionMethods, ListMethods } from '../types';
 import { variadic, type MethodTable, type Step } from './step';
 
 export const LIST_METHODS: MethodTable<Omit<ListMethods, keyof CollectionMethods>> = {

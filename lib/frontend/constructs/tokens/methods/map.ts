@@ -1,7 +1,7 @@
 import { bound, forExpr, index, loopOver, object } from '../../../../expr/syntax/build';
 import { has, Trait, type Expr, type Loop } from '../../../../expr/syntax/node';
 import { field } from '../../fields';
-import type { MapMethods } from '../method-types';
+import type { MapMethods } from '../types';
 import { kindOf } from './kind';
 import { variadic, type MethodTable, type Step } from './step';
 

@@ -1,6 +1,6 @@
 import { and, literal, or, template } from '../../../../expr/syntax/build';
 import type { Operator } from '../../../../expr/syntax/node';
-import type { BooleanMethods, NumberMethods, StringMethods } from '../method-types';
+import type { BooleanMethods, NumberMethods, StringMethods } from '../types';
 import { choose } from './common';
 import type { Method, MethodTable } from './step';
 

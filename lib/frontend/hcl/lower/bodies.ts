@@ -1,0 +1,91 @@
+import groupBy from 'lodash/groupBy';
+import * as build from '../../../expr/syntax/build';
+import type { BlockLayout, Expr } from '../../../expr/syntax/node';
+import type { ConditionRecord, Naming, OptionsRecord, ProvisionerRecord } from '../../../program/program';
+import { AS_WRITTEN } from '../../../program/records';
+import { nested, reject, type SyntaxBlock, type SyntaxBody } from '../read/syntax';
+import type { Names, Surroundings } from './names';
+import { flagOf, itemsIn, pathOf } from './settings';
+
+const typeOf = ({ type, labels }: SyntaxBlock): string => (type === 'dynamic' ? labels.join() : type);
+
+/** A body's arguments, less those that are named. Its nested blocks of each type, `dynamic` ones too, become one list. */
+export function argumentsOf(
+  body: SyntaxBody,
+  names: Names,
+  around: Surroundings,
+  except: readonly string[] = [],
+): Map<string, Expr> {
+  const args = new Map<string, Expr>();
+  for (const { name, expr } of body.attributes.values())
+    if (!except.includes(name)) args.set(name, names.bind(expr, around));
+  for (const [type, blocks] of Object.entries(
+    groupBy(
+      body.blocks.filter((one) => !except.includes(one.type)),
+      typeOf,
+    ),
+  )) {
+    const objectOf = (block: SyntaxBody, inner = around): Expr => {
+      const members = argumentsOf(block, names, inner);
+      return build.object([...members.keys()], [...members.values()]);
+    };
+    const listOf = (block: SyntaxBlock): Expr => {
+      if (block.type !== 'dynamic') return build.tuple([objectOf(block)]);
+      const [collection, [content]] = [block.attributes.get('for_each'), nested(block, 'content')];
+      if (!collection || !content)
+        reject(block.site, 'This dynamic block is not complete.', 'Give it a for_each and a content block.');
+      const loop = build.loopOver(names.bind(collection.expr, around));
+      const iterators = new Map(around.iterators).set(pathOf(block.attributes.get('iterator')?.expr) || type, loop);
+      return build.forExpr(loop, { value: objectOf(content, { ...around, iterators }) }, block.site);
+    };
+    const isStatic = blocks.every((block) => block.type !== 'dynamic');
+    args.set(
+      type,
+      isStatic ? build.tuple(blocks.map((block) => objectOf(block))) : build.call('concat', blocks.map(listOf)),
+    );
+  }
+  return args;
+}
+
+export function namingOf({ blocks }: SyntaxBody): Naming {
+  const layout: BlockLayout = new Map(blocks.map((block) => [typeOf(block), AS_WRITTEN.blocks]));
+  return layout.size > 0 ? { camelCase: false, blocks: layout } : AS_WRITTEN;
+}
+
+export function conditionsOf(
+  body: SyntaxBody | undefined,
+  type: string,
+  names: Names,
+  around: Surroundings,
+): ConditionRecord[] {
+  return (body ? nested(body, type) : []).map((block) => {
+    const args = argumentsOf(block, names, around);
+    const condition = args.get('condition') ?? reject(block.site, `This ${type} has no condition.`, 'Add one.');
+    return { condition, message: args.get('error_message') ?? build.literal('') };
+  });
+}
+
+/** All of a block's options but its provider. */
+export function optionsOf(block: SyntaxBlock, names: Names, around: Surroundings): OptionsRecord {
+  const [lifecycle] = nested(block, 'lifecycle');
+  const ignored = lifecycle?.attributes.get('ignore_changes')?.expr;
+  const provisionerOf = (provisioner: SyntaxBlock): ProvisionerRecord => {
+    const [connection] = [...nested(provisioner, 'connection'), ...nested(block, 'connection')];
+    return {
+      type: provisioner.labels.join(),
+      atDestroy: pathOf(provisioner.attributes.get('when')?.expr) === 'destroy',
+      continuesOnFailure: pathOf(provisioner.attributes.get('on_failure')?.expr) === 'continue',
+      args: argumentsOf(provisioner, names, around, ['when', 'on_failure', 'connection']),
+      connection: connection && argumentsOf(connection, names, around),
+    };
+  };
+  return {
+    createBeforeDestroy: flagOf(lifecycle, 'create_before_destroy'),
+    preventDestroy: flagOf(lifecycle, 'prevent_destroy'),
+    ignoreChanges: ignored && (ignored.kind === 'tuple' ? itemsIn(lifecycle, 'ignore_changes').map(pathOf) : 'all'),
+    preconditions: conditionsOf(lifecycle, 'precondition', names, around),
+    postconditions: conditionsOf(lifecycle, 'postcondition', names, around),
+    provisioners: nested(block, 'provisioner').map(provisionerOf),
+    moves: [],
+  };
+}

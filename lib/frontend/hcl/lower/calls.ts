@@ -1,0 +1,45 @@
+import once from 'lodash/once';
+import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
+import { projectDirectory } from '../../../diagnostics/project';
+import { raw } from '../../../expr/syntax/build';
+import type { BlockRecord } from '../../../program/program';
+import type { Draft } from '../../../program/records';
+import { installedByGet } from '../read/installed';
+import type { Caller } from './module';
+import { ModuleTree } from './tree';
+
+/** Opens the `Module` constructs of a stack. `workingDirectory` is the stack's folder in the output. */
+export function lowerCalls(
+  calls: readonly Draft<BlockRecord>[],
+  workingDirectory: string | undefined,
+  diagnostics: Diagnostic[],
+): void {
+  const tree = new ModuleTree(once(installedByGet), true, workingDirectory);
+  const project = { directory: projectDirectory(), folder: undefined, keys: [], outer: undefined };
+  for (const block of calls) {
+    const moved = block.overrides.find(({ path: [name] }) => name === 'source' || name === 'version');
+    if (!moved) tree.open({ block, inputs: inputsOf(block) }, project);
+    else
+      tree.leaveUnread(
+        block,
+        error(
+          block.site,
+          'An override changes where this module comes from.',
+          'Give the source and the version to the Module itself.',
+        ),
+      );
+  }
+  diagnostics.push(...tree.unread);
+}
+
+/** An input of which an override changes a part is known only to the engine, from what both give. */
+function inputsOf({ args, overrides, site }: BlockRecord): Caller['inputs'] {
+  const values = new Map(args);
+  for (const { path, value } of overrides) {
+    const name = String(path[0]);
+    if (path.length > 1) values.set(name, raw([values.get(name) ?? '', value ?? '']));
+    else if (value) values.set(name, value);
+    else values.delete(name);
+  }
+  return new Map([...values].map(([name, value]) => [name, { value, site }]));
+}

@@ -1,0 +1,126 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { StagecraftError, type Diagnostic } from '../../../diagnostics/diagnostic';
+import { portablePath, projectDirectory } from '../../../diagnostics/project';
+import { has, Trait, type Expr } from '../../../expr/syntax/node';
+import { postOrder } from '../../../expr/syntax/walk';
+import type { BlockRecord, Dependency, Module, ModuleCall } from '../../../program/program';
+import { declarationOf, localOf, outputOf, type Draft } from '../../../program/records';
+import { readDeclarations, type Declarations } from '../read/declarations';
+import { holdsModule, isLocalSource } from '../read/folder';
+import type { Installed } from '../read/installed';
+import { reject } from '../read/syntax';
+import { lowerModule, type Caller, type Placement } from './module';
+
+/** Each call is lowered by itself, so modules that each call the next twice would take for ever. */
+const MOST_CALLS = 10_000;
+
+/** A folder that a module is read from, and the way there. */
+export interface Location {
+  /** With links resolved, as the engine names its files. */
+  readonly directory: string;
+  /** The value of `path.module`. */
+  readonly folder: string | undefined;
+  /** The names of the calls that lead to it. */
+  readonly keys: readonly string[];
+  readonly outer: Location | undefined;
+}
+
+/** Lowers modules together with all that they call. */
+export class ModuleTree {
+  /** One warning for each module that could not be read. */
+  readonly unread: Diagnostic[] = [];
+  private readonly folders = new Map<string, Declarations>();
+  private calls = 0;
+
+  constructor(
+    private readonly installed: () => Installed,
+    private readonly readsTofu: boolean,
+    /** Where the engine will run, if that is known. */
+    private readonly workingDirectory: string | undefined,
+  ) {}
+
+  /** Throws a `StagecraftError` for a mistake in this module's own files. */
+  lower(location: Location, placement: Omit<Placement, 'folder'>): Module {
+    const { directory, folder } = location;
+    const declarations = this.folders.get(directory) ?? readDeclarations(directory, this.readsTofu);
+    this.folders.set(directory, declarations);
+    const { module, calls, dependsOn } = lowerModule(declarations, { ...placement, folder });
+    for (const caller of calls) this.open(caller, location);
+    const named = dependsOn.filter(([, items]) => items.length > 0);
+    (module as Draft<Module>).dependencies = new Map(named.map(([owner, items]) => [owner, dependenciesIn(items)]));
+    return module;
+  }
+
+  /** Gives a call its module, or else the reason why that cannot be read. */
+  open(caller: Caller, from: Location): void {
+    const { block } = caller;
+    const { call } = block;
+    if (!call) return;
+    try {
+      block.call = {
+        ...call,
+        module: this.lower(this.locate(block, call, from), { stack: block.stack, caller }),
+        unread: undefined,
+      };
+    } catch (thrown) {
+      const [problem] = StagecraftError.is(thrown) ? thrown.diagnostics : [];
+      if (!problem) throw thrown;
+      this.leaveUnread(block, problem);
+    }
+  }
+
+  leaveUnread(block: Draft<BlockRecord>, problem: Diagnostic): void {
+    const message = `${problem.message} So ${block.address} is unread, and the counts and stages inside it are not known.`;
+    const unread = { ...problem, severity: 'warning', message } as const;
+    block.call &&= { ...block.call, module: undefined, unread };
+    this.unread.push(unread);
+  }
+
+  private locate({ name, site }: BlockRecord, { source, version }: ModuleCall, from: Location): Location {
+    if (++this.calls > MOST_CALLS)
+      reject(
+        site,
+        `More than ${MOST_CALLS.toLocaleString('en')} module calls come before this one.`,
+        'Split the root.',
+      );
+    const keys = [...from.keys, name];
+    const isLocal = isLocalSource(source);
+    const found = isLocal
+      ? path.resolve(from.directory, source.replaceAll('\\', '/'))
+      : this.installed().folderOf({ key: keys.join('.'), source, version });
+    if (isLocal && found !== undefined && !holdsModule(found)) {
+      const shown = portablePath(projectDirectory(), found);
+      const cause = fs.existsSync(found)
+        ? `${shown} has no .tf, .tf.json or .tofu file.`
+        : `There is no folder ${shown}.`;
+      reject(
+        site,
+        cause,
+        `Give as the source the folder of the module's files, starting from ${portablePath(projectDirectory(), from.directory)}.`,
+      );
+    }
+    // The source is not quoted, since a URL may hold a password.
+    if (found === undefined || !holdsModule(found))
+      return reject(site, 'This module is not installed.', this.installed().fix(version));
+    const directory = fs.realpathSync(found);
+    for (let outer: Location | undefined = from; outer; outer = outer.outer) {
+      if (outer.directory !== directory || (outer.keys.length === 0 && outer.folder === undefined)) continue;
+      const fix = 'Remove this call, or point its source at another folder. No count or condition can end such a loop.';
+      reject(site, `The module in ${portablePath(projectDirectory(), directory)} calls itself here.`, fix);
+    }
+    const isInPlace = isLocal ? from.folder !== undefined || from.keys.length === 0 : this.installed().isEnginesOwn;
+    const folder =
+      isInPlace && this.workingDirectory !== undefined ? portablePath(this.workingDirectory, directory) : undefined;
+    return { directory, folder, keys, outer: from };
+  }
+}
+
+function dependenciesIn(items: readonly Expr[]): Dependency[] {
+  const found = postOrder(items, (expr) => has(expr, Trait.refers)).flatMap((expr): Dependency | [] => {
+    if (expr.kind !== 'reference') return [];
+    const declared = declarationOf(expr.target) ?? localOf(expr.target);
+    return (declared?.kind === 'resource' && outputOf(declared, expr.attribute)) || (declared ?? []);
+  });
+  return [...new Set(found)];
+}

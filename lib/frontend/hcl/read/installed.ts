@@ -1,0 +1,59 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { error, StagecraftError } from '../../../diagnostics/diagnostic';
+import { portablePath, projectDirectory } from '../../../diagnostics/project';
+
+/** Where `synth get` keeps its copies of modules. TypeScript and jest look into no folder that starts with a dot. */
+export const COPIES_FOLDER = '.gen/.modules';
+export const COPIES_INDEX = `${COPIES_FOLDER}/index.json`;
+
+/** One entry of the index: a module that is not local, as some call names it. */
+export interface ModuleCopy {
+  readonly source: string;
+  readonly version?: string | undefined;
+  /** Relative to `COPIES_FOLDER`. */
+  readonly folder: string;
+}
+
+/** Finds a module that is not local. `key` is the names of the calls that lead to it, as in `storage.mounts`. */
+export interface Installed {
+  folderOf(call: { key: string; source: string; version: string | undefined }): string | undefined;
+  /** Whether the engine will run the module in that very folder. */
+  readonly isEnginesOwn: boolean;
+  /** How to install one that is missing. */
+  fix(version: string | undefined): string;
+}
+
+/** What the engine's `init` has installed for a root. */
+export function installedByEngine(root: string): Installed {
+  const file = path.resolve(root, process.env.TF_DATA_DIR ?? '.terraform', 'modules/modules.json');
+  const fix = "Run the engine's init in the root.";
+  const modules = readIndex(file, fix, (json) => (json as { Modules: { Key: string; Dir: string }[] }).Modules);
+  const folders = new Map(modules.map(({ Key, Dir }) => [Key, path.resolve(root, Dir)]));
+  return { folderOf: ({ key }) => folders.get(key), isEnginesOwn: true, fix: () => fix };
+}
+
+/** What `synth get` has installed for the project. */
+export function installedByGet(): Installed {
+  const project = projectDirectory();
+  const copies = readIndex(path.join(project, COPIES_INDEX), 'Run `npx synth get`.', (json) => json as ModuleCopy[]);
+  return {
+    folderOf({ source, version }) {
+      const copy = copies.find((one) => one.source === source && one.version === version);
+      return copy && path.join(project, COPIES_FOLDER, copy.folder);
+    },
+    isEnginesOwn: false,
+    fix: (version) =>
+      `List its source${version === undefined ? '' : ' and this version'} under "modules" in cdk.json, and run \`npx synth get\`.`,
+  };
+}
+
+function readIndex<Entry>(file: string, fix: string, entriesIn: (json: unknown) => readonly Entry[]): Entry[] {
+  if (!fs.existsSync(file)) return [];
+  try {
+    return entriesIn(JSON.parse(fs.readFileSync(file, 'utf8'))).map((entry) => ({ ...entry }));
+  } catch {
+    const place = portablePath(projectDirectory(), file);
+    throw new StagecraftError([error(place, 'This list of installed modules cannot be read.', `Delete it. ${fix}`)]);
+  }
+}

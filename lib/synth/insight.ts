@@ -1,0 +1,29 @@
+import fs from 'node:fs';
+import type { IConstruct } from 'constructs';
+import { explainProgram } from '../analysis/explain/explain';
+import { graphOf } from '../analysis/graph';
+import type { StagedProgram } from '../analysis/stage';
+import { StagecraftError } from '../diagnostics/diagnostic';
+import type { Value } from '../expr/values/value';
+import type { GivenVariables } from '../frontend/hcl/variable-values';
+import type { Insight } from '../manifest/insight';
+import type { Program } from '../program/program';
+import { analyse } from './analyse';
+import { GIVEN_VARIABLE } from './handover';
+
+/** What `explain` and `graph` show: the program as it is emitted, or as it is with the variables that were given. */
+export function insightOf(app: IConstruct, emitted: StagedProgram): Insight {
+  const file = process.env[GIVEN_VARIABLE];
+  const given = file ? (JSON.parse(fs.readFileSync(file, 'utf8')) as GivenVariables) : undefined;
+  const program = given ? analyse(app, (lowered) => valuesFor(lowered, given)) : emitted;
+  return { explanations: explainProgram(program), blocks: graphOf(program) };
+}
+
+function valuesFor({ stacks }: Program, given: GivenVariables): Map<string, Value> {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- An app with no module loads no HCL parser.
+  const reader = require('../frontend/hcl/variable-values') as typeof import('../frontend/hcl/variable-values');
+  const declared = stacks.flatMap(({ variables }) => variables);
+  const problems = reader.checkGiven(given, declared);
+  if (problems.length > 0) throw new StagecraftError(problems);
+  return reader.finalValues(reader.readAssignments(declared, given, undefined));
+}
