@@ -77,3 +77,63 @@ test('follows a count of a plain root through its modules', () => {
     stderr: expect.stringContaining('There is no root module in missing'),
   });
 });
+
+describe('a root with late counts in modules', () => {
+  const many = Array.from({ length: 40 }, (_, at) => `resource "terraform_data" "r${at}" { count = ${at % 2} }\n`);
+  const files = {
+    'main.tf': `variable "n" { default = 2 }
+resource "terraform_data" "a" {}
+resource "terraform_data" "db" {}
+resource "terraform_data" "own" { count = var.n > 1 ? terraform_data.a.output : terraform_data.db.output }
+module "named" {
+  source = "./m"
+  names  = [terraform_data.db.id, "x"]
+}
+module "keyed" {
+  source   = "./m"
+  for_each = toset([terraform_data.db.id, "x"])
+  names    = ["x"]
+}
+resource "terraform_data" "early" { count = var.n }
+`,
+    'm/main.tf': `variable "names" { type = set(string) }\nresource "terraform_data" "each" { for_each = var.names }\n${many.join('')}`,
+  };
+  const explain = (...args: string[]) => synth(project(files), ['explain', '--dir', '.', ...args]).stdout;
+
+  test('gets a summary, then each cause once, then its own other counts', () => {
+    const text = explain();
+    expect(text).toMatch(
+      /^85 counts: 3 late, from 2 causes; 21 inside a late one; 1 known when the engine plans; 60 proved\.\n/,
+    );
+    expect(text.match(/^Waiting for .*/gm)).toEqual([
+      'Waiting for terraform_data.a.output:',
+      'Waiting for terraform_data.db.id:',
+    ]);
+    expect(text.match(/which costs a stage/g)).toHaveLength(3);
+    expect(text).toContain('To remove the stage, at main.tf:7: Give the input "names" of module.named');
+    expect(text).toContain('terraform_data.early: 2, known when the engine plans');
+    expect(text).not.toContain('module.named.terraform_data.r1');
+    expect(text.split('\n').length).toBeLessThan(40);
+    expect(explain('--all')).toContain('module.named.terraform_data.r1: 1, proved');
+  });
+
+  test('names the branch that the variables choose', () => {
+    expect(explain('own', '--var', 'n=1')).toContain('It waits for terraform_data.db.output.');
+  });
+});
+
+test("an app's variables choose its branches too", () => {
+  const main = `import { App, count, Stack, TerraformData, Variable } from 'stagecraft';
+const app = new App();
+const stack = new Stack(app, 's');
+const a = new TerraformData(stack, 'a', { input: 1 });
+const on = new Variable(stack, 'on', { type: 'bool' });
+count(stack, 'it', on.value.ifElse(a.output, 2), (scope) => new TerraformData(scope, 'x'));
+app.synth();
+`;
+  const directory = project({ 'cdk.json': '{ "app": "main.ts" }', 'main.ts': main, 'off.tfvars': 'on = false' });
+  const countWith = (...args: string[]) =>
+    JSON.parse(synth(directory, ['explain', '--json', '--no-check', ...args]).stdout).counts[0];
+  expect(countWith('--var-file', 'off.tfvars')).toMatchObject({ known: 'plan', value: 2, waitsFor: ['var.on'] });
+  expect(countWith('--var', 'on=true')).toMatchObject({ known: 'apply', waitsFor: ['terraform_data.a.output'] });
+});
