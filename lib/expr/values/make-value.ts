@@ -1,11 +1,9 @@
-import { deduplicated, exactly } from './bounds';
 import { EvaluationError } from './evaluation-error';
 import { depthOf, familyOfType, isKnown, sizeOf, typeOf } from './inspect';
-import { joinAll } from './join';
 import { LIMITS } from './limits';
 import { Num } from './number';
-import { compareKeys, orderSet } from './order';
-import { DYNAMIC, listOf, mapOf, objectOf, setOf, summariseType, tupleOf, withoutOptional, type Type } from './type';
+import { compareKeys } from './order';
+import { DYNAMIC, listOf, mapOf, objectOf, summariseType, tupleOf, withoutOptional, type Type } from './type';
 import type { BoolValue, Facts, Mapping, NullValue, NumberValue, Sequence, StringValue, Unknown, Value } from './value';
 
 const TRUE: BoolValue = { kind: 'bool', value: true };
@@ -43,19 +41,6 @@ export function tupleValue(items: readonly Value[]): Sequence {
 /** The items must already have one type. `element` is needed if there may be none. */
 export function listValue(items: readonly Value[], element: Type = firstType(items)): Sequence {
   return { kind: 'list', items, ...measure(items), type: listOf(element) };
-}
-
-/** Sorts and merges the items, which must already have one type. Unknown items may be equal, which gives an unknown. */
-export function setValue(items: readonly Value[], element: Type = firstType(items)): Sequence | Unknown {
-  const type = setOf(element);
-  if (items.length < 2) return { kind: 'set', items, ...measure(items), type };
-  const known = items.filter(isKnown);
-  const members = orderSet(known);
-  if (!members) return unknown(type, { notNull: true, length: deduplicated(exactly(items.length)) });
-  if (known.length === items.length) return { kind: 'set', items: members, ...measure(members), type };
-  const { min, max } = deduplicated(exactly(members.length + items.length - known.length));
-  const length = { min: Math.max(min, members.length), max };
-  return unknown(type, { notNull: true, length, element: joinAll(items) });
 }
 
 /** Of entries with one key, the last wins. */

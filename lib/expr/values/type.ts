@@ -1,16 +1,6 @@
-import type { Value } from './value';
+import type { Type } from './value';
 
-/** The engine's types. `dynamic` stands for a type that is not known yet. */
-export type Type =
-  | { readonly kind: 'string' | 'number' | 'bool' | 'dynamic' }
-  | { readonly kind: 'list' | 'set' | 'map'; readonly element: Type }
-  | { readonly kind: 'tuple'; readonly elements: readonly Type[] }
-  | {
-      readonly kind: 'object';
-      readonly attributes: ReadonlyMap<string, Type>;
-      /** Only in a variable's declared type: the attributes that may be left out, with their defaults or null. */
-      readonly optional?: ReadonlyMap<string, Value>;
-    };
+export type { Type };
 
 export const STRING: Type = { kind: 'string' };
 export const NUMBER: Type = { kind: 'number' };

@@ -1,5 +1,16 @@
 import type { Num } from './number';
-import type { Type } from './type';
+
+/** The engine's types. `dynamic` stands for a type that is not known yet. Declared here because a type may hold values. */
+export type Type =
+  | { readonly kind: 'string' | 'number' | 'bool' | 'dynamic' }
+  | { readonly kind: 'list' | 'set' | 'map'; readonly element: Type }
+  | { readonly kind: 'tuple'; readonly elements: readonly Type[] }
+  | {
+      readonly kind: 'object';
+      readonly attributes: ReadonlyMap<string, Type>;
+      /** Only in a variable's declared type: the attributes that may be left out, with their defaults or null. */
+      readonly optional?: ReadonlyMap<string, Value>;
+    };
 
 /** A value of the engine's language. Collections may hold unknowns at any depth. */
 export type Value = StringValue | NumberValue | BoolValue | NullValue | Sequence | Mapping | Unknown;
