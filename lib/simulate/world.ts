@@ -2,7 +2,7 @@ import { formatAddress } from '../address/address';
 import { toProviderName } from '../address/names';
 import { Evaluator, type Scope, type World } from '../expr/eval/evaluate';
 import { fromPlain, toPlain } from '../expr/eval/plain';
-import type { BlockLayout, Expr, Reference } from '../expr/syntax/node';
+import type { BlockLayout, Call, Expr, Reference } from '../expr/syntax/node';
 import { isKnown, isMapping, isSequence, nullValue, objectValue, stringValue, tupleValue } from '../expr/values';
 import { unknown } from '../expr/values';
 import { convert } from '../expr/values/convert';
@@ -92,6 +92,11 @@ export class SimulatedWorld implements World {
       readsRepeat ? [this.evaluator.evaluate(node.repeat.source, scope)] : operands,
     );
     return node.kind === 'index' && named.kind === 'unknown' ? this.filledIn(named) : named;
+  }
+
+  hasStandIn(call: Call): boolean {
+    const { given, options } = this.setup;
+    return given.computed.has(call) || Object.hasOwn(options.functions ?? {}, call.name);
   }
 
   private keyIn(declared: Declared, scope: Scope): string | number | undefined {

@@ -2,32 +2,49 @@ import { convert } from '../values/convert';
 import { EvaluationError, Undecidable } from '../values/evaluation-error';
 import type { Call, Expr } from '../syntax/node';
 import { verdict } from './operators';
+import { isLiteralCollection } from './access';
+import { renderTemplate } from './render';
+import { typeNamedBy } from './type-expression';
 import type { Context, Scope } from './scope';
 import { DYNAMIC } from '../values/type';
 import type { Value } from '../values/value';
 import { failureAbout, familyOf, isKnown, itemsOf, joinAll, unknown } from '../values';
-import type { FunctionSpec, Parameter } from '../functions/spec';
-import { FUNCTIONS } from '../functions/table';
+import type { CallContext, FunctionSpec, Parameter } from '../functions/spec';
+import { FUNCTIONS, OPENTOFU_FUNCTIONS } from '../functions/table';
 
-export function evaluateCall(context: Context, { name, args, spread }: Call, scope: Scope): Value {
+export function evaluateCall(context: Context, call: Call, scope: Scope): Value {
+  const { name, args, spread } = call;
   if (name === 'try' && !spread) return evaluateTry(context, args, scope);
   if (name === 'can' && !spread && args.length === 1) return evaluateCan(context, args[0]!, scope);
+  if (name === 'convert' && !spread && args.length === 2) return evaluateConvert(context, args[0]!, args[1]!, scope);
   const values = args.map((arg) => context.evaluate(arg, scope));
-  const spec = FUNCTIONS.get(name);
+  if (name === 'issensitive' && !spread && args.length === 1) return verdict(isMarked(args[0]!, values[0]!));
+  const spec = FUNCTIONS.get(name) ?? OPENTOFU_FUNCTIONS.get(name);
   // A provider's function, or one that is newer than the table.
   if (!spec) return unknown();
+  if (context.hasStandIn(call)) return anyResultOf(spec);
+  const callContext: CallContext = {
+    files: context.files,
+    enclosingTemplate: context.rendering?.call.name,
+    render: (template) => renderTemplate(context, template),
+    markMayFail: () => {
+      context.markMayFail();
+    },
+  };
+  const isShared = FUNCTIONS.has(name);
+  if (!isShared) context.markMayFail();
   try {
     const expanded = spread ? expandLast(values) : values;
-    if (expanded) return callFunction(spec, expanded);
-    return unknown(typeof spec.returns === 'function' ? DYNAMIC : spec.returns, { notNull: !spec.nullable });
+    return expanded ? callFunction(spec, expanded, callContext) : anyResultOf(spec);
   } catch (failure) {
     if (!(failure instanceof EvaluationError)) throw failure;
     const parameter = failure.argument === undefined ? undefined : parameterAt(spec, failure.argument);
-    throw failure.within(`Fn.${name}()${parameter ? `, argument ${failure.argument! + 1} (${parameter.name})` : ''}: `);
+    const place = parameter ? `, argument ${failure.argument! + 1} (${parameter.name})` : '';
+    throw failure.within(`${isShared ? 'Fn.' : ''}${name}()${place}: `);
   }
 }
 
-export function callFunction(spec: FunctionSpec, given: readonly Value[]): Value {
+export function callFunction(spec: FunctionSpec, given: readonly Value[], context: CallContext): Value {
   const { length: required } = spec.parameters;
   if (given.length < required || (given.length > required && !spec.variadic)) {
     const expected = `${spec.variadic ? 'at least ' : ''}${required} argument${required === 1 ? '' : 's'}`;
@@ -36,13 +53,16 @@ export function callFunction(spec: FunctionSpec, given: readonly Value[]): Value
   const args = given.map((arg, at) => prepare(arg, parameterAt(spec, at)!, at));
   const ready = args.every((arg, at) => isKnown(arg) || parameterAt(spec, at)!.acceptsUnknown);
   try {
-    const result = ready && spec.evaluate ? spec.evaluate(args) : spec.shape?.(args);
+    const result = ready && spec.evaluate ? spec.evaluate(args, context) : spec.shape?.(args);
     if (result) return result;
   } catch (failure) {
     if (!(failure instanceof Undecidable)) throw failure;
   }
   return unknown(typeof spec.returns === 'function' ? spec.returns(args) : spec.returns, { notNull: !spec.nullable });
 }
+
+const anyResultOf = ({ returns, nullable }: FunctionSpec): Value =>
+  unknown(typeof returns === 'function' ? DYNAMIC : returns, { notNull: !nullable });
 
 const parameterAt = (spec: FunctionSpec, at: number): Parameter | undefined => spec.parameters[at] ?? spec.variadic;
 
@@ -93,4 +113,18 @@ function evaluateCan(context: Context, arg: Expr, scope: Scope): Value {
   if (!(result instanceof EvaluationError)) return verdict(mayFail || !isKnown(result) ? undefined : true);
   if (result.fatal) throw result;
   return verdict(false);
+}
+
+/** Only Terraform has it. */
+function evaluateConvert(context: Context, subject: Expr, typeExpr: Expr, scope: Scope): Value {
+  context.markMayFail();
+  const type = typeNamedBy(typeExpr, (fallback) => context.evaluate(fallback, scope));
+  return convert(context.evaluate(subject, scope), type);
+}
+
+/** Whether the value as a whole is sensitive, where the expression alone shows it. */
+function isMarked(expr: Expr, value: Value): boolean | undefined {
+  if (expr.kind === 'literal' || isLiteralCollection(expr)) return false;
+  if (expr.kind !== 'call' || !isKnown(value)) return undefined;
+  return expr.name === 'sensitive' || (expr.name === 'nonsensitive' ? false : undefined);
 }

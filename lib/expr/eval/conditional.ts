@@ -154,7 +154,7 @@ const keepsTypeOnFailure = (expr: Expr): boolean =>
 const mayLoseType = (branch: Expr, taken: Value): boolean => branch.size >= SMALLEST_SHARED && taken.kind !== 'null';
 
 /** The type of the value that the engine has for a node, even if it fails. Undefined where that is not certain. */
-function typeLeftBy(context: Context, expr: Expr, scope: Scope, budget = { nodes: 1000 }): Type | undefined {
+export function typeLeftBy(context: Context, expr: Expr, scope: Scope, budget = { nodes: 1000 }): Type | undefined {
   const { result, mayFail } = context.attempt(expr, scope);
   if (!(result instanceof EvaluationError)) {
     return hasExactType(result) && (!mayFail || keepsTypeOnFailure(expr)) ? typeOf(result) : undefined;

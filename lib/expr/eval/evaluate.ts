@@ -8,10 +8,11 @@ import { evaluateLogic } from './logic';
 import { splatItems } from './splat';
 import { checkLoopPasses } from './loop-work';
 import { anyItemOf, evaluateFor } from './loops';
-import { childrenOf, type Bound, type Expr, type Literal, type Reference, type Repetition } from '../syntax/node';
+import { childrenOf } from '../syntax/node';
+import type { Bound, Call, Expr, Literal, Reference, Repetition } from '../syntax/node';
 import { applyOperator } from './operators';
 import { Repeats } from './repeats';
-import { Scope, type Context, type Outcome } from './scope';
+import { Scope, type Context, type Outcome, type Rendering } from './scope';
 import { concatenate, writtenParts } from './template';
 import type { Bounds, Value } from '../values/value';
 import { boolValue, isKnown, nullValue, numberValue, stringValue, tupleValue, unknown } from '../values';
@@ -26,6 +27,8 @@ export interface World {
   readonly files?: Files | undefined;
   /** Sees each node's value once, with all the values that went into it, and may put another in its place. */
   review?(node: Expr, scope: Scope, value: Value, operands: readonly Value[]): Value;
+  /** If so, the real function does not run. The call is unknown unless `review` gives it a value. */
+  hasStandIn?(call: Call): boolean;
 }
 
 /** Of the node being computed: whether any is partly unknown, whether any may fail, and for a review all of them. */
@@ -49,7 +52,14 @@ export class Evaluator implements Context {
   private loopPasses = 0;
   private operands: Operands = { unknown: false, mayFail: false, values: undefined };
 
-  constructor(private readonly world: World) {}
+  constructor(
+    private readonly world: World,
+    readonly rendering?: Rendering,
+  ) {}
+
+  get files(): Files | undefined {
+    return this.world.files;
+  }
 
   evaluate(expr: Expr, scope: Scope = this.root): Value {
     const { result } = this.attempt(expr, scope);
@@ -74,6 +84,22 @@ export class Evaluator implements Context {
 
   countLoopPasses(passes: number): void {
     checkLoopPasses((this.loopPasses += passes));
+  }
+
+  markMayFail(): void {
+    this.operands.mayFail = true;
+  }
+
+  attemptTemplate(body: Expr, rendering: Rendering): Outcome {
+    const { variables } = rendering.call;
+    const inner = new Evaluator({ reference: (node) => variables.get(node.attribute)!, files: this.files }, rendering);
+    const outcome = inner.attempt(body);
+    this.countLoopPasses(inner.loopPasses);
+    return outcome;
+  }
+
+  hasStandIn(call: Call): boolean {
+    return this.world.hasStandIn?.(call) ?? false;
   }
 
   /** One frame for each instance, the same ones on every call. Undefined if their number or keys are not known. */

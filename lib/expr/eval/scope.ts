@@ -1,6 +1,8 @@
 import type { EvaluationError } from '../values/evaluation-error';
-import type { Binder, Expr } from '../syntax/node';
+import type { TemplateCall } from '../functions/spec';
+import type { Binder, Call, Expr } from '../syntax/node';
 import type { Value } from '../values/value';
+import type { Files } from './files';
 
 /** What came of evaluating a node. */
 export interface Outcome {
@@ -50,12 +52,29 @@ export class Scope {
   }
 }
 
+/** The template of a `templatefile` or a `templatestring` that is being evaluated, linked to those around it. */
+export interface Rendering {
+  readonly call: TemplateCall;
+  readonly outer: Rendering | undefined;
+  /** Of the nodes of this template and those around it, added up. */
+  readonly depth: number;
+  /** Shared with the templates around it. */
+  readonly budget: { renders: number };
+}
+
 /** What the rules for each kind of node need from the evaluator. */
 export interface Context {
+  readonly files: Files | undefined;
+  readonly rendering?: Rendering | undefined;
   /** Throws the node's failure. */
   evaluate(expr: Expr, scope: Scope): Value;
   /** Throws only when a limit is passed. */
   attempt(expr: Expr, scope: Scope): Outcome;
   /** Throws once the value being computed has taken too many. */
   countLoopPasses(passes: number): void;
+  /** The node being computed may fail on an engine, even if its operands and its value are known. */
+  markMayFail(): void;
+  /** Evaluates a template, which reads nothing but its own variables. */
+  attemptTemplate(body: Expr, rendering: Rendering): Outcome;
+  hasStandIn(call: Call): boolean;
 }

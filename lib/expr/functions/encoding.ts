@@ -1,16 +1,20 @@
 import { isUtf8 } from 'node:buffer';
 import { exactly } from '../values/bounds';
 import { Undecidable } from '../values/evaluation-error';
+import { LIMITS } from '../values/limits';
 import { DYNAMIC, listOf, STRING } from '../values/type';
 import type { Value } from '../values/value';
 import { checkTextLength, failureAbout, stringValue, unknown } from '../values';
+import { base64At, digest, HASHES, uncheckedText } from './bytes';
 import { decodeCsv } from './csv';
 import { decodeJson, encodeJson } from './json';
+import { decryptRsa } from './rsa';
 import { badArgument, stringParameter, textAt } from './scalar-arguments';
 import type { FunctionSpec } from './spec';
+import { decodeYaml } from './yaml-decode';
+import { encodeYaml } from './yaml-encode';
 
 const TEXT = stringParameter('text');
-const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
 const UUID = /^(?:[\da-f]{32}|(?:urn:uuid:)?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/i;
 const BRACED_UUID_BYTES = 38;
 const NAMESPACES = new Map([
@@ -31,13 +35,20 @@ export const encodingFunctions: Record<string, FunctionSpec> = {
   base64encode: { parameters: [TEXT], returns: STRING, evaluate: encodeBase64 },
   base64decode: { parameters: [TEXT], returns: STRING, evaluate: decodeBase64 },
   urlencode: { parameters: [TEXT], returns: STRING, evaluate: encodeForQuery },
-  md5: hash('md5', 'hex', 32),
-  sha1: hash('sha1', 'hex', 40),
-  sha256: hash('sha256', 'hex', 64),
-  sha512: hash('sha512', 'hex', 128),
-  base64sha256: hash('sha256', 'base64', 44),
-  base64sha512: hash('sha512', 'base64', 88),
+  yamlencode: {
+    parameters: [{ name: 'value', type: DYNAMIC, nullable: true }],
+    returns: STRING,
+    evaluate: ([value]) => stringValue(encodeYaml(value!)),
+  },
+  yamldecode: { parameters: [TEXT], returns: DYNAMIC, nullable: true, evaluate: (args) => decodeYaml(textAt(args, 0)) },
+  ...Object.fromEntries(Object.entries(HASHES).map(([name, kind]) => [name, hash(kind)])),
+  rsadecrypt: { parameters: ['ciphertext', 'private key'].map(stringParameter), returns: STRING, evaluate: decryptRsa },
   uuidv5: { parameters: ['namespace', 'name'].map(stringParameter), returns: STRING, evaluate: nameBasedUuid },
+};
+
+export const openTofuEncodingFunctions: Record<string, FunctionSpec> = {
+  base64gunzip: { parameters: [TEXT], returns: STRING, evaluate: gunzip },
+  urldecode: { parameters: [TEXT], returns: STRING, evaluate: decodeQuery },
 };
 
 function encodeBase64(args: readonly Value[]): Value {
@@ -46,10 +57,7 @@ function encodeBase64(args: readonly Value[]): Value {
 }
 
 function decodeBase64(args: readonly Value[]): Value {
-  const text = textAt(args, 0).replace(/[\r\n]/g, '');
-  if (text.length % 4 !== 0 || !BASE64.test(text))
-    throw badArgument(args, 0, 'The text must be Base64, with its padding');
-  const bytes = Buffer.from(text, 'base64');
+  const bytes = base64At(args, 0);
   if (isUtf8(bytes)) return stringValue(bytes.toString());
   throw failureAbout(args[0]!, (shown) => `Decoding ${shown} gives bytes that are not UTF-8 text.`, {
     argument: 0,
@@ -67,7 +75,33 @@ function encodeForQuery(args: readonly Value[]): Value {
   );
 }
 
-function hash(algorithm: string, encoding: 'hex' | 'base64', length: number): FunctionSpec {
+function decodeQuery(args: readonly Value[]): Value {
+  if (/%(?![\da-f]{2})/i.test(textAt(args, 0)))
+    throw badArgument(args, 0, 'Each "%" must be followed by two hexadecimal digits', 'Write a percent sign as %25.');
+  const bytes = Buffer.from(textAt(args, 0).replaceAll('+', ' '))
+    .toString('latin1')
+    .replace(/%(..)/g, (_, digits: string) => String.fromCharCode(parseInt(digits, 16)));
+  return uncheckedText(Buffer.from(bytes, 'latin1'));
+}
+
+function gunzip(args: readonly Value[]): Value {
+  const bytes = base64At(args, 0);
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) throw badArgument(args, 0, 'The text must be gzip data in Base64');
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use, to keep start-up fast
+  const { gunzipSync } = require('node:zlib') as typeof import('node:zlib');
+  let result: { buffer: Buffer; engine: { bytesWritten: number } };
+  try {
+    // With `info` the result has this form, which Node's types leave out.
+    result = gunzipSync(bytes, { info: true, maxOutputLength: LIMITS.text }) as unknown as typeof result;
+  } catch {
+    // Go and zlib do not draw the line between sound and damaged data in the same place.
+    throw new Undecidable();
+  }
+  if (result.engine.bytesWritten < bytes.length) throw badArgument(args, 0, 'The gzip data must have nothing after it');
+  return uncheckedText(result.buffer);
+}
+
+function hash({ algorithm, encoding, length }: (typeof HASHES)[keyof typeof HASHES]): FunctionSpec {
   return {
     parameters: [TEXT],
     returns: STRING,
@@ -89,10 +123,4 @@ function nameBasedUuid(args: readonly Value[]): Value {
   bytes[6] = (bytes[6]! & 0x0f) | 0x50;
   bytes[8] = (bytes[8]! & 0x3f) | 0x80;
   return stringValue(bytes.toString('hex', 0, 16).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-'));
-}
-
-function digest(algorithm: string, bytes: Buffer): Buffer {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use, to keep start-up fast
-  const { createHash } = require('node:crypto') as typeof import('node:crypto');
-  return createHash(algorithm).update(bytes).digest();
 }

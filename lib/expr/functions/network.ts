@@ -1,7 +1,7 @@
 import { Undecidable } from '../values/evaluation-error';
-import { listOf, STRING } from '../values/type';
+import { BOOL, listOf, STRING } from '../values/type';
 import type { Value } from '../values/value';
-import { failureAbout, listValue, stringValue, unknown } from '../values';
+import { boolValue, failureAbout, listValue, stringValue, unknown } from '../values';
 import { badArgument, bigIntegerAt, integerAt, numberParameter, stringParameter, textAt } from './scalar-arguments';
 import type { FunctionSpec } from './spec';
 
@@ -12,6 +12,7 @@ interface Network {
 }
 
 const IPV4_BITS = 32;
+const IPV6_BITS = 128;
 const MAX_SUBNETS_EXTENSION = 32;
 /** The engine checks only the low bits of a number beyond this, so it may accept one that is out of range. */
 const CHECKED_NUMBERS = 2n ** 63n;
@@ -43,6 +44,21 @@ export const networkFunctions: Record<string, FunctionSpec> = {
       ),
   },
 };
+
+export const openTofuNetworkFunctions: Record<string, FunctionSpec> = {
+  cidrcontains: { parameters: [PREFIX, stringParameter('address or prefix')], returns: BOOL, evaluate: contains },
+};
+
+function contains(args: readonly Value[]): Value {
+  const outer = networkOf(args);
+  const text = textAt(args, 1);
+  const inner = parseNetwork(text.includes('/') ? text : `${text}/${text.includes(':') ? IPV6_BITS : IPV4_BITS}`);
+  if (!inner) throw badArgument(args, 1, 'It must be an IP address or a prefix in CIDR notation');
+  if (inner.addressBits !== outer.addressBits)
+    throw badArgument(args, 1, `It must be IPv${outer.addressBits === IPV4_BITS ? 4 : 6} like the first prefix`);
+  refuseMappedIPv4(inner.first + sizeOf(inner) - 1n);
+  return boolValue(inner.first >= outer.first && inner.first + sizeOf(inner) <= outer.first + sizeOf(outer));
+}
 
 function host(args: readonly Value[]): Value {
   const network = networkOf(args);
@@ -78,6 +94,8 @@ function consecutiveSubnets(args: readonly Value[]): Value {
   let free = network.first;
   for (let position = 1; position < args.length; position++) {
     const newBits = integerAt(args, position, 'number of new bits');
+    // Newer versions of OpenTofu lift this limit for IPv6.
+    if (newBits > MAX_SUBNETS_EXTENSION && network.addressBits === IPV6_BITS) throw new Undecidable();
     if (newBits < 1 || newBits > MAX_SUBNETS_EXTENSION) {
       throw badArgument(args, position, `The number of new bits must be from 1 to ${MAX_SUBNETS_EXTENSION}`);
     }
@@ -105,12 +123,16 @@ function extend(network: Network, args: readonly Value[], position: number): Net
 }
 
 function networkOf(args: readonly Value[]): Network {
+  const network = parseNetwork(textAt(args, 0));
+  if (network) return network;
+  throw badArgument(args, 0, 'The prefix must be in CIDR notation, such as "10.0.0.0/16"');
+}
+
+function parseNetwork(written: string): Network | undefined {
   // The engine reads "010" as ten, where ipaddr.js would read octal.
-  const text = textAt(args, 0).replace(LEADING_ZEROS, '');
+  const text = written.replace(LEADING_ZEROS, '');
   if (IPV6_PREFIX.test(text) && text.includes('.')) throw new Undecidable();
-  if (!(IPV4_PREFIX.test(text) || IPV6_PREFIX.test(text)) || !ipaddr().isValidCIDR(text)) {
-    throw badArgument(args, 0, 'The prefix must be in CIDR notation, such as "10.0.0.0/16"');
-  }
+  if (!(IPV4_PREFIX.test(text) || IPV6_PREFIX.test(text)) || !ipaddr().isValidCIDR(text)) return undefined;
   const [parsed, prefixLength] = ipaddr().parseCIDR(text);
   const bytes = Buffer.from(parsed.toByteArray());
   const network = { first: BigInt(`0x${bytes.toString('hex')}`), prefixLength, addressBits: bytes.length * 8 };

@@ -90,7 +90,8 @@ function sumShape(args: readonly Value[]): Value {
 /** The items as numbers, or undefined if it is not known how many there are. */
 function termsOf(args: readonly Value[]): readonly Value[] | undefined {
   const family = familyOf(args[0]!);
-  if (family === 'primitive' || family === 'mapping')
+  // The engine looks at the type only once the argument is known.
+  if (args[0]!.kind !== 'unknown' && (family === 'primitive' || family === 'mapping'))
     throw badArgument(args, 0, 'The argument must be a list or a set');
   const items = itemsOf(args[0]!);
   if (items?.length === 0) {

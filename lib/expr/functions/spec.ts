@@ -1,3 +1,4 @@
+import type { Files } from '../eval/files';
 import type { Type } from '../values/type';
 import type { Value } from '../values/value';
 
@@ -10,6 +11,22 @@ export interface Parameter {
   readonly nullable?: boolean;
   /** `evaluate` copes with unknowns in this argument, at any depth. */
   readonly acceptsUnknown?: boolean;
+}
+
+export interface TemplateCall {
+  readonly name: 'templatefile' | 'templatestring';
+  readonly text: string;
+  readonly variables: ReadonlyMap<string, Value>;
+}
+
+/** What a function may need beyond its arguments. */
+export interface CallContext {
+  readonly files: Files | undefined;
+  /** The function whose template makes this call. */
+  readonly enclosingTemplate: TemplateCall['name'] | undefined;
+  render(call: TemplateCall): Value;
+  /** One engine refuses the call. Its value holds wherever there is one, but `try` and `can` cannot count on it. */
+  markMayFail(): void;
 }
 
 /**
@@ -31,7 +48,7 @@ export interface FunctionSpec {
   /** The result may be null. Without this, an unknown result made from `returns` is known not to be. */
   readonly nullable?: boolean;
   /** Absent for a function that is never evaluated here. */
-  readonly evaluate?: (args: readonly Value[]) => Value;
+  readonly evaluate?: (args: readonly Value[], context: CallContext) => Value;
   /** What holds for the result whatever the unknowns turn out to be, or undefined for nothing beyond its type. */
   readonly shape?: (args: readonly Value[]) => Value | undefined;
 }

@@ -8,7 +8,9 @@ const PRECEDENCE: Readonly<Record<string, number>> = {
   ...{ '||': 1, '&&': 2, '==': 3, '!=': 3, '<': 4, '<=': 4, '>': 4, '>=': 4 },
   ...{ '+': 5, '-': 5, '*': 6, '/': 6, '%': 6 },
 };
-const NUMBER = /\d+(?:\.\d+)*(?:[eE][+-]?\d+)?/y;
+/** As much as the engine takes for one number, valid or not. */
+const NUMBER = /\d+(?:\.*(?:\d+|[eE][+-]?\d+))*/y;
+const VALID_NUMBER = /^\d+(?:\.\d*)?(?:[eE][+-]?\d+)?$/;
 const DOT = /\.(?!\.\.)/y;
 const EQUALS = /=(?![=>])|:(?!:)/y;
 const CONSTANTS = new Map(Object.entries({ true: true, false: false, null: null }));
@@ -22,7 +24,7 @@ const FOR_FIX = 'Write it as [for item in list : value] or { for key, item in ma
  */
 export class ExpressionParser implements Expressions {
   private readonly loops: ReadonlyMap<string | undefined, Expr>[] = [];
-  /** Traversals such as `a.b` with no parentheses around them, which are refused as an object's key. */
+  /** Traversals such as `a.b`, which are refused as an object's key unless they are in parentheses or quoted. */
   private readonly traversals = new Set<Expr>();
 
   constructor(private readonly cursor: Cursor) {}
@@ -110,8 +112,13 @@ export class ExpressionParser implements Expressions {
   private attribute(subject: Expr): Expr {
     const { cursor } = this;
     const digits = cursor.accept(NUMBER);
-    if (digits?.includes('.')) cursor.fail('Two indexes cannot be chained with dots.', 'Use brackets, as in [0][0].');
-    if (digits) return this.step(subject, numberLiteral(digits));
+    if (digits?.includes('.'))
+      cursor.fail(
+        'Two indexes cannot be chained with dots.',
+        'Use brackets, as in [0][0].',
+        cursor.offset - digits.length,
+      );
+    if (digits) return this.step(subject, this.number(digits));
     const fix = 'Write a name after the dot, or put the key in brackets.';
     return this.step(subject, build.literal(cursor.expect(IDENTIFIER, 'the name of an attribute', fix)));
   }
@@ -148,9 +155,7 @@ export class ExpressionParser implements Expressions {
     const name = cursor.accept(IDENTIFIER);
     if (name) return this.named(name, at);
     const digits = cursor.accept(NUMBER);
-    if (digits && digits.split('.').length > 2)
-      cursor.fail('This is not a number.', 'Put an address or a version between quotation marks.', at);
-    if (digits) return numberLiteral(digits);
+    if (digits) return this.number(digits);
     if (cursor.accept('"')) return new TemplateParser(cursor, this).quoted();
     if (cursor.sees('<<')) return new TemplateParser(cursor, this).heredoc();
     if (cursor.accept('['))
@@ -166,9 +171,14 @@ export class ExpressionParser implements Expressions {
     return cursor.nested(false, () => {
       const inner = this.expression();
       cursor.close(')', at, 'a ")"', 'Put one expression between the parentheses.');
-      this.traversals.delete(inner);
       return inner;
     });
+  }
+
+  private number(digits: string): Expr {
+    if (VALID_NUMBER.test(digits)) return numberLiteral(digits);
+    const fix = 'Put an address or a version between quotation marks.';
+    return this.cursor.fail('This is not a number.', fix, this.cursor.offset - digits.length);
   }
 
   private named(first: string, at: number): Expr {
@@ -236,7 +246,7 @@ export class ExpressionParser implements Expressions {
     if (name && cursor.sees(EQUALS)) return name;
     cursor.offset = at;
     const key = this.expression();
-    if (this.traversals.has(key)) {
+    if (name && this.traversals.has(key)) {
       const fix = 'Put it in parentheses to use its value, or in quotation marks to use the name.';
       cursor.fail('This key could be a reference or a name with dots.', fix, at);
     }

@@ -19,7 +19,9 @@ type Piece =
   | { readonly kind: 'else' | 'endif' | 'endfor'; readonly at: number };
 
 const QUOTED_TEXT = /(?:[^"\\$%\r\n]+|\\[^\r\n]|\$\$\{|%%\{|[$%](?!\{))+/y;
-const LINE_OF_TEXT = /(?:[^$%\n]+|\$\$\{|%%\{|[$%](?!\{))+\n?|\n/y;
+/** A lone `$` or `%` at the end of a line takes the carriage return with it, out of the reach of `~`. */
+const LINE_OF_TEXT = /(?:[^$%\r\n]+|\$\$\{|%%\{|[$%](?!\{|\r\r?\n))+(?:\r?\n)?|[$%]\r|\r?\n/y;
+const REST = /[^]+/y;
 const SEQUENCE = /[$%]\{~?/y;
 const HEREDOC_START = new RegExp(`<<-?${IDENTIFIER.source}\\r?\\n`, 'uy');
 const LINE = /[^\n]*\n/y;
@@ -27,6 +29,8 @@ const ESCAPE = /\\(?:u[\da-fA-F]{4}|U[\da-fA-F]{8}|[^])|\$\$\{|%%\{/g;
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', '"': '"', '\\': '\\' };
 const LEADING_SPACE = /^\p{White_Space}+/u;
 const TRAILING_SPACE = /(?<!\p{White_Space})\p{White_Space}+$/u;
+/** A template node of one part is `tostring`, which lets a null through. An empty literal would not count as a part. */
+const EMPTY_PART = build.call('tostring', [build.literal('')]);
 
 /** Reads one quoted string, heredoc or template file. */
 export class TemplateParser {
@@ -65,12 +69,17 @@ export class TemplateParser {
     const marker = opening.replace(/^<<-?/, '').trimEnd();
     for (let startsLine = true; ; startsLine = this.bareStep()) {
       const at = cursor.offset;
-      if (startsLine && cursor.take(LINE)?.trim() === marker) {
+      if (startsLine && cursor.take(LINE)?.replace(LEADING_SPACE, '').replace(TRAILING_SPACE, '') === marker) {
         // The line break after the marker also ends the argument.
         cursor.offset -= cursor.text.charAt(cursor.offset - 2) === '\r' ? 2 : 1;
         break;
       }
       cursor.offset = at;
+      if (this.isAtStrayReturn())
+        cursor.fail(
+          'This heredoc has a carriage return that ends no line.',
+          'Save the file with LF or CRLF line endings.',
+        );
       if (cursor.isAtEnd)
         cursor.fail(
           'This heredoc is never closed.',
@@ -85,7 +94,11 @@ export class TemplateParser {
   /** All the rest of the text, as in a template file or a JSON string. */
   bare(): Expr {
     const start = this.cursor.offset;
-    while (!this.cursor.isAtEnd) this.bareStep();
+    while (!this.cursor.isAtEnd) {
+      // From a stray carriage return on, the engine takes everything for text.
+      if (this.isAtStrayReturn()) this.addText(this.cursor.take(REST)!.replace(/([$%])\1\{?/g, unescapePair));
+      else this.bareStep();
+    }
     return this.assemble(start);
   }
 
@@ -95,6 +108,11 @@ export class TemplateParser {
     if (text === undefined) this.sequence();
     else this.addText(text.replace(/([$%])\1\{/g, '$1{'));
     return text?.endsWith('\n') ?? false;
+  }
+
+  private isAtStrayReturn(): boolean {
+    const { text, offset } = this.cursor;
+    return text[offset] === '\r' && text[offset + 1] !== '\n';
   }
 
   private addText(text: string): void {
@@ -158,7 +176,9 @@ export class TemplateParser {
       else if (piece.kind === 'for') parts.push(this.loop(piece.loop, piece.at));
       else if ('expr' in piece) parts.push(piece.kind === 'if' ? this.choice(piece.expr, piece.at) : piece.expr);
     }
-    const written = parts.filter((part) => part !== '');
+    const written = parts.filter(
+      (part) => (typeof part === 'string' ? part : part.kind === 'literal' ? part.value : part) !== '',
+    );
     const [first = ''] = written;
     const site = this.cursor.siteAt(start);
     if (written.length > 1)
@@ -166,10 +186,7 @@ export class TemplateParser {
         written.map((part) => (typeof part === 'string' ? build.literal(part) : part)),
         site,
       );
-    // A template node of one part would let a null through.
-    return typeof first === 'string'
-      ? build.literal(first)
-      : build.call('join', [build.literal(''), build.tuple([first])], site);
+    return typeof first === 'string' ? build.literal(first) : build.template([first, EMPTY_PART], site);
   }
 
   private choice(condition: Expr, at: number): Expr {
@@ -201,6 +218,8 @@ export class TemplateParser {
       this.cursor.fail(`This %{ ${opener} } is never closed.`, `End it with %{ end${opener} }.`, at);
   }
 }
+
+const unescapePair = (pair: string): string => (pair.endsWith('{') ? pair.slice(1) : pair);
 
 function unescape(text: string, cursor: Cursor, at: number): string {
   return text.replace(ESCAPE, (escape, offset: number) => {
