@@ -16,7 +16,8 @@ function lift(input: Input): Value {
   return typeof input === 'number' ? numberValue(input) : input;
 }
 
-const call = (name: string, ...args: Input[]) => callFunction(FUNCTIONS.get(name)!, args.map(lift));
+const context = { files: undefined, enclosingTemplate: undefined, render: () => unknown(), markMayFail() {} };
+const call = (name: string, ...args: Input[]) => callFunction(FUNCTIONS.get(name)!, args.map(lift), context);
 const template = (...parts: Input[]) => concatenate(parts.map(lift));
 const late = unknown();
 const without = (...excludes: string[]) => unknown(DYNAMIC, { excludes });
@@ -65,7 +66,7 @@ describe('what is proved', () => {
 
   test('a function left to the engine has its type and no value', () => {
     expect(call('fileexists', 'a')).toEqual({ kind: 'unknown', type: { kind: 'bool' }, notNull: true });
-    expect(call('yamldecode', 'null')).toEqual({ kind: 'unknown', type: DYNAMIC });
+    expect(call('templatefile', 'a', late)).toEqual({ kind: 'unknown', type: DYNAMIC });
   });
 });
 

@@ -12,8 +12,7 @@ import { mustRunEngine, scratchDirectory, type Engine } from './engines';
 export type EngineResult = Value | 'fails' | 'infinite' | 'unknown';
 
 /** The value and type of each piece of HCL, from one plan. The outer `try` catches the engine's panics. */
-export function resultsOn(engine: Engine, texts: string[]): EngineResult[] {
-  const directory = scratchDirectory();
+export function resultsOn(engine: Engine, texts: string[], directory = scratchDirectory()): EngineResult[] {
   const outputs = texts.map((text, at) => {
     const value = `try(try([for v in [${text}] : try([v, jsonencode(v)], "infinite")][0], "fails"), "fails")`;
     return `output "o${at}" {\n  sensitive = true\n  value = ${value}\n}\n`;

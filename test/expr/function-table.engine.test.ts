@@ -1,15 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { NEVER_KNOWN, opaqueFunctions } from '../../lib/expr/functions/opaque';
-import { FUNCTIONS } from '../../lib/expr/functions/table';
+import { FUNCTIONS, OPENTOFU_FUNCTIONS } from '../../lib/expr/functions/table';
 import { engines, mustRunEngine, onEachEngine, runEngine, scratchDirectory } from '../support/engines';
 
-(engines.length === 2 ? test : test.skip)('the table holds exactly the functions that both engines list', () => {
+(engines.length === 2 ? test : test.skip)('the tables hold exactly the functions that the engines list', () => {
   const [first, second] = engines.map((engine) => {
     const listing = JSON.parse(mustRunEngine(engine, scratchDirectory(), ['metadata', 'functions', '-json']));
     return Object.keys(listing.function_signatures).filter((name) => !name.includes('::'));
   });
   expect([...FUNCTIONS.keys()].sort()).toEqual(first!.filter((name) => second!.includes(name)).sort());
+  const ofOneEngine = [...first!, ...second!].filter((name) => !FUNCTIONS.has(name));
+  expect(ofOneEngine.sort()).toEqual([...OPENTOFU_FUNCTIONS.keys(), 'convert'].sort());
 });
 
 test('a function that is never known is never evaluated', () => {

@@ -21,8 +21,12 @@ const cases = RandomExpressions.streams(seed, count).map((stream, at) => {
 });
 const values = cases.flatMap(({ here }) => (here instanceof EvaluationError ? [] : [here]));
 
-test('the random expressions succeed in every evaluated function and every operator', () => {
-  const unused = new Set([...FUNCTIONS].filter(([, spec]) => spec.evaluate).map(([name]) => name));
+/** These need text of a particular form or files, and have tests of their own against the engines. */
+const TESTED_APART = /^(?:file|template|yaml|time|text|formatdate|rsadecrypt|abspath|pathexpand|basename|dirname)/;
+
+test('the random expressions succeed in every other evaluated function and every operator', () => {
+  const evaluated = [...FUNCTIONS].filter(([, spec]) => spec.evaluate).map(([name]) => name);
+  const unused = new Set(evaluated.filter((name) => !TESTED_APART.test(name)));
   for (const name of 'try can + - * / % == != < <= > >= ! negate'.split(' ')) unused.add(name);
   const visit = (expr: Expr) => {
     const { result } = evaluator.attempt(expr);
