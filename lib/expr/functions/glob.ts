@@ -25,6 +25,8 @@ export function glob(files: Files, directory: string, pattern: string): string[]
   if (SPECIAL.test(directory) || relative === '.' || (directory === '' && pattern.startsWith('/')))
     throw new Undecidable();
   const segments = relative.split('/').map(compile);
+  // Terraform wants at least one directory for `**/**`.
+  if (segments.some((segment, at) => segment === ANY_DEPTH && segments[at + 1] === ANY_DEPTH)) throw new Undecidable();
   if (segments.at(-1) === ANY_DEPTH) segments.push(/(?:)/);
 
   const found = new Set<string>();

@@ -224,11 +224,13 @@ export class ExpressionParser implements Expressions {
     const { cursor } = this;
     const keys: (string | Expr)[] = [];
     const values: Expr[] = [];
-    for (cursor.skipLines(); !cursor.sees('}') && !cursor.isAtEnd; cursor.skipLines()) {
+    cursor.skipLines();
+    while (!cursor.sees('}') && !cursor.isAtEnd) {
       keys.push(this.key());
       cursor.expect(EQUALS, 'the "=" after this key', 'Write each entry of an object as key = value.');
       values.push(this.expression());
       if (!cursor.accept(',') && !cursor.acceptLineEnd()) break;
+      cursor.skipLines();
     }
     cursor.close(
       '}',
