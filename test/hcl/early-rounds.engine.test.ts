@@ -336,11 +336,11 @@ onEachEngine('an early round', (engine) => {
   });
 
   test('replaces nothing on a guess, and the way out that it offers works', () => {
-    // The engine takes this marker, and the parser does not.
+    // The engine takes any depth of brackets, and the parser does not.
     const root = deployed(engine, {
       'main.tf': [BYSTANDER, NET].join('\n'),
       'c.tf': 'resource "terraform_data" "c" {\n count = local.n\n}',
-      'n.tf': 'locals {\n text = <<é\né\n n = terraform_data.net.output\n}',
+      'n.tf': `locals { n = ${'('.repeat(300)}terraform_data.net.output${')'.repeat(300)} }`,
     });
     expectRefusal(root, KEEP, /could not be traced.*terraform_data\.bystander, terraform_data\.net[^]*-target=/);
     root.succeed('deploy', '--var', 'v=2', '--', '-target=terraform_data.net');
