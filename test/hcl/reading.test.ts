@@ -209,6 +209,18 @@ ${counted('terraform_data.a != null ? 1 : 0')}`;
 });
 
 describe('a variable', () => {
+  test.each([
+    ['default = null', 'plan 1'],
+    ['default = { on = "false" }', 'plan 0'],
+    ['', 'plan 0-1'],
+  ])('passes a map to an object whose optional attribute has another type: %s', (fallback, size) => {
+    const files = {
+      'main.tf': `variable "m" {\n  type = map(string)\n  ${fallback}\n}\nmodule "c" {\n  source = "./c"\n  o = var.m\n}`,
+      'c/main.tf': `variable "o" {\n  type = object({ on = optional(bool), more = optional(list(string)) })\n}\n${counted('var.o == null ? 1 : 0')}`,
+    };
+    expect(Object.values(sizes(files))).toEqual([size]);
+  });
+
   const main = `variable "n" { default = 1 }\n${counted('var.n')}`;
   const layers: Files[] = [
     { 'terraform.tfvars': 'n = 3' },

@@ -1,5 +1,5 @@
-import { DYNAMIC, innerTypes, isCollectionType, isPrimitiveType, listOf, mapOf, objectOf } from './type';
-import { sameType, summariseType, tupleOf, type Type } from './type';
+import { DYNAMIC, innerTypes, isCollectionType, isPrimitiveType, listOf, mapOf, objectOf, sameType } from './type';
+import { summariseType, tupleOf, type Type } from './type';
 
 type Kind = Type['kind'];
 
@@ -34,8 +34,11 @@ export function mayConvert(from: Type, to: Type): boolean {
   }
   if (to.kind !== 'object' || (from.kind !== 'object' && from.kind !== 'map')) return false;
   return [...to.attributes].every(([name, wanted]) => {
-    const given = from.kind === 'object' ? from.attributes.get(name) : innerTypes(from)[0];
-    return given ? mayConvert(given, wanted) : (to.optional?.has(name) ?? false);
+    const isOptional = to.optional?.has(name) ?? false;
+    // A map may lack the key, and then the type of its items does not matter.
+    if (from.kind !== 'object') return isOptional || mayConvert(from.element, wanted);
+    const given = from.attributes.get(name);
+    return given ? mayConvert(given, wanted) : isOptional;
   });
 }
 
