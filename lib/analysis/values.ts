@@ -1,6 +1,6 @@
 import { Evaluator, type Scope, type World } from '../expr/eval/evaluate';
 import type { Files } from '../expr/eval/files';
-import { childrenOf, type Expr, type Reference } from '../expr/syntax/node';
+import { childrenOf, type Call, type Expr, type Reference } from '../expr/syntax/node';
 import { postOrder } from '../expr/syntax/walk';
 import { join, mayBeNull, objectValue, stringValue, unknown } from '../expr/values';
 import { convert } from '../expr/values/convert';
@@ -13,6 +13,8 @@ import type { LinkedProgram } from './link';
 
 /** What an analysis may take as given. With nothing, its results hold in every run. */
 export interface Circumstances {
+  /** The calls that a simulation replaces. They count as unknown. */
+  readonly hasStandIn?: World['hasStandIn'] | undefined;
   readonly files?: Files | undefined;
   /** The values of the roots' variables in one run, by name. One that is absent has its default. */
   readonly variables?: ReadonlyMap<string, Value> | undefined;
@@ -26,7 +28,8 @@ const DEEP = 40;
 const DEEPEST = 120;
 
 /** Sees no further than the constructs: every variable, attribute and module output is unknown. */
-export const sealedEvaluator = (): Evaluator => new Evaluator({ reference: (node) => unknown(node.type) });
+export const sealedEvaluator = ({ hasStandIn = () => false }: Circumstances = {}): Evaluator =>
+  new Evaluator({ reference: (node) => unknown(node.type), hasStandIn });
 
 /** Gives the evaluator what a program's names stand for: locals, and the inputs and outputs of modules. */
 export class ProgramValues implements World {
@@ -41,6 +44,10 @@ export class ProgramValues implements World {
   ) {
     this.files = circumstances.files;
     this.cyclic = new Set(stacks.flatMap(({ cyclic }) => [...cyclic.keys()]));
+  }
+
+  hasStandIn(call: Call): boolean {
+    return this.circumstances.hasStandIn?.(call) ?? false;
   }
 
   reference(node: Reference, scope: Scope): Value {

@@ -31,7 +31,7 @@ export interface SimulateOptions<Values extends readonly unknown[] = readonly un
   readonly given?: { readonly [At in keyof Values]: Given<Values[At]> };
   /** By name, for every stack that declares one. A variable that is not given has its default. */
   readonly variables?: Readonly<Record<string, unknown>>;
-  /** Stand-ins for the functions that only the engine can run, such as `file` or `yamldecode`. */
+  /** Stand-ins for the functions that only the engine can run, such as `file` or `timestamp`. */
   readonly functions?: Readonly<Record<string, (...args: never[]) => unknown>>;
   /** Makes the `output` of each `TerraformData` its `input`, as a real apply does. */
   readonly echo?: boolean;

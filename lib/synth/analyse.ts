@@ -4,25 +4,26 @@ import { analyseProgram } from '../analysis/analyse';
 import type { StagedProgram } from '../analysis/stage';
 import { formatDiagnostic, StagecraftError, type Diagnostic } from '../diagnostics/diagnostic';
 import type { Files } from '../expr/eval/files';
+import type { Call } from '../expr/syntax/node';
 import { Undecidable } from '../expr/values/evaluation-error';
 import type { Value } from '../expr/values/value';
 import { lowerConstructs } from '../frontend/constructs/lower/lower';
 import { stackDirectory } from '../manifest/manifest';
 import type { Program } from '../program/program';
 
-/**
- * Every pass but `emit`. Throws all the errors of the program together; what it returns has only warnings. With
- * `variablesOf`, the result holds only for those values, and must not be emitted.
- */
-export function analyse(
-  root: IConstruct,
-  variablesOf?: (program: Program) => ReadonlyMap<string, Value>,
-): StagedProgram {
+/** With either, the result holds only for one run, and must not be emitted. */
+export interface Assumptions {
+  readonly variablesOf?: (program: Program) => ReadonlyMap<string, Value>;
+  readonly hasStandIn?: (call: Call) => boolean;
+}
+
+/** Every pass but `emit`. Throws all the errors of the program together; what it returns has only warnings. */
+export function analyse(root: IConstruct, { variablesOf, hasStandIn }: Assumptions = {}): StagedProgram {
   const { outdir } = root as { outdir?: string };
   const program = lowerConstructs(root, outdir);
   const callsModules = program.stacks.some(({ blocks }) => blocks.some(({ call }) => call?.module));
   const files = callsModules && outdir !== undefined ? filesAround(outdir) : undefined;
-  const staged = analyseProgram(program, { files, variables: variablesOf?.(program) });
+  const staged = analyseProgram(program, { files, variables: variablesOf?.(program), hasStandIn });
   const diagnostics = [...new Map(staged.diagnostics.map((one) => [formatDiagnostic(one), one])).values()].sort(
     bySource,
   );

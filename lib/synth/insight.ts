@@ -15,7 +15,7 @@ import { GIVEN_VARIABLE } from './handover';
 export function insightOf(app: IConstruct, emitted: StagedProgram): Insight {
   const file = process.env[GIVEN_VARIABLE];
   const given = file ? (JSON.parse(fs.readFileSync(file, 'utf8')) as GivenVariables) : undefined;
-  const program = given ? analyse(app, (lowered) => valuesFor(lowered, given)) : emitted;
+  const program = given ? analyse(app, { variablesOf: (lowered) => valuesFor(lowered, given) }) : emitted;
   return { explanations: explainProgram(program), blocks: graphOf(program) };
 }
 

@@ -2,11 +2,12 @@ import { Construct, Dependable, type IConstruct } from 'constructs';
 import type { StagedProgram, StagedStack } from '../analysis/stage';
 import { CallSite } from '../diagnostics/call-site';
 import { error, refuse, StagecraftError } from '../diagnostics/diagnostic';
-import { has, Trait } from '../expr/syntax/node';
+import { has, Trait, type Call } from '../expr/syntax/node';
 import { EvaluationError } from '../expr/values/evaluation-error';
 import { blockRecordOf } from '../frontend/constructs/block';
 import { placementBelow } from '../frontend/constructs/placement';
 import { toExpr } from '../frontend/constructs/tokens/input';
+import { exprOf, isToken } from '../frontend/constructs/tokens/token';
 import type { Resolved } from '../frontend/constructs/tokens/types';
 import type { BlockRecord } from '../program/program';
 import { GivenValues } from '../simulate/given';
@@ -33,11 +34,20 @@ export function prepare(
   if (!Construct.isConstruct(scope)) refuse('There is nothing to simulate here.', 'Pass a Stack or an App.');
   const stray = Object.keys(options).find((name) => !OPTIONS.includes(name));
   if (stray !== undefined) refuse(`"${stray}" is not an option of a simulation.`, `Use one of: ${OPTIONS.join(', ')}.`);
-  const program = analyse(scope.node.root);
+  const program = analyse(scope.node.root, { hasStandIn: standInsOf(options) });
   const stacks = stacksIn(scope, program);
   if (stacks.length === 0)
     refuse(`"${scope.node.path}" is not a stack, and holds none.`, 'Pass Stack.of(construct), or the App.');
   return { program, stacks, given: new GivenValues(program.stacks, options) };
+}
+
+/** The analysis must not run a call that the test replaces: with the test's arguments the real one may fail. */
+function standInsOf({ functions = {}, given }: SimulateOptions): (call: Call) => boolean {
+  const subjects = Array.isArray(given)
+    ? given.map((entry: unknown) => (Array.isArray(entry) ? (entry[0] as unknown) : undefined))
+    : [];
+  const replaced = new Set(subjects.filter(isToken).map(exprOf));
+  return (call) => replaced.has(call) || Object.hasOwn(functions, call.name);
 }
 
 /** The stack itself, or those below it. */

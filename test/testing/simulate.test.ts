@@ -147,6 +147,15 @@ describe('simulate', () => {
     expect(() => simulate(stack, { variables: { m: 1 } })).toThrow(/var\.m, but there is none.*\n.*var\.n/);
   });
 
+  test('does not run a call that is replaced, though the real one would fail', () => {
+    const stack = new Stack(new App(), 'main');
+    const decoded = Fn.yamldecode('a: !Ref b');
+    count(stack, 'n', Fn.length(decoded), (scope) => new TerraformData(scope, 'x', {}));
+    expect(simulate(stack, { functions: { yamldecode: () => [1, 2] } }).instances()).toHaveLength(2);
+    expect(simulate(stack, { given: [[decoded, [1]]] }).instances()).toHaveLength(1);
+    expect(() => simulate(stack)).toThrow(/yamldecode/);
+  });
+
   test('evaluates across stacks', () => {
     const { stack, zone, ids } = dns();
     const app = stack.node.root as App;

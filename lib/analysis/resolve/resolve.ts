@@ -90,9 +90,9 @@ export function resolve(program: LinkedProgram, options: ResolveOptions = {}): R
 
 function proversFor(program: LinkedProgram, circumstances: Circumstances): Provers {
   const proofsIn = (given: Circumstances): Proofs => new Proofs(new ProgramValues(program, given).evaluator);
-  const sealed = new Proofs(sealedEvaluator());
+  const sealed = new Proofs(sealedEvaluator(circumstances));
   const hasHcl = program.stacks.some(({ modules }) => modules.some(({ language }) => language === 'hcl'));
-  const general = hasHcl ? proofsIn({ files: circumstances.files }) : sealed;
+  const general = hasHcl ? proofsIn({ files: circumstances.files, hasStandIn: circumstances.hasStandIn }) : sealed;
   return { sealed, general, valued: circumstances.variables ? proofsIn(circumstances) : general };
 }
 
