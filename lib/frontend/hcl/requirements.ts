@@ -1,0 +1,49 @@
+import type { Expr } from '../../expr/syntax/node';
+import type { ProviderRequirement } from '../../program/program';
+import { stepsOf } from './lower/settings';
+import type { Declarations } from './read/declarations';
+import { nested, type SyntaxBlock } from './read/syntax';
+
+/** The `required_providers` of a module, by local name. An override file comes last, and so wins. */
+export function readRequirements({ blocks }: Declarations): Map<string, ProviderRequirement> {
+  const entries = blocks
+    .filter(({ type }) => type === 'terraform')
+    .flatMap((block) => [
+      ...nested(block, 'required_providers').flatMap(({ attributes }) =>
+        [...attributes].map(([name, { expr }]) => [name, expr] as const),
+      ),
+      // JSON does not tell this block from an argument.
+      ...entriesOf(block.attributes.get('required_providers')?.expr),
+    ]);
+  return new Map(
+    entries.map(([name, expr]) => {
+      const settings = new Map(entriesOf(expr));
+      // A string alone is a version, as Terraform 0.12 had it.
+      const version = textIn(settings.get('version') ?? expr);
+      return [name, { name, source: textIn(settings.get('source')) ?? impliedSource(name), version }];
+    }),
+  );
+}
+
+/** The provider of a resource or a data source: the one that it names, or else the first word of its type. */
+export function providerSourceOf(block: SyntaxBlock, requirements: ReadonlyMap<string, ProviderRequirement>): string {
+  const [named] = stepsOf(block.attributes.get('provider')?.expr);
+  const name = typeof named === 'string' ? named : (block.labels[0] ?? '').replace(/_.*/, '');
+  return requirements.get(name)?.source ?? impliedSource(name);
+}
+
+const impliedSource = (name: string): string =>
+  name === 'terraform' ? 'terraform.io/builtin/terraform' : `hashicorp/${name}`;
+
+const textIn = (expr: Expr | undefined): string | undefined =>
+  expr?.kind === 'literal' && typeof expr.value === 'string' ? expr.value : undefined;
+
+/** Nothing is evaluated, since `configuration_aliases` holds bare references. */
+function entriesOf(expr: Expr | undefined): (readonly [string, Expr])[] {
+  if (expr?.kind === 'tuple') return expr.items.flatMap(entriesOf);
+  if (expr?.kind !== 'object') return [];
+  return expr.values.flatMap((value, at) => {
+    const key = expr.keys[at];
+    return typeof key === 'string' ? [[key, value] as const] : [];
+  });
+}
