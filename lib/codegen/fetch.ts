@@ -5,17 +5,36 @@ import type { Engine } from '../engine/engine';
 import { runToEnd } from '../engine/process';
 import { EngineFailure, EngineRoot } from '../engine/root';
 import { holdsModule } from '../frontend/hcl/read/folder';
-import { installedByEngine } from '../frontend/hcl/read/installed';
 import type { ProviderJson } from './schema';
 import type { ModuleSetting, ProviderSetting } from './settings';
 
-const DOWNLOADED = /^- wanted in (.+?)\r?$/m;
+const DATA_FOLDER = '.terraform';
+const INSTALLED = /^- (\S+) in (.+?)\r?$/gm;
 const UNREACHABLE =
   /(could ?n.t|could not|failed to|unable to) (connect|resolve host)|dial tcp|no such host|timed out|[ .]timeout|could not query|request failed|giving up after|discovery document/i;
 const NO_VERSION = /no available releases|no available version|Unresolvable module version/i;
 
+export interface ProviderRelease {
+  readonly schema: ProviderJson;
+  /** Undefined for a provider that is built in or overridden. */
+  readonly version: string | undefined;
+}
+
+/** A module as the engine has downloaded it. */
+export interface Download {
+  /** The repository or the archive, within which `../` may lead anywhere. */
+  readonly packageFolder: string;
+  readonly folder: string;
+  /** A module that came with this one, by the names of the calls that lead to it. */
+  called(keys: readonly string[]): Download | undefined;
+}
+
+type Wanted = Omit<ModuleSetting, 'name'>;
+
+export class NoSuchRelease extends StagecraftError {}
+
 /** Has the engine install a provider in an empty folder, and gives its schema. */
-export async function fetchSchema(engine: Engine, scratch: string, setting: ProviderSetting): Promise<ProviderJson> {
+export async function fetchSchema(engine: Engine, scratch: string, setting: ProviderSetting): Promise<ProviderRelease> {
   const { name, source, version } = setting;
   const root = rootWith(engine, scratch, {
     terraform: { required_providers: { [name]: { source, version } } },
@@ -30,21 +49,33 @@ export async function fetchSchema(engine: Engine, scratch: string, setting: Prov
   const { provider_schemas: schemas = {} } = JSON.parse(text.slice(text.indexOf('{"'))) as {
     provider_schemas?: Record<string, ProviderJson>;
   };
-  return Object.values(schemas)[0] ?? {};
+  const lockFile = path.join(root.setup.directory, '.terraform.lock.hcl');
+  const lock = fs.existsSync(lockFile) ? fs.readFileSync(lockFile, 'utf8') : '';
+  return { schema: Object.values(schemas)[0] ?? {}, version: /^\s*version\s*= "(.+)"/m.exec(lock)?.[1] };
 }
 
-/** Has the engine download a module, and gives its folder. */
-export async function fetchModule(engine: Engine, scratch: string, setting: ModuleSetting): Promise<string> {
-  const root = rootWith(engine, scratch, { module: { wanted: { source: setting.source, version: setting.version } } });
+/** Has the engine download a module, with as many of those that it calls as the engine can get. */
+export async function fetchModule(engine: Engine, scratch: string, wanted: Wanted): Promise<Download> {
+  const root = rootWith(engine, scratch, { module: { wanted: { source: wanted.source, version: wanted.version } } });
   const { directory } = root.setup;
-  const { stdout, stderr } = await runToEnd({ program: engine.path, args: ['get', '-no-color'], directory });
-  // After the download, Terraform objects that this call gives no inputs or providers, and then records nothing.
-  const named =
-    installedByEngine(directory).folderOf({ key: 'wanted', source: setting.source, version: setting.version }) ??
-    DOWNLOADED.exec(stdout)?.[1];
-  const folder = named && path.resolve(directory, named);
-  if (folder && holdsModule(folder)) return folder;
-  throw explain(setting, 'module', stderr);
+  const env = { TF_DATA_DIR: DATA_FOLDER };
+  const { stdout, stderr } = await runToEnd({ program: engine.path, args: ['get', '-no-color'], directory, env });
+  // After the download, Terraform objects that this call gives no inputs or providers, and then writes no modules.json.
+  const folders = new Map([...stdout.matchAll(INSTALLED)].map(([, key, folder]) => [key, folder]));
+
+  function downloadAt(key: string): Download | undefined {
+    const named = folders.get(key);
+    if (named === undefined || !holdsModule(path.resolve(directory, named))) return undefined;
+    return {
+      packageFolder: fs.realpathSync(path.join(directory, DATA_FOLDER, 'modules', key)),
+      folder: fs.realpathSync(path.resolve(directory, named)),
+      called: (keys) => downloadAt([key, ...keys].join('.')),
+    };
+  }
+
+  const download = downloadAt('wanted');
+  if (download) return download;
+  throw explain(wanted, 'module', stderr);
 }
 
 function rootWith(engine: Engine, scratch: string, configuration: object): EngineRoot {
@@ -53,7 +84,8 @@ function rootWith(engine: Engine, scratch: string, configuration: object): Engin
   return new EngineRoot({ engine, directory, scratch });
 }
 
-function explain({ source, version, place }: ModuleSetting, kind: string, output: string): StagecraftError {
+function explain({ source: written, version, place }: Wanted, kind: string, printed: string): StagecraftError {
+  const [source, output] = [withoutCredentials(written), withoutCredentials(printed)];
   // A source may itself hold one of the words that are looked for.
   const said = output.replaceAll(source, '').replace(/\s+/g, ' ');
   const [cause, fix] = NO_VERSION.test(said)
@@ -67,5 +99,10 @@ function explain({ source, version, place }: ModuleSetting, kind: string, output
           `The ${kind} ${source} was not found, or cannot be installed.`,
           `Check its source${kind === 'provider' ? ', namespace included' : ''}.`,
         ];
-  return new StagecraftError([error(place, cause, fix, output.split('\n').filter(Boolean))]);
+  const Failure = NO_VERSION.test(said) ? NoSuchRelease : StagecraftError;
+  return new Failure([error(place, cause, fix, output.split('\n').filter(Boolean))]);
 }
+
+/** For messages, which end up in logs. */
+export const withoutCredentials = (text: string): string =>
+  text.replace(/\/\/(?!git@)[^/\s]*@/g, '//***@').replace(/([?&](?!(?:ref|depth)=)[\w-]+=)[^&\s"']+/g, '$1***');

@@ -1,21 +1,24 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import { error, StagecraftError } from '../diagnostics/diagnostic';
+import { error, StagecraftError, type Diagnostic } from '../diagnostics/diagnostic';
 import { projectDirectory } from '../diagnostics/project';
 import type { Engine } from '../engine/engine';
-import { configurationFiles, holdsModule } from '../frontend/hcl/read/folder';
-import { lowerRoot } from '../frontend/hcl/root';
+import { COPIES_FOLDER } from '../frontend/hcl/read/installed';
 import { removeIfEmpty, replaceFiles } from '../manifest/replace-files';
 import { fetchModule, fetchSchema } from './fetch';
-import type { GeneratedFile } from './providers';
+import { digestOf } from './modules/configuration';
+import { Copies } from './modules/copies';
+import { openModule } from './modules/open';
+import { OutputTypes, type Untyped } from './modules/output-types';
 import type { ProviderJson } from './schema';
-import { isLocalSource, patternOf, type ModuleSetting, type ProviderSetting } from './settings';
+import { Schemas } from './schemas';
+import { patternOf, type ModuleSetting, type ProviderSetting } from './settings';
 
 export const GENERATED_FOLDER = '.gen';
 const RECORD_FILE = 'generated.json';
+const COPIES = path.posix.relative(GENERATED_FOLDER, COPIES_FOLDER);
 
 export interface GetRequest {
   readonly providers: readonly ProviderSetting[];
@@ -26,6 +29,7 @@ export interface GetRequest {
   /** Called only if something must be fetched. */
   readonly engine: () => Promise<Engine>;
   readonly onProgress: (name: string, step: string, done?: number, total?: number) => void;
+  readonly onWarning: (warning: Diagnostic) => void;
 }
 
 export interface Generated {
@@ -34,10 +38,16 @@ export interface Generated {
   readonly changed: boolean;
 }
 
-/** What the last run wrote, and from what, by provider or module. */
-type Records = Record<string, { readonly from: string; readonly files: readonly string[] } | undefined>;
+/** What the last run wrote for one provider or module, and from what. */
+interface Written {
+  readonly from: string;
+  readonly files: readonly string[];
+  readonly untyped?: Untyped;
+}
 
-/** Writes the classes of what has changed. Nothing is replaced until all is ready, and only its own files are removed. */
+type Records = Record<string, Written | undefined>;
+
+/** Writes the classes and the copies of what has changed. Nothing is replaced until all is ready, and only its own files are removed. */
 export async function get(request: GetRequest): Promise<Generated[]> {
   const folder = path.join(projectDirectory(), GENERATED_FOLDER);
   const recordFile = path.join(folder, RECORD_FILE);
@@ -47,52 +57,77 @@ export async function get(request: GetRequest): Promise<Generated[]> {
   const results: Generated[] = [];
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'stagecraft-get-'));
 
-  async function update(name: string, inputs: unknown, make: () => Promise<GeneratedFile[]>): Promise<void> {
-    const from = createHash('sha256')
-      .update(JSON.stringify([request.version, inputs]))
-      .digest('hex');
-    const known = before[name];
-    const changed =
-      request.force || known?.from !== from || !known.files.every((file) => fs.existsSync(path.join(folder, file)));
-    const files = changed ? await make() : [];
-    for (const [done, file] of files.entries()) {
-      texts.set(path.join(folder, file.path), file.print());
-      request.onProgress(name, 'writing', done + 1, files.length);
-      await yieldToEvents();
-    }
-    const record = changed ? { from, files: files.map((file) => file.path) } : known;
+  const schemas = new Schemas(request.providers, async (setting) => {
+    request.onProgress(setting.name, 'installing, and reading the schema');
+    return fetchSchema(await request.engine(), scratch, setting);
+  });
+  const copies = new Copies(path.join(scratch, 'copies'), request.force, async (wanted) =>
+    fetchModule(await request.engine(), scratch, wanted),
+  );
+
+  const fingerprint = (inputs: unknown): string => digestOf([request.version, inputs]);
+
+  /** The last run's record, if that still holds. */
+  function current(name: string, from: string): Written | undefined {
+    const known = request.force ? undefined : before[name];
+    return known?.from === from && known.files.every((file) => fs.existsSync(path.join(folder, file)))
+      ? known
+      : undefined;
+  }
+
+  function report(name: string, record: Written, changed: boolean): void {
     after[name] = record;
     results.push({ name, files: record.files.length, changed });
   }
 
+  async function updateProvider(setting: ProviderSetting): Promise<void> {
+    const from = fingerprint({ ...setting, place: '' });
+    const known = current(setting.name, from);
+    if (known) {
+      report(setting.name, known, false);
+      return;
+    }
+    const schema = await schemas.ofListed(setting);
+    const { providerFiles } = require('./providers') as typeof import('./providers');
+    const files = providerFiles(setting, schema, filterOf(setting, schema));
+    for (const [done, file] of files.entries()) {
+      texts.set(path.join(folder, file.path), file.print());
+      request.onProgress(setting.name, 'writing', done + 1, files.length);
+      await yieldToEvents();
+    }
+    report(setting.name, { from, files: files.map((file) => file.path) }, true);
+  }
+
+  async function updateModule(setting: ModuleSetting): Promise<void> {
+    const name = `modules/${setting.name}`;
+    const { module, digests, warnings } = await openModule(setting, copies, () =>
+      request.onProgress(name, 'installing'),
+    );
+    const outputTypes = new OutputTypes(setting, module, schemas);
+    const from = fingerprint([{ ...setting, place: '' }, digests, outputTypes.listedVersions()]);
+    const known = current(name, from);
+    if (known && !(await outputTypes.fetchAny(known.untyped ?? {}))) report(name, known, false);
+    else {
+      const { types, untyped } = await outputTypes.infer();
+      const { moduleFile } = require('./modules/class') as typeof import('./modules/class');
+      texts.set(path.join(folder, `${name}.ts`), moduleFile(setting, module, types));
+      report(name, { from, files: [`${name}.ts`], untyped }, true);
+    }
+    [...warnings, ...outputTypes.warningsAbout(after[name]?.untyped ?? {})].forEach(request.onWarning);
+  }
+
+  function updateCopies(): void {
+    const files = [...copies.files()].map(([file, text]) => [`${COPIES}/${file}`, text] as const);
+    if (files.length === 0) return;
+    const changed = request.force || files.some(([file, text]) => !holds(path.join(folder, file), text));
+    if (changed) for (const [file, text] of files) texts.set(path.join(folder, file), text);
+    report(COPIES, { from: '', files: files.map(([file]) => file) }, changed);
+  }
+
   try {
-    for (const setting of request.providers) {
-      await update(setting.name, { ...setting, place: '' }, async () => {
-        request.onProgress(setting.name, 'installing, and reading the schema');
-        const schema = await fetchSchema(await request.engine(), scratch, setting);
-        return (require('./providers') as typeof import('./providers')).providerFiles(
-          setting,
-          schema,
-          filterOf(setting, schema),
-        );
-      });
-    }
-    for (const setting of request.modules) {
-      const local = isLocalSource(setting.source) ? localModule(setting) : undefined;
-      const contents = local && configurationFiles(local, true).map((file) => fs.readFileSync(file, 'utf8'));
-      await update(`modules/${setting.name}`, [{ ...setting, place: '' }, contents], async () => {
-        request.onProgress(`modules/${setting.name}`, 'reading');
-        const found = local ?? (await fetchModule(await request.engine(), scratch, setting));
-        const [module] = lowerRoot(found, { readsTofu: true }).stacks;
-        if (!module) return [];
-        return [
-          {
-            path: `modules/${setting.name}.ts`,
-            print: () => (require('./modules') as typeof import('./modules')).moduleFile(setting, module),
-          },
-        ];
-      });
-    }
+    for (const setting of request.providers) await updateProvider(setting);
+    for (const setting of request.modules) await updateModule(setting);
+    updateCopies();
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });
   }
@@ -103,6 +138,8 @@ export async function get(request: GetRequest): Promise<Generated[]> {
   }
   return results;
 }
+
+const holds = (file: string, text: string): boolean => fs.existsSync(file) && fs.readFileSync(file, 'utf8') === text;
 
 /** A record that cannot be read only means that all is generated again. */
 function readRecords(file: string): Records {
@@ -124,15 +161,9 @@ function removeStale(folder: string, before: Records, after: Records): void {
     (file) => !kept.has(file) && file.startsWith(folder + path.sep) && fs.existsSync(file),
   );
   for (const file of stale) fs.unlinkSync(file);
-  [...new Set(stale.map((file) => path.dirname(file)))].sort().reverse().forEach(removeIfEmpty);
-}
-
-function localModule({ source, place }: ModuleSetting): string {
-  const folder = path.resolve(projectDirectory(), source);
-  if (holdsModule(folder)) return folder;
-  throw new StagecraftError([
-    error(place, `There is no module in ${source}.`, 'Give the folder of its .tf files, from that of cdk.json.'),
-  ]);
+  const parents = new Set(stale.map((file) => path.dirname(file)));
+  for (const parent of parents) if (parent !== folder) parents.add(path.dirname(parent));
+  [...parents].sort().reverse().forEach(removeIfEmpty);
 }
 
 function filterOf({ types, source, place }: ProviderSetting, schema: ProviderJson): (type: string) => boolean {

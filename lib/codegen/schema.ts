@@ -1,5 +1,4 @@
 import { toProviderName } from '../address/names';
-import type { Type } from '../expr/values/type';
 
 /** A type as `providers schema -json` writes it. */
 export type TypeJson = string | readonly [kind: string, inner: unknown, optional?: readonly string[]];
@@ -42,6 +41,7 @@ export interface ProviderJson {
   readonly provider?: { readonly block: BlockJson };
   readonly resource_schemas?: Schemas;
   readonly data_source_schemas?: Schemas;
+  readonly ephemeral_resource_schemas?: Schemas;
 }
 
 /** An argument, an attribute or both, whichever of the schema's three ways describes it. */
@@ -126,15 +126,4 @@ function objectsIn(type: TypeJson, isSettable: boolean): Nesting | undefined {
 
 function collectionOf(mode: string): Nesting['collection'] {
   return mode === 'list' || mode === 'set' || mode === 'map' ? mode : 'single';
-}
-
-export function toTypeJson(type: Type): TypeJson {
-  if ('element' in type) return [type.kind, toTypeJson(type.element)];
-  if (type.kind === 'tuple') return ['tuple', type.elements.map(toTypeJson)];
-  if (type.kind !== 'object') return type.kind;
-  return [
-    'object',
-    Object.fromEntries([...type.attributes].map(([name, inner]) => [name, toTypeJson(inner)])),
-    [...(type.optional?.keys() ?? [])],
-  ];
 }

@@ -1,4 +1,6 @@
 import { error, type Diagnostic } from '../diagnostics/diagnostic';
+import { isLocalSource } from '../frontend/hcl/read/folder';
+import { isConstraint } from './constraints';
 
 export interface ProviderSetting {
   readonly name: string;
@@ -18,7 +20,6 @@ export interface Entry {
   readonly place: string;
 }
 
-const CONSTRAINT = /^\s*(?:[<>]=?|!?=|~>)?\s*v?\d+(?:\.\d+){0,2}(?:[-+][\w.+-]+)?\s*$/;
 const PROVIDER_SOURCE = /^(?:[\w.:-]+\/)?(?:[\w-]+\/)?[A-Za-z0-9-]+$/;
 /** A provider's name is also its local name in the configuration, for which the engine has narrower rules. */
 const NAMES = { provider: /^(?!modules$)[a-z][a-z0-9]*(-[a-z0-9]+)*$/, module: /^[A-Za-z][\w-]*$/ };
@@ -27,8 +28,6 @@ const EXAMPLES = {
     '"hashicorp/random@~> 3.9", or { "source": "hashicorp/aws", "version": "~> 6.0", "types": ["aws_vpc", "data.aws_ami"] }',
   module: '"./modules/network", or { "name": "vpc", "source": "terraform-aws-modules/vpc/aws", "version": "~> 6.0" }',
 };
-
-export const isLocalSource = (source: string): boolean => /^\.\.?[/\\]/.test(source);
 
 export function readSettings(
   kind: keyof typeof EXAMPLES,
@@ -54,10 +53,7 @@ export function readSettings(
     else if (stray !== undefined) reject(`"${stray}" is not a setting of a ${kind}.`);
     else if (kind === 'provider' && !PROVIDER_SOURCE.test(source))
       reject(`"${source}" is not the source of a provider.`);
-    else if (
-      version !== undefined &&
-      (typeof version !== 'string' || !version.split(',').every((part) => CONSTRAINT.test(part)))
-    ) {
+    else if (version !== undefined && (typeof version !== 'string' || !isConstraint(version))) {
       reject(
         `${JSON.stringify(version)} is not a version constraint.`,
         'Write it as "~> 3.9", "3.9.0" or ">= 3.0, < 4.0".',

@@ -1,12 +1,11 @@
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { readSettings } from '../../lib/codegen/settings';
 import { observe } from '../support/apps';
-import { onEachEngineWithProviders, scratchDirectory } from '../support/engines';
-import { project, readFiles, run, synth, writeFiles } from '../support/project';
-import { NO_TYPE_ERRORS, TSCONFIG, typeCheck } from './support';
+import { onEachEngineWithProviders } from '../support/engines';
+import { project, readFiles, synth, writeFiles } from '../support/project';
+import { NO_TYPE_ERRORS, repositoryWith, TSCONFIG, typeCheck } from './support';
 
 const settings = (rest: object) => ({ 'cdk.json': JSON.stringify({ app: 'main.ts', ...rest }) });
 const random = (...types: string[]) => ({ source: 'hashicorp/random', types });
@@ -113,11 +112,7 @@ onEachEngineWithProviders('synth get', (engine) => {
   });
 
   test('types a local module and one from git', () => {
-    const repository = writeFiles(scratchDirectory(), { 'inner/main.tf': MODULE });
-    const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.test', '-c', 'commit.gpgsign=false'];
-    for (const args of [['init'], ['add', '.'], ['commit', '-m', 'First'], ['tag', 'v1']])
-      expect(run(repository, 'git', [...identity, ...args]).status).toBe(0);
-    const remote = { name: 'remote', source: `git::${pathToFileURL(repository).href}//inner?ref=v1` };
+    const remote = { name: 'remote', source: `${repositoryWith({ 'inner/main.tf': MODULE })}//inner?ref=v1` };
     const directory = project({
       ...settings({ modules: ['./modules/server', remote] }),
       'tsconfig.json': TSCONFIG,

@@ -1,8 +1,10 @@
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { buildSync } from 'esbuild';
 import * as stagecraft from 'stagecraft';
 import { providerFiles } from '../../lib/codegen/providers';
-import { REPOSITORY, run } from '../support/project';
+import { scratchDirectory } from '../support/engines';
+import { REPOSITORY, run, writeFiles, type Files } from '../support/project';
 
 /** What `synth get` writes for a schema, by path from the project's folder. */
 export function generate(name: string, schema: any, source = `hashicorp/${name}`) {
@@ -23,6 +25,27 @@ export function load(directory: string, files: string[]): any[] {
   const module = { exports: [] };
   new Function('require', 'module', outputFiles[0]!.text)(() => stagecraft, module);
   return module.exports;
+}
+
+/** The source of a new git repository with these files, tagged `v1`. */
+export function repositoryWith(files: Files) {
+  const repository = writeFiles(scratchDirectory(), files);
+  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.test', '-c', 'commit.gpgsign=false'];
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'First'], ['tag', 'v1']])
+    expect(run(repository, 'git', [...identity, ...args]).status).toBe(0);
+  return `git::${pathToFileURL(repository).href}`;
+}
+
+/** A value of `output -json` as TypeScript. A null fits any type, as it does in the generated classes. */
+export function literalOf(value: any, type: any): string {
+  if (value === null) return 'null as never';
+  if (typeof value !== 'object') return JSON.stringify(value);
+  const [kind, inner] = type;
+  const member = (key: string | number) =>
+    literalOf(value[key], ['tuple', 'object'].includes(kind) ? inner[key] : inner);
+  if (!Array.isArray(value)) return `{ ${Object.keys(value).map((key) => `${JSON.stringify(key)}: ${member(key)}`)} }`;
+  if (kind === 'tuple' && value.length === 0) return '[] as never[] & Set<never>';
+  return kind === 'set' ? `new Set([${value.map((_, at) => member(at))}])` : `[${value.map((_, at) => member(at))}]`;
 }
 
 export const TSCONFIG = JSON.stringify({

@@ -40,6 +40,10 @@ export async function get(options: GetOptions): Promise<void> {
     version: (require('../../../package.json') as { version: string }).version,
     force: options.force ?? false,
     engine: () => (engine ??= findEngine(options.engine, projectDirectory())),
+    onWarning(warning) {
+      live?.clear();
+      printDiagnostics([warning]);
+    },
     onProgress(name, step, done, total) {
       const line = `${name}: ${step}${done === undefined ? '' : ` ${done} of ${total ?? done}`}`;
       if (live) live(line);

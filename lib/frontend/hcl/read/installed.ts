@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { error, StagecraftError } from '../../../diagnostics/diagnostic';
@@ -9,11 +10,20 @@ export const COPIES_INDEX = `${COPIES_FOLDER}/index.json`;
 
 /** One entry of the index: a module that is not local, as some call names it. */
 export interface ModuleCopy {
+  /** As `indexedSource` gives it. */
   readonly source: string;
   readonly version?: string | undefined;
   /** Relative to `COPIES_FOLDER`. */
   readonly folder: string;
 }
+
+export const HASHED_SOURCE = 'sha256:';
+/** A user other than `git`, who may be a token, or a parameter that may be a key or a signature. */
+const CREDENTIAL = /\/\/(?!git@)[^/]*@|[?&](?!(?:ref|depth)=)/;
+
+/** The source as `synth get` writes it down: a hash, if it may hold a credential. */
+export const indexedSource = (source: string): string =>
+  CREDENTIAL.test(source) ? HASHED_SOURCE + createHash('sha256').update(source).digest('hex') : source;
 
 /** Finds a module that is not local. `key` is the names of the calls that lead to it, as in `storage.mounts`. */
 export interface Installed {
@@ -39,7 +49,8 @@ export function installedByGet(): Installed {
   const copies = readIndex(path.join(project, COPIES_INDEX), 'Run `npx synth get`.', (json) => json as ModuleCopy[]);
   return {
     folderOf({ source, version }) {
-      const copy = copies.find((one) => one.source === source && one.version === version);
+      const indexed = indexedSource(source);
+      const copy = copies.find((one) => one.source === indexed && one.version === version);
       return copy && path.join(project, COPIES_FOLDER, copy.folder);
     },
     isEnginesOwn: false,

@@ -1,0 +1,83 @@
+import { StructureKind } from 'ts-morph';
+import type { Module, OutputRecord, VariableRecord } from '../../program/program';
+import { ANY, fromEngineType, type StaticType } from '../infer/types';
+import { printFile } from '../printer';
+import type { ModuleSetting } from '../settings';
+import { className, Namer, pascalCase, property } from '../spelling';
+import { TypeNames, wrappedDocumentation } from './type-names';
+
+/** Every object has these, so an argument that was left out would seem to be given. */
+const INHERITED = Object.getOwnPropertyNames(Object.prototype);
+const MEMBERS = [...INHERITED, 'node', 'with', 'attr', 'output'];
+
+/**
+ * A class whose arguments are the module's variables, and whose getters are its outputs.
+ * The getters tell synthesis no type, since the engine may install another version of the module.
+ */
+export function moduleFile(
+  { name, source, version }: ModuleSetting,
+  module: Module,
+  outputTypes: ReadonlyMap<OutputRecord, StaticType>,
+): string {
+  const owner = className(name, 'module');
+  const types = new TypeNames(owner);
+  const variables = named(module.variables, INHERITED);
+  const properties = variables.map(({ block, member }) => {
+    const isOptional = block.default !== undefined;
+    const declared = types.ofInput(block.name, fromEngineType(block.type, 'caller'));
+    const type = `stagecraft.Input<${declared}${isOptional ? ' | null' : ''}>`;
+    return { name: property(member), type, hasQuestionToken: isOptional, isReadonly: true, docs: docsOf(block) };
+  });
+  const getAccessors = named(module.outputs, MEMBERS).map(({ block, own, member }) => ({
+    name: property(member),
+    returnType: `stagecraft.Token<${types.ofOutput(own, outputTypes.get(block) ?? ANY)}>`,
+    docs: docsOf(block),
+    statements: `return this.output(${JSON.stringify(own)}${block.sensitive ? ', { sensitive: true }' : ''});`,
+  }));
+  const inputs = variables.map(({ own, member }) => `    [${JSON.stringify(own)}]: args[${JSON.stringify(member)}],`);
+  const parameters = [
+    { name: 'scope', type: 'stagecraft.Construct' },
+    { name: 'id', type: 'string' },
+    {
+      name: variables.length > 0 ? 'args' : '_args',
+      type: `${owner}Args`,
+      ...(properties.every((one) => one.hasQuestionToken) && { initializer: '{}' }),
+    },
+    { name: 'options', type: 'stagecraft.ModuleOptions', hasQuestionToken: true },
+  ];
+  const statements = [
+    'super(scope, id, {',
+    `  source: ${JSON.stringify(source)},`,
+    ...(version === undefined ? [] : [`  version: ${JSON.stringify(version)},`]),
+    ...['  inputs: {', ...inputs, '  },'],
+    '}, options);',
+  ].join('\n');
+  return printFile([
+    ...types.statements,
+    { kind: StructureKind.Interface, name: `${owner}Args`, isExported: true, properties },
+    {
+      kind: StructureKind.Class,
+      name: owner,
+      isExported: true,
+      extends: 'stagecraft.Module',
+      ctors: [{ parameters, statements }],
+      getAccessors,
+    },
+  ]);
+}
+
+/** A module's names follow no rule, so the class keeps each one beside its camelCase. */
+function named<Block extends VariableRecord | OutputRecord>(
+  blocks: readonly Block[],
+  members: readonly string[],
+): { block: Block; own: string; member: string }[] {
+  const namer = new Namer();
+  return blocks.map((block) => {
+    const own = block.name;
+    const camelCase = pascalCase(own).replace(/^./, (letter) => letter.toLowerCase()) || own;
+    return { block, own, member: namer.take(members.includes(camelCase) ? `${camelCase}Attribute` : camelCase) };
+  });
+}
+
+const docsOf = (block: VariableRecord | OutputRecord): string[] =>
+  wrappedDocumentation(block.description, block.sensitive && 'Sensitive.');
