@@ -24,6 +24,12 @@ export function findEngines(pinned: boolean): Engine[] {
   });
 }
 
+/** The oldest OpenTofu that the twin test runs on, from conda-forge. */
+export function findOldestTofu() {
+  const prefix = install('opentofu-1.9', ['opentofu=1.9']);
+  return prefix && path.join(prefix, 'bin', 'tofu');
+}
+
 /** A folder that both engines accept as a `filesystem_mirror`. */
 export function findProviderMirror() {
   const packages = PROVIDERS.map((name) => `terraform-provider-${name}`);
