@@ -50,6 +50,13 @@ const state = (argument: string): Partial<Case> => ({
   files: { 'other.json': '{ "version": 4, "outputs": { "n": { "value": 2, "type": "number" } } }' },
 });
 
+const PAIR = { more: 'resource "terraform_data" "pair" { input = ["x", "y"] }' };
+/** The data source depends on something that has no instance, and that reads a pending resource. */
+const behindEmpty = (argument: string, block: string): Partial<Case> => ({
+  more: `${state(argument).more}\n${block}`,
+  files: { ...state('').files, 'm/main.tf': 'variable "v" {}' },
+});
+
 export const CASES: readonly Case[] = [
   count('2 + 3 * 4 - 10 / 5 - (1 + 1) * -1', 'synth', 14),
   count('1 < 2 && !local.off || local.off ? 7 % 4 : 0', 'synth', 3),
@@ -74,6 +81,15 @@ export const CASES: readonly Case[] = [
   count('length(terraform_data.b.input[1])', 'apply', '0-'),
   count('length(terraform_data.a.output)', 'apply', '0-'),
   count('length(terraform_data.b.output)', 'plan', '0-'),
+  count('length([for one in terraform_data.b.output : 1])', 'apply', '0-'),
+  count('length(tolist(terraform_data.pair.output))', 'apply', '0-', PAIR),
+  count('length(flatten(terraform_data.pair.output))', 'apply', '0-', PAIR),
+  count('length(flatten([terraform_data.text.output]))', 'plan', '0-', {
+    more: 'resource "terraform_data" "text" { input = "a" }',
+  }),
+  forEach('terraform_data.keyed.output', 'apply', '0-', {
+    more: 'resource "terraform_data" "keyed" { input = { a = 1 } }',
+  }),
   count('terraform_data.a != null ? 1 : 0', 'synth', 1),
   count('local.off ? length(terraform_data.a.output) : 1', 'synth', 1),
   count('try(local.ids.missing, 2, length(terraform_data.a.output))', 'synth', 2),
@@ -107,6 +123,22 @@ export const CASES: readonly Case[] = [
   count('data.terraform_remote_state.d.outputs.n', 'plan', '0-', state('')),
   count('data.terraform_remote_state.d.outputs.n', 'apply', '0-', state('depends_on = [terraform_data.a]')),
   count('data.terraform_remote_state.d.outputs.n', 'apply', '0-', state('defaults = { x = terraform_data.a.input }')),
+  count('length(data.terraform_remote_state.d.backend)', 'plan', '0-', state('depends_on = [terraform_data.a]')),
+  count(
+    'data.terraform_remote_state.d.outputs.n',
+    'apply',
+    '0-',
+    behindEmpty('depends_on = [module.m]', 'module "m" {\n source = "./m"\n count = 0\n v = terraform_data.a.id\n}'),
+  ),
+  count(
+    'data.terraform_remote_state.d.outputs.n',
+    'apply',
+    '0-',
+    behindEmpty(
+      'lifecycle {\n precondition {\n condition = length(terraform_data.off) == 0\n error_message = "No."\n}\n}',
+      'resource "terraform_data" "off" {\n count = 0\n input = terraform_data.a.id\n}',
+    ),
+  ),
   count('local.n', 'synth', 2, {
     files: { 'more.tf.json': '{ "locals": { "l": "${[1, 2]}", "n": "${length(local.l)}" } }' },
   }),

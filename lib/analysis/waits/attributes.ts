@@ -1,8 +1,9 @@
-import { pastLists, type Demand } from '../../expr/flow/demand';
+import { isMetByPrimitiveType, pastLists, SHAPE, type Demand } from '../../expr/flow/demand';
+import type { Call, Expr } from '../../expr/syntax/node';
 import { anyElementOf, entriesOf, familyOf, itemsOf, mayBeNull, typeOf } from '../../expr/values';
-import { innerTypes, type Type } from '../../expr/values/type';
 import type { Value } from '../../expr/values/value';
 import type { BlockRecord } from '../../program/program';
+import { declarationOf, isConstruct } from '../../program/records';
 import type { Operands } from './operands';
 
 /** Its arguments take any value as it is. Every other resource converts them to a schema that is not read here. */
@@ -27,13 +28,7 @@ export function configuredPart(
   const value = argument && operands.valueOf(argument);
   const { ignoreChanges = [] } = block.options;
   if (!value || ignoreChanges === 'all' || ignoreChanges.some((path) => path.startsWith(name))) return undefined;
-  if (name !== attribute) {
-    // `output` is planned with the type of `input`, and the type of a tuple or an object gives its shape.
-    const isFixed = demand.extent !== 'whole' && fixesShape(typeOf(value), pastLists(demand).path);
-    return isFixed && value.kind !== 'null'
-      ? { name, demand: { ...demand, extent: 'shape' }, supplies: true }
-      : undefined;
-  }
+  if (name !== attribute) return typedPart(name, value, demand);
   if (block.type === BUILT_IN) return { name, demand, supplies: true };
   // The provider may compute whatever is null, and any attribute of a nested block that is not set.
   const isBlock = block.naming.blocks.has(name);
@@ -61,8 +56,22 @@ function partsAt(value: Value, [step, ...rest]: Demand['path'], isBlock: boolean
   return parts.every((part) => part !== undefined) ? parts.flat() : undefined;
 }
 
-function fixesShape(type: Type | undefined, [step, ...rest]: Demand['path']): boolean {
-  if (type?.kind !== 'tuple' && type?.kind !== 'object') return false;
-  if (typeof step !== 'string') return step === undefined || innerTypes(type).every((inner) => fixesShape(inner, rest));
-  return fixesShape(type.kind === 'tuple' ? type.elements[Number(step)] : type.attributes.get(step), rest);
+/** `output` is planned as an unknown with the type of `input`, so it has no items, even where the type lists them. */
+function typedPart(name: string, input: Value, demand: Demand): Configured | undefined {
+  if (!isMetByPrimitiveType(demand)) return undefined;
+  const isFlattened = demand.path.length > 0;
+  if (isFlattened) return familyOf(input) === 'primitive' ? { name, demand, supplies: true } : undefined;
+  const { kind } = typeOf(input);
+  return kind === 'tuple' || kind === 'object' ? { name, demand: SHAPE, supplies: true } : undefined;
+}
+
+/** Of `length(terraform_data.x.output)`, the argument. Its type will do there, but not once anything converts it. */
+export function measuredOutput({ name, args: [arg], spread }: Call): Expr | undefined {
+  if (name !== 'length' || spread || arg?.kind !== 'index') return undefined;
+  const { collection, key } = arg;
+  const all = collection.kind === 'index' ? collection.collection : undefined;
+  const instance = all?.kind === 'instances' ? all.body : collection;
+  const block = instance.kind === 'reference' && instance.attribute === '' ? declarationOf(instance.target) : undefined;
+  const isBuiltIn = block?.kind === 'resource' && block.type === BUILT_IN && !isConstruct(block);
+  return isBuiltIn && key.kind === 'literal' && key.value === 'output' ? arg : undefined;
 }

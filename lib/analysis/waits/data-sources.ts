@@ -1,8 +1,8 @@
 import { has, Trait, type Expr } from '../../expr/syntax/node';
 import { postOrder } from '../../expr/syntax/walk';
 import type { BlockRecord } from '../../program/program';
-import { declarationOf, inputsOf } from '../../program/records';
-import { callsAround, nearestResources, providerOf, type LinkedStack } from '../link';
+import { declarationOf, inputsOf, modulesIn } from '../../program/records';
+import { callsAround, nearestResources, providerOf, resourcesBehind, type LinkedStack } from '../link';
 import type { Awaited } from './causes';
 
 /** Besides its arguments: what must be known before a data source is read. */
@@ -31,9 +31,42 @@ export function resourcesDependedOn(block: BlockRecord, stack: LinkedStack): Awa
     return nearestResources([block], stack).map((one) => dependencyOn(one, 'indirect'));
   const owners = [block, ...callsAround(block, stack)].flatMap((owner) => [owner, providerOf(owner, stack)]);
   const named = owners.flatMap((owner) => (owner && stack.dependencies.get(owner)) ?? []);
-  return nearestResources(named, stack).map((one) =>
-    dependencyOn(one, named.includes(one) && !one.call ? 'direct' : 'indirect'),
-  );
+  const others = named.filter((one) => one.kind !== 'resource' || one.call);
+  const indirect = new Set(nearestResources(others, stack));
+  return nearestResources(named, stack).map((one) => dependencyOn(one, indirect.has(one) ? 'indirect' : 'direct'));
+}
+
+/**
+ * What to apply so that the dependencies have no change. A block with no instance has none, but an indirect dependency
+ * reaches past it to what it needs, and past a module to the inputs that applying the module leaves out.
+ */
+export function pendingAmong(
+  causes: readonly Awaited[],
+  isEmpty: (block: BlockRecord) => boolean,
+  stack: LinkedStack,
+): Awaited[] {
+  const reached = [...causes];
+  const seen = new Set(causes.flatMap(({ block, dependency }) => (dependency === 'indirect' ? block : [])));
+  for (const { block, dependency } of reached) {
+    if (dependency !== 'indirect') continue;
+    for (const needed of isEmpty(block) ? neededBy(block, stack) : neededOnlyByCall(block, stack)) {
+      if (!seen.has(needed)) reached.push(dependencyOn(needed, 'indirect'));
+      seen.add(needed);
+    }
+  }
+  return reached.filter(({ block }) => !isEmpty(block));
+}
+
+const neededBy = (block: BlockRecord, stack: LinkedStack): BlockRecord[] =>
+  nearestResources(stack.edges.get(block) ?? [], stack);
+
+/** The resources that a module's inputs read, and that no block in the module needs. */
+function neededOnlyByCall(call: BlockRecord, stack: LinkedStack): BlockRecord[] {
+  if (!call.call?.module) return [];
+  const inner = modulesIn(call.call.module).flatMap(({ blocks }) => blocks);
+  const applied = inner.filter((block) => !block.call?.module);
+  const covered = new Set([...inner, ...resourcesBehind(applied, stack)]);
+  return neededBy(call, stack).filter((block) => !covered.has(block));
 }
 
 function dependencyOn(block: BlockRecord, dependency: Awaited['dependency'], attribute = ''): Awaited {

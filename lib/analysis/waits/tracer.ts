@@ -10,9 +10,9 @@ import type { BlockRecord, Module, NamedValue, RepeatRecord } from '../../progra
 import { declarationOf, definitionOf, isConstruct, labelOf, namedValueOf, repeatReadBy } from '../../program/records';
 import type { LinkedStack } from '../link';
 import { isRepeat } from '../vertex';
-import { configuredPart } from './attributes';
+import { configuredPart, measuredOutput } from './attributes';
 import type { Awaited, Cause } from './causes';
-import { otherInputsOf, resourcesDependedOn, resourcesNamedIn } from './data-sources';
+import { otherInputsOf, pendingAmong, resourcesDependedOn, resourcesNamedIn } from './data-sources';
 import { Operands, setOnTheWay } from './operands';
 import { causesOf, Trail, type Need, type Rule, type Step, type Subject } from './trail';
 
@@ -119,6 +119,8 @@ export class Tracer {
   private forCall(call: Call, demand: Demand): Rule {
     const label = `${isFileSite(call.site) ? '' : 'Fn.'}${call.name}()`;
     if (NEVER_KNOWN.has(call.name)) return { needs: [], causes: [{ kind: 'never', label, site: call.site }] };
+    const measured = measuredOutput(call);
+    if (measured) return { needs: [decider(measured, { path: [], extent: 'type' })] };
     const isOpen = (node: Expr): boolean => {
       const value = this.operands.valueOf(node);
       return value !== undefined && !isKnown(value);
@@ -189,11 +191,15 @@ export class Tracer {
       return refused(label, `${block.address} has no output "${attribute ?? ''}".`);
     const cycle = isConstruct(block) ? undefined : this.stack.cyclic.get(block);
     if (cycle) return refused(label, cycle);
-    if (block.kind === 'data')
-      return { needs: [decider(this.subject(block, '', () => ({ kind: 'delay', block })))], causes: atPlan(label) };
     // A construct is staged for any attribute: its count can then be held, whatever the provider makes of an argument.
     const isSeenThrough = attribute !== undefined && !isConstruct(block) && !block.call && !this.options.isCautious;
     const configured = isSeenThrough ? configuredPart(block, attribute, part, this.operands) : undefined;
+    if (block.kind === 'data') {
+      // Even while its reading is put off, it is planned with the arguments that it was given.
+      const value = configured && block.args.get(configured.name);
+      const delay = (): Subject => this.subject(block, '', () => ({ kind: 'delay', block }));
+      return { needs: [value ? { ...configured, expr: value } : decider(delay())], causes: atPlan(label) };
+    }
     if (!configured) return { needs: [], causes: [{ kind: 'apply', label, block, attribute }] };
     return { needs: [{ ...configured, expr: this.argument(block, configured.name) }], causes: atPlan(label) };
   }
@@ -216,9 +222,8 @@ export class Tracer {
   private settling(causes: readonly Awaited[]): Need[] {
     const hasNoInstance = ({ repeat }: BlockRecord): boolean =>
       repeat?.chain.some(({ source }) => this.operands.isEmpty(source)) ?? false;
-    return causes
-      .filter(({ block }) => this.options.isCautious === true || !hasNoInstance(block))
-      .map((cause) => decider({ kind: 'settled', cause }));
+    const pending = this.options.isCautious ? causes : pendingAmong(causes, hasNoInstance, this.stack);
+    return pending.map((cause) => decider({ kind: 'settled', cause }));
   }
 
   private argument(block: BlockRecord, name: string): Subject {
