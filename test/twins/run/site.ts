@@ -93,7 +93,7 @@ export class Site {
     if (mishap?.kind === 'stop') recorder.stopAfter(mishap.rounds);
     if (exitCode === 0) exitCode = await synth('deploy', '--auto-approve');
     const wasStopped = recorder.resume();
-    if (wasStopped) exitCode = await synth('deploy', '--auto-approve');
+    if (wasStopped && exitCode !== 0) exitCode = await synth('deploy', '--auto-approve');
 
     const { log, applies, calls } = recorder.read();
     const wasResumed = wasStopped || (mishap?.kind === 'saved rounds' && applies.length > 1);

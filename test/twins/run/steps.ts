@@ -50,7 +50,7 @@ export async function* runSeries(steps: Step[], setup: Setup, options: SeriesOpt
           staged = outcomeOf(comparison) === 'differed' ? undefined : comparison.staged;
         }
       }
-      if (!staged && twin.exitCode !== 0) return;
+      if (!staged && twin.exitCode !== 0) continue;
       const { state } = staged ?? twin;
       start = { state, instances: instancesIn(step.program, state) };
     }
