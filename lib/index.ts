@@ -40,6 +40,7 @@ export { DataSource, RawDataSource, RawResource, Resource, type RawOptions } fro
 export { Stack, type StackProps } from './frontend/constructs/stack';
 export { Tags, type TagsOptions } from './frontend/constructs/tags';
 export { TerraformData, type TerraformDataArgs } from './frontend/constructs/terraform-data';
+export type { Convertible, ModuleOutput, ModuleSet } from './frontend/constructs/tokens/conversions';
 export { Fn, raw } from './frontend/constructs/tokens/fn';
 export type {
   Assumption,

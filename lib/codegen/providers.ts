@@ -86,7 +86,7 @@ function providerClass(setting: ProviderSetting, block: BlockJson): string {
     { name: 'id', type: 'string' },
     {
       name: '{ alias, waitFor, ...config }',
-      type: `${args} & Pick<stagecraft.ProviderProps, 'alias' | 'waitFor'>`,
+      type: `stagecraft.Convertible<${args}> & Pick<stagecraft.ProviderProps, 'alias' | 'waitFor'>`,
       ...(!fields.some((field) => field.isRequired) && { initializer: '{}' }),
     },
   ];

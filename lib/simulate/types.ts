@@ -1,5 +1,6 @@
 import type { IConstruct } from 'constructs';
 import type { Repeated } from '../frontend/constructs/repeat';
+import type { Declared } from '../frontend/constructs/tokens/conversions';
 import type { Late, Resolved } from '../frontend/constructs/tokens/types';
 
 /** An index or a key. For nested repeats: the key as in the address, or each level's index or key in a list. */
@@ -68,7 +69,7 @@ export type ArgsOf<Chosen> = Chosen extends abstract new (
 ) => unknown
   ? NonNullable<Args> extends string
     ? Record<string, unknown>
-    : Resolved<NonNullable<Args>>
+    : Resolved<Declared<NonNullable<Args>>>
   : Record<string, unknown>;
 
 export interface Simulation {

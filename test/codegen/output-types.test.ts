@@ -4,13 +4,13 @@ import { satisfies } from '../../lib/codegen/constraints';
 import { Schemas } from '../../lib/codegen/schemas';
 import { onEachEngineWithProviders } from '../support/engines';
 import { project, run, synth, writeFiles } from '../support/project';
-import { literalOf, NO_TYPE_ERRORS, TSCONFIG, typeCheck } from './support';
+import { generate, literalOf, NO_TYPE_ERRORS, TSCONFIG, typeCheck } from './support';
 
 const cdk = (...modules: string[]) => ({ 'cdk.json': JSON.stringify({ app: 'main.ts', modules }) });
 const NO_ENGINE = ['get', '--engine', './no-such-engine'];
 const classOf = (directory: string) => fs.readFileSync(path.join(directory, '.gen/modules/it.ts'), 'utf8');
 const typesIn = (code: string) =>
-  [...code.matchAll(/get \w+\(\): stagecraft\.Token<(.*)> \{/g)].map(([, type]) => type);
+  [...code.matchAll(/get \w+\(\): stagecraft\.Token<(.*)>/g)].map(([, type]) => type!.replaceAll('stagecraft.', ''));
 const outputs = (values: string[]) => values.map((value, at) => `output "o${at}" { value = ${value} }`).join('\n');
 
 const DECLARATIONS = `
@@ -81,7 +81,7 @@ const CASES = [
   ['var.on ? local.pair : {}', 'Record<string, any>'],
   ['var.on ? { a = 1 } : { b = 2 }', 'Record<string, number>'],
   ['try(local.pair, {})', '{ a?: number; b?: string }'],
-  ['var.on ? var.zones : []', 'Set<string>'],
+  ['var.on ? var.zones : []', 'ModuleSet<string>'],
   ['var.on ? var.zones : ["c"]', 'any'],
   ['var.zones[*]', 'string[]'],
   ['local.maybe[*].a', 'string[]'],
@@ -100,7 +100,7 @@ const CASES = [
   ['coalesce(1, "x")', 'string'],
   ['coalescelist([], [1])', 'number[]'],
   ['[1, "x"]', '[number, string]'],
-  ['setunion(var.zones, ["c"])', 'Set<string>'],
+  ['setunion(var.zones, ["c"])', 'ModuleSet<string>'],
   ['setproduct(["a"], [1])', '[string, number][]'],
   ['zipmap(keys(local.pair), [true, false])', 'Record<string, boolean>'],
   ['chunklist(range(3), 2)', 'number[][]'],
@@ -193,6 +193,75 @@ describe('with no engine', () => {
     expect(typesIn(classOf(directory))).toEqual(['string', '[any]', 'any', 'ItO2Output']);
   });
 
+  test('an output fits wherever the engine converts it, as it did when it was `any`', () => {
+    const attributes = {
+      from_port: { type: 'number', required: true },
+      cidr_blocks: { type: ['set', 'string'], optional: true },
+    };
+    const rule = { nesting_mode: 'list', block: { attributes } };
+    const block = {
+      attributes: {
+        name: { type: 'string', optional: true },
+        size: { type: 'number', optional: true },
+        subnets: { type: ['list', 'string'], optional: true },
+        tags: { type: ['map', 'string'], optional: true },
+      },
+      block_types: {
+        rule,
+        main_rule: { ...rule, max_items: 1 },
+        group: { ...rule, block: { block_types: { rule } } },
+      },
+    };
+    const directory = project({
+      ...cdk('./it'),
+      ...generate('toy', { provider: { block }, resource_schemas: { toy_box: { block } } }),
+      'tsconfig.json': TSCONFIG,
+      'it/main.tf': `
+        variable "zones" { type = map(set(string)) }
+        variable "label" { type = string }
+        locals { rule = { from_port = 80, cidr_blocks = ["10.0.0.0/8"] } }
+        output "id" { value = "a" }
+        output "port" { value = 80 }
+        output "ids" { value = toset(["a"]) }
+        output "by_zone" { value = { a = ["a"] } }
+        output "rule" { value = local.rule }
+        output "rules" { value = toset([local.rule]) }`,
+      'use.ts': `
+        import { Fn, forEach, token, type Input, type Stack, type Token } from 'stagecraft';
+        import { simulate } from 'stagecraft/testing';
+        import { It } from './.gen/modules/it';
+        import { Box } from './.gen/toy/box';
+        import { ToyProvider } from './.gen/toy/provider';
+        declare const stack: Stack;
+        declare const it: It;
+        export const lists: Token<string[]>[] = [it.ids, it.ids.distinct(), Fn.distinct(it.ids), token({ a: it.ids }).get('a')];
+        export const inputs: [Input<string[]>, Token<Set<string>>] = [it.ids.filter((id) => id.startsWith('a')), it.ids];
+        forEach(stack, 'each', it.rules, (scope, rule) => new Box(scope, 'a', { size: rule.get('from_port') }));
+        new Box(stack, 'a', { name: it.port, subnets: it.ids, tags: { Port: it.port }, rule: it.rules, mainRule: it.rule });
+        new Box(stack, 'b', { rule: [it.rule, { fromPort: 1 }], group: [{ rule: it.rules.filter(() => true) }] });
+        new ToyProvider(stack, 'p', { name: it.port, rule: it.rules, alias: 'a' });
+        new It(stack, 'it', { zones: it.byZone, label: it.port });
+        const [box] = simulate(stack, { given: [[it.ids, ['a']]] }).instances(Box);
+        export const name: string | null | undefined = box?.args.name;
+        // @ts-expect-error A string is no list.
+        new Box(stack, 'c', { subnets: it.id });
+        // @ts-expect-error A string is no number.
+        new Box(stack, 'c', { size: it.id });
+        // @ts-expect-error These objects lack a field.
+        new Box(stack, 'c', { mainRule: it.byZone });
+        // @ts-expect-error Any other number stays a number.
+        new Box(stack, 'c', { name: it.ids.length });
+        // @ts-expect-error What is written out has one spelling.
+        new Box(stack, 'c', { rule: [{ from_port: 1 }] });
+        // @ts-expect-error There is no such argument.
+        new Box(stack, 'c', { nmae: 'a' });
+        // @ts-expect-error The value has only the module's spelling.
+        it.rule.get('fromPort');`,
+    });
+    expect(synth(directory, NO_ENGINE)).toMatchObject({ status: 0, stderr: '' });
+    expect(typeCheck(directory)).toEqual(NO_TYPE_ERRORS);
+  });
+
   test('large types get names, equal ones share a name, and lines stay short', () => {
     const fields = Array.from({ length: 40 }, (_, at) => `field_${at} = optional(string)`).join(', ');
     const variable = (name: string) => `
@@ -215,7 +284,7 @@ describe('with no engine', () => {
     expect(synth(directory, NO_ENGINE)).toMatchObject({ status: 0, stderr: '' });
     const code = classOf(directory);
     expect(code.match(/(?<=^export \w+ )\w+/gm)).toEqual(['ItRules', 'ItO0Output', 'ItArgs', 'It']);
-    expect(code).not.toMatch(/.{130}/);
+    expect(code).not.toMatch(/.{140}/);
     expect(typeCheck(directory)).toEqual(NO_TYPE_ERRORS);
   });
 });

@@ -45,7 +45,8 @@ export function literalOf(value: any, type: any): string {
     literalOf(value[key], ['tuple', 'object'].includes(kind) ? inner[key] : inner);
   if (!Array.isArray(value)) return `{ ${Object.keys(value).map((key) => `${JSON.stringify(key)}: ${member(key)}`)} }`;
   if (kind === 'tuple' && value.length === 0) return '[] as never[] & Set<never>';
-  return kind === 'set' ? `new Set([${value.map((_, at) => member(at))}])` : `[${value.map((_, at) => member(at))}]`;
+  const items = `[${value.map((_, at) => member(at))}]`;
+  return kind === 'set' ? `Object.assign(${items}, new Set(${items}))` : items;
 }
 
 export const TSCONFIG = JSON.stringify({

@@ -67,9 +67,14 @@ export function fromEngineType(type: Type, side: 'caller' | 'module' = 'module')
   return { kind: 'object', attributes: new Map(attributes) };
 }
 
-/** The providers whose schemas would say more about some part of this type. */
-export function providersNeededBy(root: StaticType): string[] {
+/** The type itself, and each that is in it at any depth. */
+export function partsOf(root: StaticType): StaticType[] {
   const parts = new Set([root]);
   for (const part of parts) for (const inner of innerTypes(part)) parts.add(inner);
-  return [...new Set([...parts].flatMap((part) => (part.kind === 'any' ? part.needs : [])))];
+  return [...parts];
+}
+
+/** The providers whose schemas would say more about some part of this type. */
+export function providersNeededBy(root: StaticType): string[] {
+  return [...new Set(partsOf(root).flatMap((part) => (part.kind === 'any' ? part.needs : [])))];
 }

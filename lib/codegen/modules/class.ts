@@ -1,6 +1,6 @@
 import { StructureKind } from 'ts-morph';
 import type { Module, OutputRecord, VariableRecord } from '../../program/program';
-import { ANY, fromEngineType, type StaticType } from '../infer/types';
+import { ANY, fromEngineType, partsOf, type StaticType } from '../infer/types';
 import { printFile } from '../printer';
 import type { ModuleSetting } from '../settings';
 import { className, Namer, pascalCase, property } from '../spelling';
@@ -28,19 +28,24 @@ export function moduleFile(
     const type = `stagecraft.Input<${declared}${isOptional ? ' | null' : ''}>`;
     return { name: property(member), type, hasQuestionToken: isOptional, isReadonly: true, docs: docsOf(block) };
   });
-  const getAccessors = named(module.outputs, MEMBERS).map(({ block, own, member }) => ({
-    name: property(member),
-    returnType: `stagecraft.Token<${types.ofOutput(own, outputTypes.get(block) ?? ANY)}>`,
-    docs: docsOf(block),
-    statements: `return this.output(${JSON.stringify(own)}${block.sensitive ? ', { sensitive: true }' : ''});`,
-  }));
+  const getAccessors = named(module.outputs, MEMBERS).map(({ block, own, member }) => {
+    const type = outputTypes.get(block) ?? ANY;
+    const isMarked = partsOf(type).some(({ kind }) => kind === 'number' || kind === 'bool');
+    const read = `this.output(${JSON.stringify(own)}${block.sensitive ? ', { sensitive: true }' : ''})`;
+    return {
+      name: property(member),
+      returnType: `stagecraft.Token<${types.ofOutput(own, type)}>${isMarked ? ' & stagecraft.ModuleOutput' : ''}`,
+      docs: docsOf(block),
+      statements: `return ${read}${isMarked ? ' as never' : ''};`,
+    };
+  });
   const inputs = variables.map(({ own, member }) => `    [${JSON.stringify(own)}]: args[${JSON.stringify(member)}],`);
   const parameters = [
     { name: 'scope', type: 'stagecraft.Construct' },
     { name: 'id', type: 'string' },
     {
       name: variables.length > 0 ? 'args' : '_args',
-      type: `${owner}Args`,
+      type: `stagecraft.Convertible<${owner}Args>`,
       ...(properties.every((one) => one.hasQuestionToken) && { initializer: '{}' }),
     },
     { name: 'options', type: 'stagecraft.ModuleOptions', hasQuestionToken: true },

@@ -63,8 +63,9 @@ export class TypeNames {
       case 'string':
       case 'number':
         return type.kind;
-      case 'list':
       case 'set':
+        return `${position.isInput ? 'Set' : 'stagecraft.ModuleSet'}<${this.textOf(type.element, position)}>`;
+      case 'list':
       case 'map':
         return collectionText(type.kind, this.textOf(type.element, position));
       case 'tuple':

@@ -8,6 +8,7 @@ import { blockRecordOf, declareBlock } from './block';
 import { specOf, type BlockSpec } from './class-metadata';
 import type { DataSourceOptions, ResourceOptions } from './options';
 import { checkedScope } from './placement';
+import type { Convertible } from './tokens/conversions';
 import type { Token } from './tokens/types';
 
 /** What resources and data sources have in common. */
@@ -34,12 +35,14 @@ export abstract class BlockConstruct extends Construct {
 
 /** The arguments may be left out only if none is required. */
 type Rest<Args, Options> =
-  Partial<Args> extends Args ? [args?: Args, options?: Options] : [args: Args, options?: Options];
+  Partial<Args> extends Args
+    ? [args?: Convertible<Args>, options?: Options]
+    : [args: Convertible<Args>, options?: Options];
 
 /** Extend it, and decorate the class with `@resource(type)`. */
 export abstract class Resource<Args extends object = Record<string, unknown>> extends BlockConstruct {
   constructor(scope: Construct, id: string, ...[args, options]: Rest<Args, ResourceOptions>);
-  constructor(scope: Construct, id: string, args?: Args, options?: ResourceOptions) {
+  constructor(scope: Construct, id: string, args?: Convertible<Args>, options?: ResourceOptions) {
     super(scope, id, classSpec(new.target, 'resource'), args ?? {}, options, CallSite.shared(new.target));
   }
 }
@@ -47,7 +50,7 @@ export abstract class Resource<Args extends object = Record<string, unknown>> ex
 /** Extend it, and decorate the class with `@dataSource(type)`. */
 export abstract class DataSource<Args extends object = Record<string, unknown>> extends BlockConstruct {
   constructor(scope: Construct, id: string, ...[args, options]: Rest<Args, DataSourceOptions>);
-  constructor(scope: Construct, id: string, args?: Args, options?: DataSourceOptions) {
+  constructor(scope: Construct, id: string, args?: Convertible<Args>, options?: DataSourceOptions) {
     super(scope, id, classSpec(new.target, 'data'), args ?? {}, options, CallSite.shared(new.target));
   }
 }
