@@ -1,5 +1,6 @@
 import once from 'lodash/once';
-import { error, type Diagnostic } from '../diagnostics/diagnostic';
+import { error, warning, type Diagnostic } from '../diagnostics/diagnostic';
+import { listed } from '../diagnostics/phrases';
 import { childrenOf, has, Trait, type Expr, type Reference } from '../expr/syntax/node';
 import type { BlockRecord, Module, Program, ProviderRecord, RepeatRecord, StackProgram } from '../program/program';
 import type { VariableRecord } from '../program/program';
@@ -91,6 +92,15 @@ export function link(program: Program): LinkedProgram {
   return { stacks: order, broken: program.broken, diagnostics };
 }
 
+/** Only a warning, since the engine may install another version of the module. */
+function missingOutput(reader: Reader, block: BlockRecord, name: string): Diagnostic[] {
+  const names = block.call?.module?.outputs.map((output) => output.name);
+  if (!names || names.includes(name)) return [];
+  const message = `"${reader.path}" reads the output "${name}", which the module "${block.path}" does not have.`;
+  const fix = names.length > 0 ? `Use one of: ${listed(names, 10)}.` : 'Declare it in the module.';
+  return [warning(reader.site, message, fix)];
+}
+
 function linkStack(
   stack: StackProgram,
   declared: () => ReadonlySet<Declaration>,
@@ -132,6 +142,8 @@ function linkStack(
     const value = (readsOutput && declaration.call ? outputOf(declaration, attribute) : undefined) ?? localOf(target);
     if (value) found.push(value);
     else if (declaration) connect(reader, declaration, found);
+    if (declaration?.kind === 'resource' && declaration.call && attribute && !value && isConstruct(declaration))
+      diagnostics.push(...missingOutput(reader, declaration, attribute));
   }
 
   function scan(reader: Reader, expr: Expr, found: Vertex[], inside = false): void {

@@ -126,6 +126,32 @@ test('a module that is not installed is unread, and its outputs are late', () =>
   expect(graphOf(analysed(build))[0]).toMatchObject({ address: 'module.far', isUnread: true });
 });
 
+test('an output that the module does not have is named, and the module is not called unread', () => {
+  const build: Build = (stack) => count(stack, 'it', lengthOf(network(stack), 'subnet'), make);
+  expect(synthesize(build).warnings).toMatchObject([
+    { message: expect.stringContaining('the output "subnet"'), fix: expect.stringContaining('subnets') },
+  ]);
+  expect(explainProgram(analysed(build)).counts[0]!.lost![0]!.reason).toContain('is no output of the module');
+});
+
+test('a module with a file that cannot be opened is unread', () => {
+  const folder = writeFiles(process.env[PROJECT_VARIABLE]!, { 'loop/main.tf': '' });
+  fs.symlinkSync('self.tf', path.join(folder, 'loop/self.tf'));
+  expect(synthesize((stack) => new Module(stack, 'm', { source: './loop' })).warnings).toMatchObject([
+    { message: expect.stringMatching(/^loop\/self.tf cannot be read .* module.m is unread/) },
+  ]);
+});
+
+test('a warning about a line of HCL is in the words of HCL', () => {
+  const counts = ['length(timestamp())', 'length(element([], 0))', 'length(file("${path.module}/absent"))'];
+  writeFiles(process.env[PROJECT_VARIABLE]!, {
+    'wrong/main.tf': counts.map((one, at) => `resource "terraform_data" "r${at}" { count = ${one} }\n`).join(''),
+  });
+  const { warnings } = synthesize((stack) => new Module(stack, 'm', { source: './wrong' }));
+  expect(warnings).toHaveLength(3);
+  expect(JSON.stringify(warnings)).not.toMatch(/Fn\.|ifElse|at a string/);
+});
+
 test("explain gives the remedies at the caller's line, and each works", () => {
   const explained = (more = {}) => explainProgram(analysed((stack) => certificate(stack, more))).counts[0]!;
   expect(explained().inputs).toMatchObject(

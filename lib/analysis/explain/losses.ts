@@ -170,8 +170,11 @@ export class Losses {
 
   private atOrigin(step: Step): Finding {
     const { name, origin, site } = describe(step);
-    if (origin === 'module')
-      return { reason: `${name} is an output of a module that is unread, and so counts as late` };
+    if (origin === 'module') {
+      const isRead = step.causes.some((cause) => cause.kind === 'apply' && cause.block.call?.module);
+      const what = isRead ? 'no output of the module that was read' : 'an output of a module that is unread';
+      return { reason: `${name} is ${what}, and so counts as late` };
+    }
     if (origin === 'resource') return { reason: `only the provider knows ${name}` };
     const awaited = nameOfOrigin(originBelow(step)) ?? 'a resource';
     return {

@@ -28,7 +28,7 @@ export function neverKnown(
   const diagnostic = error(
     owner.site,
     `${subject} can never be known: it depends on ${cause.label}, which has a new, unknown value at every plan.`,
-    'Use Fn.plantimestamp() or a Variable, or keep the value in a resource that does not change, such as random_id or time_static.',
+    `Use ${isFileSite(cause.site) ? 'plantimestamp() or a variable' : 'Fn.plantimestamp() or a Variable'}, or keep the value in a resource that does not change, such as random_id or time_static.`,
     call && call !== owner.site.source ? [`${call}  calls ${cause.label}`] : undefined,
   );
   return isFileSite(cause.site) ? { ...diagnostic, severity: 'warning' } : diagnostic;

@@ -51,6 +51,7 @@ export function readText(args: readonly Value[], files: Files): string {
   const bytes = readBytes(args, files);
   if (isUtf8(bytes)) return encoded(bytes, 'utf8');
   throw failureAbout(args[0]!, (shown) => `The file at ${shown} is not UTF-8 text.`, {
+    redacted: 'The file at this path is not UTF-8 text.',
     argument: 0,
     fix: 'Read binary data with Fn.filebase64().',
   });
@@ -60,6 +61,7 @@ function readBytes(args: readonly Value[], files: Files): Uint8Array {
   const bytes = files.read(expandedPath(args, files));
   if (bytes) return bytes;
   throw failureAbout(args[0]!, (shown) => `There is no file at ${shown}.`, {
+    redacted: 'There is no file at this path.',
     argument: 0,
     fix: 'Correct the path. The file must exist before the plan, so no resource can create it.',
   });
@@ -76,6 +78,7 @@ function exists(args: readonly Value[], files: Files): Value {
   if (kind === undefined || kind === 'file') return boolValue(kind === 'file');
   const found = kind === 'directory' ? 'a directory' : 'a device, a pipe or a socket';
   throw failureAbout(args[0]!, (shown) => `At ${shown} there is ${found}, not a file.`, {
+    redacted: `At this path there is ${found}, not a file.`,
     argument: 0,
     fix: 'Name a file. To look into a directory, use Fn.fileset().',
   });

@@ -15,6 +15,10 @@ export interface FailureDetails {
 
 const GENERAL_FIX = 'Correct the value, or guard this step with ifElse() or Fn.try().';
 
+/** A message or a fix, for someone who writes HCL. They are worded for TypeScript. */
+export const inHclWords = (text: string): string =>
+  text.replaceAll('Fn.', '').replace('ifElse()', 'a condition').replace('list.length', 'length(list)');
+
 /** An expression fails whatever its unknowns turn out to be. */
 export class EvaluationError extends Error {
   override readonly name = 'EvaluationError';

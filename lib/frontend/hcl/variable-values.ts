@@ -6,7 +6,7 @@ import { HclSyntaxError, parseExpression } from '../../expr/parse';
 import { has, Trait, type Expr } from '../../expr/syntax/node';
 import { stringValue } from '../../expr/values';
 import { convert } from '../../expr/values/convert';
-import { EvaluationError, recover } from '../../expr/values/evaluation-error';
+import { EvaluationError, inHclWords, recover } from '../../expr/values/evaluation-error';
 import { isPrimitiveType } from '../../expr/values/type';
 import type { Value } from '../../expr/values/value';
 import { attemptConstant } from '../../program/constants';
@@ -130,6 +130,6 @@ function constantAt(site: Site, expr: Expr): Value {
     reject(site, "A variable's value cannot hold a bare name.", 'Put text between double quotes.');
   const value = attemptConstant(expr);
   return value instanceof EvaluationError
-    ? reject(site, `This value cannot be computed. ${value.redacted}`, 'Write it out.')
+    ? reject(site, `This value cannot be computed. ${inHclWords(value.redacted)}`, 'Write it out.')
     : value;
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { StagecraftError, type Diagnostic } from '../../../diagnostics/diagnostic';
+import { error, StagecraftError, type Diagnostic } from '../../../diagnostics/diagnostic';
 import { portablePath, projectDirectory } from '../../../diagnostics/project';
 import { has, Trait, type Expr } from '../../../expr/syntax/node';
 import { postOrder } from '../../../expr/syntax/walk';
@@ -64,7 +64,7 @@ export class ModuleTree {
         unread: undefined,
       };
     } catch (thrown) {
-      const [problem] = StagecraftError.is(thrown) ? thrown.diagnostics : [];
+      const problem = problemOf(thrown, block);
       if (!problem) throw thrown;
       this.leaveUnread(block, problem);
     }
@@ -94,26 +94,35 @@ export class ModuleTree {
       const cause = fs.existsSync(found)
         ? `${shown} has no .tf, .tf.json or .tofu file.`
         : `There is no folder ${shown}.`;
-      reject(
-        site,
-        cause,
-        `Give as the source the folder of the module's files, starting from ${portablePath(projectDirectory(), from.directory)}.`,
-      );
+      const start = isProject(from) ? 'cdk.json' : 'this file';
+      reject(site, cause, `Give as the source the folder of the module's files, starting from the folder of ${start}.`);
     }
     // The source is not quoted, since a URL may hold a password.
     if (found === undefined || !holdsModule(found))
       return reject(site, 'This module is not installed.', this.installed().fix(version));
     const directory = fs.realpathSync(found);
     for (let outer: Location | undefined = from; outer; outer = outer.outer) {
-      if (outer.directory !== directory || (outer.keys.length === 0 && outer.folder === undefined)) continue;
+      if (outer.directory !== directory || isProject(outer)) continue;
       const fix = 'Remove this call, or point its source at another folder. No count or condition can end such a loop.';
-      reject(site, `The module in ${portablePath(projectDirectory(), directory)} calls itself here.`, fix);
+      const name = outer.keys.length === 0 ? 'root module' : `module in ${portablePath(projectDirectory(), directory)}`;
+      reject(site, `The ${name} calls itself here.`, fix);
     }
     const isInPlace = isLocal ? from.folder !== undefined || from.keys.length === 0 : this.installed().isEnginesOwn;
     const folder =
       isInPlace && this.workingDirectory !== undefined ? portablePath(this.workingDirectory, directory) : undefined;
     return { directory, folder, keys, outer: from };
   }
+}
+
+/** An app calls modules from the project's folder, which is itself no module. */
+const isProject = ({ keys, folder }: Location): boolean => keys.length === 0 && folder === undefined;
+
+function problemOf(thrown: unknown, { site }: BlockRecord): Diagnostic | undefined {
+  if (StagecraftError.is(thrown)) return thrown.diagnostics[0];
+  const { code, path: file } = thrown as NodeJS.ErrnoException;
+  if (code === undefined || file === undefined) return undefined;
+  const message = `${portablePath(projectDirectory(), file)} cannot be read (${code}).`;
+  return error(site, message, 'Check its permissions, and where it leads if it is a link.');
 }
 
 function dependenciesIn(items: readonly Expr[]): Dependency[] {
