@@ -32,17 +32,19 @@ const onDemand = (entries) => ({
 });
 
 /** Calls within one output file are the quickest, so these lines keep the library in one, and out of closures. */
-const inOnePiece = {
+const inOnePiece = (entries) => ({
   name: 'in-one-piece',
   setup({ onLoad }) {
     onLoad({ filter: /\.ts$/ }, ({ path: file }) => {
       // esbuild takes a file with no export for CommonJS, and wraps all that it imports.
       const lines = [fs.readFileSync(file, 'utf8'), 'export {};'];
-      if (PACKAGE_ENTRIES.slice(1).map(sourceOf).includes(file)) lines.push("import '../index';");
+      // It puts files together only if the same entries reach them, and each file that is loaded on demand is an entry.
+      const index = sourceOf('index');
+      if (entries.has(index) && entries.has(file) && file !== index) lines.push(`import ${JSON.stringify(index)};`);
       return { contents: lines.join('\n'), loader: 'ts' };
     });
   },
-};
+});
 
 /** esbuild shares code between files only as ES modules, which jest cannot load. So they are converted afterwards. */
 async function bundleFolder(folder, entries) {
@@ -58,7 +60,7 @@ async function bundleFolder(folder, entries) {
     // The small libraries that every run needs are devDependencies, and so are bundled.
     external: [...Object.keys(dependencies), '@jest/globals'],
     mainFields: ['module', 'main'],
-    plugins: [onDemand(entries), inOnePiece],
+    plugins: [onDemand(entries), inOnePiece(entries)],
     write: false,
     metafile: true,
     logLevel: 'warning',

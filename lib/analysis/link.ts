@@ -154,15 +154,15 @@ function linkStack(
       edges.set(expr, edges.get(expr) ?? []);
       return;
     }
+    if (expr.kind === 'reference') return refer(reader, expr, found);
     const repeat = repeatReadBy(expr);
-    if (expr.kind === 'reference') refer(reader, expr, found);
-    else if (repeat) connect(reader, repeat, found);
+    if (repeat) connect(reader, repeat, found);
     for (const child of childrenOf(expr)) scan(reader, child, found);
   }
 
   function read(reader: Reader, inputs: readonly Expr[]): Vertex[] {
     const found: Vertex[] = [];
-    for (const input of inputs) scan(reader, input, found);
+    inputs.forEach((input) => scan(reader, input, found));
     for (let large = largeExpressions.pop(); large; large = largeExpressions.pop()) {
       scan(reader, large, edges.get(large) ?? [], true);
     }
@@ -177,9 +177,9 @@ function linkStack(
       found.push(...read(block, selfReaders).filter((one) => one !== block || isConstruct(block)));
     const provider = providerOf(block, providers);
     if (provider) connect(block, provider, found);
-    for (const passed of block.call?.providers.values() ?? []) connect(block, passed, found);
+    block.call?.providers.forEach((passed) => connect(block, passed, found));
     if (block.repeat) found.push(block.repeat);
-    for (const trigger of triggers.get(block) ?? []) found.push(trigger.block);
+    triggers.get(block)?.forEach((trigger) => found.push(trigger.block));
     const inner = block.call?.module;
     return inner ? found.concat(inner, inner.blocks, inner.outputs) : found.concat(dependencies.get(block) ?? []);
   }

@@ -64,6 +64,7 @@ export function configOf({ config }: BackendRecord): ObjectExpr {
 /** The expressions that are evaluated with a block, a provider or an output, and in which `self` has no meaning. */
 export function inputsOf(owner: Dependent): Expr[] {
   if (owner.kind === 'provider') return [...owner.args.values()];
+  if (owner.kind !== 'output' && owner.options === NO_OPTIONS) return [...owner.args.values()];
   const { preconditions } = owner.kind === 'output' ? owner : owner.options;
   const inputs = owner.kind === 'output' ? [owner.value] : [...owner.args.values()];
   for (const { condition, message } of preconditions) inputs.push(condition, message);

@@ -49,6 +49,7 @@ export function checkArguments(
     computes(expr) && !has(expr, Trait.invalid) && (countsAreSound || !has(expr, Trait.repeat));
   for (const { blocks, outputs } of stacks) {
     blocks.forEach((block) => {
+      if (!block.repeat && ![...block.args.values()].some(computes)) return;
       const proof = block.repeat && proofs.get(block.repeat);
       const mayBeEmpty = proof?.total.min === 0;
       const fails = (expr: Expr): boolean => isWorthTrying(expr) && failureOf(expr, evaluator.root) !== undefined;

@@ -71,37 +71,59 @@ export function blockRecordOf(construct: IConstruct): BlockDraft | undefined {
 
 export function declareBlock(
   construct: IConstruct,
-  { kind, type, naming, requires }: BlockSpec,
+  spec: BlockSpec,
   given: unknown,
   options: ResourceOptions | undefined,
   site: CallSite,
 ): void {
-  const report = reporterFor(construct, site);
-  const { stack, repeat, made } = place(construct, report);
-  const name = nameIn(stack, construct, options?.logicalId, report);
-  const args = readArguments(given, naming, site, report);
-  args.forEach((value, argument) => {
-    if (!isMetaArgument(argument)) return args.set(argument, resolvedIfPath(type, argument, value));
-    rejectMeta(construct, { type, naming }, argument, (given as Record<string, unknown>)[argument], site);
-    return args.delete(argument);
-  });
-  (construct as WithRecord)[RECORD] = {
-    kind,
-    type,
-    name,
-    address: `${kind === 'data' ? 'data.' : ''}${type}.${name}`,
-    path: pathOf(construct),
-    stack,
-    repeat,
-    serial: made.blocks++,
-    site,
-    naming,
-    args,
-    options: options ? readBlockOptions(construct, options, { kind, type, naming, site, report }) : NO_OPTIONS,
-    overrides: NO_OVERRIDES,
-    requires,
-    call: undefined,
-  };
+  (construct as WithRecord)[RECORD] = new DeclaredBlock(construct, spec, given, options, site);
+}
+
+/** Only data. It is no object literal, since V8 recompiles the code around a literal whose objects turn out to live long. */
+class DeclaredBlock implements BlockDraft {
+  readonly kind;
+  readonly type;
+  readonly name;
+  readonly address;
+  readonly path;
+  readonly stack;
+  readonly repeat;
+  readonly serial;
+  readonly naming;
+  readonly args;
+  readonly options;
+  readonly requires;
+  overrides = NO_OVERRIDES;
+  call: ModuleCall | undefined;
+
+  constructor(
+    construct: IConstruct,
+    spec: BlockSpec,
+    given: unknown,
+    options: ResourceOptions | undefined,
+    readonly site: CallSite,
+  ) {
+    const { kind, type, naming } = spec;
+    const report = reporterFor(construct, site);
+    const { stack, repeat, made } = place(construct, report);
+    this.kind = kind;
+    this.type = type;
+    this.name = nameIn(stack, construct, options?.logicalId, report);
+    this.address = `${kind === 'data' ? 'data.' : ''}${type}.${this.name}`;
+    this.path = pathOf(construct);
+    this.stack = stack;
+    this.repeat = repeat;
+    this.serial = made.blocks++;
+    this.naming = naming;
+    this.args = readArguments(given, naming, site, report);
+    this.args.forEach((value, argument, args) => {
+      if (!isMetaArgument(argument)) return args.set(argument, resolvedIfPath(type, argument, value));
+      rejectMeta(construct, spec, argument, (given as Record<string, unknown>)[argument], site);
+      return args.delete(argument);
+    });
+    this.options = options ? readBlockOptions(construct, options, { kind, type, naming, site, report }) : NO_OPTIONS;
+    this.requires = spec.requires;
+  }
 }
 
 /** `name` is the provider's. */

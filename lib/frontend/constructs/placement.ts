@@ -81,12 +81,18 @@ export function placeOnce(construct: IConstruct, what: string, fix: string, repo
 }
 
 /** Siblings are mostly made in a row, and `node.path` walks up the tree each time. */
-let lastScope: { readonly scope: IConstruct; readonly path: string } | undefined;
+let lastScope: { readonly scope: IConstruct; readonly path: string; readonly prefix: string } | undefined;
+
+function asScope(scope: IConstruct): NonNullable<typeof lastScope> {
+  if (lastScope?.scope !== scope) {
+    const { path } = scope.node;
+    lastScope = { scope, path, prefix: path && `${path}/` };
+  }
+  return lastScope;
+}
 
 export function pathOf({ node }: IConstruct): string {
-  if (!node.scope) return node.path;
-  if (lastScope?.scope !== node.scope) lastScope = { scope: node.scope, path: node.scope.node.path };
-  return lastScope.path === '' ? node.id : `${lastScope.path}/${node.id}`;
+  return node.scope ? asScope(node.scope).prefix + node.id : node.path;
 }
 
 /** The construct's path below its stack, as a name. */
@@ -99,9 +105,9 @@ export function nameIn(stack: StackRecord, construct: IConstruct, logicalId: unk
       'Use letters, digits, "_" and "-", and start with a letter or "_".',
     );
   }
-  const [path, { id }] = [pathOf(construct), construct.node];
-  const isInStackItself = path.length === stack.path.length + 1 + id.length;
-  return toIdentifier(isInStackItself ? id : path.slice(stack.path.length + 1));
+  const { id, scope } = construct.node;
+  const isInStackItself = scope !== undefined && asScope(scope).path === stack.path;
+  return toIdentifier(isInStackItself ? id : pathOf(construct).slice(stack.path.length + 1));
 }
 
 /** Checks the first two arguments of every constructor, before `constructs` meets them. */

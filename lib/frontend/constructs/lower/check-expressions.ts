@@ -28,8 +28,10 @@ export function checkExpressions(stacks: readonly Contents[], diagnostics: Diagn
     for (const setting of record.backend.config.values()) check(setting, record, undefined);
     for (const repeat of repeats) if (!check(repeat.source, repeat, repeat.parent)) broken.add(repeat);
     blocks.forEach((block) => {
-      for (const input of inputsOf(block)) check(input, block, block.repeat);
-      for (const input of selfReadersOf(block)) check(input, block, block.repeat, true);
+      inputsOf(block).forEach((input) => check(input, block, block.repeat));
+      const selfReaders = selfReadersOf(block);
+      if (selfReaders.length === 0) return;
+      for (const input of selfReaders) check(input, block, block.repeat, true);
       checkDestroyProvisioners(block, diagnostics);
     });
     for (const user of [...providers, ...outputs]) for (const input of inputsOf(user)) check(input, user, undefined);

@@ -31,9 +31,9 @@ export function lowerConstructs(root: IConstruct, outdir: string | undefined): P
     diagnostics.push(...checkBackend(stack.record));
     openModules(stack, outdir, diagnostics);
     const bodies = new Map<BlockRecord | ProviderRecord, Body>();
-    for (const owner of [...stack.blocks, ...stack.providers]) {
+    [...stack.blocks, ...stack.providers].forEach((owner) => {
       if (owner.naming.blocks.size > 0) bodies.set(owner, bodyOf(owner, diagnostics));
-    }
+    });
     const { record, blocks, repeats, providers, variables, outputs } = stack;
     return {
       ...{

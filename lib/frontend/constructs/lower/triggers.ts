@@ -13,8 +13,8 @@ import { blocksIn } from './dependencies';
 /** Reads `replaceTriggeredBy`, where the engine takes no expression: only a resource, indexed by the block's own key. */
 export function readTriggers({ blocks }: Contents, diagnostics: Diagnostic[]): Map<BlockRecord, Trigger[]> {
   const triggers = new Map<BlockRecord, Trigger[]>();
-  for (const owner of blocks) {
-    const given = owner.options === NO_OPTIONS ? [] : triggersGivenIn(owner.options);
+  for (const owner of blocks.filter(({ options }) => options !== NO_OPTIONS)) {
+    const given = triggersGivenIn(owner.options);
     if (given.length === 0) continue;
     const read = given.flatMap(triggersOf);
     const usable = read.filter((trigger): trigger is Trigger => trigger !== undefined && canBeWritten(trigger, owner));
