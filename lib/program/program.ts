@@ -217,6 +217,8 @@ export interface LocalRecord extends Addressed, Referent {
 export interface OutputRecord extends Addressed {
   readonly kind: 'output';
   readonly value: Expr;
+  /** In HCL, Terraform 1.15 lets it declare one, to which the value is converted. */
+  readonly type?: Type;
   readonly description: string | undefined;
   readonly sensitive: boolean | undefined;
   readonly preconditions: readonly ConditionRecord[];

@@ -1,19 +1,11 @@
 import type { Bound, Expr, ObjectExpr, Operator, Reference } from '../../expr/syntax/node';
 import { typeOf as typeOfValue } from '../../expr/values';
-import { hasDynamic, type Type } from '../../expr/values/type';
+import { DYNAMIC, hasDynamic } from '../../expr/values/type';
 import type { BlockRecord, OutputRecord, VariableRecord } from '../../program/program';
 import { declarationOf, localOf, outputOf } from '../../program/records';
 import { memberOf, typeOfCall, unifiedChoice } from './functions';
 import { attributeOf, convertedTo, elementOf, join } from './join';
 import { ANY, BOOL, fromEngineType, isSequence, listOf, mapOf, NEVER, NUMBER, STRING, type StaticType } from './types';
-
-/** What a `Program` does not hold. */
-export interface DeclaredTypes {
-  /** One instance of a resource or a data source. */
-  ofInstance(block: BlockRecord): StaticType;
-  /** An output's own `type`, which is dynamic if it has none. Undefined if it cannot be read. */
-  ofOutput(output: OutputRecord): Type | undefined;
-}
 
 const ARITHMETIC = new Set<Operator>(['+', '-', '*', '/', '%', 'negate']);
 /** Well within the call stack. What lies deeper is `any`. */
@@ -24,11 +16,11 @@ export class Inference {
   private readonly types = new Map<Expr, StaticType>();
   private depth = 0;
 
-  constructor(private readonly declared: DeclaredTypes) {}
+  /** `ofInstance` types one instance of a resource or a data source, which a `Program` cannot. */
+  constructor(private readonly ofInstance: (block: BlockRecord) => StaticType) {}
 
-  ofOutput(output: OutputRecord): StaticType {
-    const declared = this.declared.ofOutput(output);
-    return declared ? convertedTo(declared, this.typeOf(output.value)) : ANY;
+  ofOutput({ type = DYNAMIC, value }: OutputRecord): StaticType {
+    return convertedTo(type, this.typeOf(value));
   }
 
   private readonly typeOf = (expr: Expr): StaticType => {
@@ -112,7 +104,7 @@ export class Inference {
     const output = outputOf(declared, attribute);
     if (output) return this.ofOutput(output);
     if (declared.call) return attribute === '' ? this.ofModule(declared) : ANY;
-    const instance = this.declared.ofInstance(declared);
+    const instance = this.ofInstance(declared);
     return attribute === '' ? instance : attributeOf(instance, attribute);
   }
 

@@ -2,10 +2,7 @@ import path from 'node:path';
 import chunk from 'lodash/chunk';
 import { StagecraftError, warning, type Diagnostic } from '../../diagnostics/diagnostic';
 import type { FileSite } from '../../diagnostics/site';
-import type { Type } from '../../expr/values/type';
-import { readVariable } from '../../frontend/hcl/lower/variables';
 import { readDeclarations } from '../../frontend/hcl/read/declarations';
-import type { SyntaxBlock } from '../../frontend/hcl/read/syntax';
 import { providerSourceOf, readRequirements } from '../../frontend/hcl/requirements';
 import type { BlockRecord, Module, OutputRecord } from '../../program/program';
 import { modulesIn } from '../../program/records';
@@ -31,7 +28,6 @@ export type Untyped = Readonly<Record<string, readonly string[]>>;
 /** Types the outputs of a module, fetching only the schemas that they turn out to need. */
 export class OutputTypes {
   private readonly blocks = new Map<BlockRecord, { readonly provider: string; readonly kind: keyof typeof KINDS }>();
-  private readonly outputs = new Map<OutputRecord, SyntaxBlock | undefined>();
   /** By provider. The engine installs one release, which must suit the modules at every depth. */
   private readonly constraints = new Map<string, Set<string>>();
   private readonly fetched = new Map<string, ProviderJson>();
@@ -89,10 +85,7 @@ export class OutputTypes {
   }
 
   private typesSoFar(): Types {
-    const inference = new Inference({
-      ofInstance: (block) => this.typeOfInstance(block),
-      ofOutput: (output) => declaredType(this.outputs.get(output)),
-    });
+    const inference = new Inference((block) => this.typeOfInstance(block));
     return new Map(this.root.outputs.map((output) => [output, inference.ofOutput(output)]));
   }
 
@@ -123,22 +116,11 @@ export class OutputTypes {
         block,
       ]),
     );
-    for (const output of outputs) this.outputs.set(output, written.get(output.address));
     for (const block of blocks) {
       const syntax = written.get(block.address);
       if (!syntax || block.call) continue;
       const provider = canonicalSource(providerSourceOf(syntax, requirements));
       this.blocks.set(block, { provider, kind: syntax.type as keyof typeof KINDS });
     }
-  }
-}
-
-/** Terraform 1.15 lets an output have a `type`, written as that of a variable. */
-function declaredType(output: SyntaxBlock | undefined): Type | undefined {
-  try {
-    return output && readVariable(output).type;
-  } catch (thrown) {
-    if (StagecraftError.is(thrown)) return undefined;
-    throw thrown;
   }
 }

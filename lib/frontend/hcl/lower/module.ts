@@ -192,6 +192,7 @@ export function lowerModule(declarations: Declarations, { stack, caller, folder 
         ...{
           kind: 'output',
           value: names.bind(value.expr),
+          type: readVariable(syntax).type,
           preconditions: conditionsOf(syntax, 'precondition', names, {}),
         },
         ...{ description: textOf(syntax, 'description'), sensitive: flagOf(syntax, 'sensitive') },

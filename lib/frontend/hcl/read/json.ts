@@ -15,7 +15,7 @@ const REFERENCES = ['depends_on', 'provider'];
 const EXPRESSIONS: Readonly<Record<string, readonly string[]>> = {
   ...{ resource: REFERENCES, data: REFERENCES, ephemeral: REFERENCES, module: ['depends_on', 'providers'] },
   ...{
-    output: ['depends_on'],
+    output: ['depends_on', 'type'],
     variable: ['type'],
     import: ['to', 'provider'],
     moved: ['from', 'to'],
