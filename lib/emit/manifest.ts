@@ -92,15 +92,13 @@ function countOf(
     ...(guard && { guard: `terraform_data.${guard.name}` }),
     ...(claimGuards.length > 0 && { claims: claimGuards }),
     ...(followed.length > 0 && { follows: followed.map(({ path }) => path) }),
-    // A module takes no precondition, so nothing would stop a held instance of it that is gone.
-    ...(wanted &&
-      !resources.some((address) => address.startsWith('module.')) && {
-        hold: {
-          table: localOf(table.table),
-          wanted: localOf(wanted),
-          ...(repeat.kind === 'forEach' && { items: itemsOf(repeat, evaluator) }),
-        },
-      }),
+    ...(wanted && {
+      hold: {
+        table: localOf(table.table),
+        wanted: localOf(wanted),
+        ...(repeat.kind === 'forEach' && { items: itemsOf(repeat, evaluator) }),
+      },
+    }),
   };
 }
 

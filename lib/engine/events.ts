@@ -4,8 +4,11 @@ import type { Change, EngineProblem, Outputs, Progress } from './report';
 interface Event {
   readonly type: string;
   readonly '@message': string;
-  readonly hook?: { readonly resource?: { readonly addr: string }; readonly action?: string };
-  readonly change?: { readonly resource: { readonly addr: string }; readonly action: string };
+  /** The `action` is what is done to the resource, or else one of Terraform's action blocks. */
+  readonly hook?: {
+    readonly resource?: { readonly addr: string };
+    readonly action?: string | { readonly addr: string };
+  };
   readonly outputs?: Outputs;
   readonly diagnostic?: {
     readonly severity: 'error' | 'warning';
@@ -24,11 +27,14 @@ const PROGRESS: Readonly<Record<string, Progress['kind']>> = {
   apply_errored: 'failed',
   provision_start: 'output',
   provision_progress: 'output',
+  action_start: 'start',
+  action_progress: 'output',
+  action_complete: 'done',
+  action_errored: 'failed',
 };
 
 /** Gathers what a run with `-json` reports. */
 export class EventLog {
-  readonly planned: Change[] = [];
   readonly completed: Change[] = [];
   readonly failed: string[] = [];
   readonly problems: EngineProblem[] = [];
@@ -39,20 +45,20 @@ export class EventLog {
   /** A wrapper script or a crash may print other lines among the events. */
   read(line: string): void {
     if (!line.startsWith('{"@')) return;
-    const { type, '@message': message, hook, change, outputs, diagnostic } = JSON.parse(line) as Event;
-    const address = hook?.resource?.addr;
+    const { type, '@message': message, hook, outputs, diagnostic } = JSON.parse(line) as Event;
+    const { action } = hook ?? {};
+    const address = typeof action === 'object' ? action.addr : hook?.resource?.addr;
     if (diagnostic) this.problems.push(problemOf(diagnostic));
     if (type === 'outputs') this.outputs = outputs;
-    if (type === 'planned_change' && change) this.planned.push(changeOf(change.resource.addr, change.action));
     if (address === undefined) return;
-    if (type === 'apply_complete') this.completed.push(changeOf(address, hook?.action));
-    if (type === 'apply_errored' || type === 'provision_errored') this.failed.push(address);
+    if (type === 'apply_complete' && typeof action === 'string') this.completed.push(changeOf(address, action));
+    if (/^(apply|provision|action)_errored$/.test(type)) this.failed.push(address);
     const kind = PROGRESS[type];
-    if (kind) this.onProgress?.({ kind, address, message });
+    if (kind) this.onProgress?.({ kind, address, message: message.trimEnd() });
   }
 }
 
-function changeOf(address: string, action: string | undefined): Change {
+function changeOf(address: string, action: string): Change {
   return { address, action: (action === 'remove' ? 'forget' : action) as Change['action'] };
 }
 

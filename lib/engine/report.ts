@@ -4,7 +4,8 @@ export interface Change {
   readonly action: 'create' | 'update' | 'replace' | 'delete' | 'read' | 'import' | 'move' | 'forget';
 }
 
-export const deletes = ({ action }: Change): boolean => action === 'delete' || action === 'replace';
+export const deletes = ({ action }: { readonly action: string }): boolean =>
+  action === 'delete' || action === 'replace';
 
 /** An error or a warning of the engine. */
 export interface EngineProblem {
@@ -28,7 +29,6 @@ export interface PlanReport {
   readonly succeeded: boolean;
   readonly hasChanges: boolean;
   readonly changes: readonly Change[];
-  readonly removedOutputs: readonly string[];
   readonly problems: readonly EngineProblem[];
   /** The engine's own rendering, without its progress lines and its problems. */
   readonly text: string;
@@ -72,9 +72,14 @@ export function isUnknownCount({ summary, detail }: EngineProblem): boolean {
 }
 
 export function isUnknownImportId({ summary, detail }: EngineProblem): boolean {
-  return summary === 'Invalid import id argument' && flowing(detail).includes('cannot be determined until apply');
+  return (
+    /^Invalid import (id|identity) argument$/.test(summary) &&
+    flowing(detail).includes('cannot be determined until apply')
+  );
 }
 
+export const isLate = (problem: EngineProblem): boolean => isUnknownCount(problem) || isUnknownImportId(problem);
+export const isProtected = ({ summary }: EngineProblem): boolean => summary === 'Instance cannot be destroyed';
 export const isStalePlan = ({ summary }: EngineProblem): boolean => summary === 'Saved plan is stale';
 export const isLocked = ({ summary }: EngineProblem): boolean => summary.startsWith('Error acquiring the state lock');
 

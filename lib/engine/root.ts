@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isOlder, type Engine } from './engine';
 import { EventLog } from './events';
-import { splitFlag } from './flags';
+import { splitFlag, withoutSelection } from './flags';
 import { readPlanDetail, type PlanDetail } from './plan-json';
-import { changesIn, isProgress, removedOutputsIn, splitProblems } from './plan-text';
+import { isProgress, onlyAdditionsIn, splitProblems, type Additions } from './plan-text';
 import { runToEnd, type Finished } from './process';
 import { errorsOf, type ApplyReport, type EngineProblem, type Outputs, type PlanReport, type Progress } from './report';
 
@@ -35,9 +35,29 @@ export interface PlanRequest {
   readonly replace?: readonly string[];
   readonly mode?: 'destroy' | 'refresh-only';
   readonly refresh?: boolean;
-  readonly args?: readonly string[];
   /** Gives exact problems and no `text`. */
   readonly json?: boolean;
+}
+
+/** A folder that stands in for the root while the engine plans. The saved plan is applied in the root itself. */
+export interface StandIn {
+  readonly directory: string;
+  readonly dataDirectory: string;
+}
+
+/** What `plan` itself tells. Its changes are in its JSON. */
+export interface PlanOutcome extends Omit<PlanReport, 'changes'> {
+  /** A plan that fails early is not saved. */
+  readonly isSaved: boolean;
+  readonly additions: Additions | undefined;
+}
+
+interface RunOptions {
+  readonly onLine?: ((line: string) => void) | undefined;
+  readonly env?: NodeJS.ProcessEnv | undefined;
+  readonly standIn?: StandIn | undefined;
+  /** Also after an interrupt. */
+  readonly mustRun?: boolean;
 }
 
 /** The engine failed at a step that has no other outcome than to stop. */
@@ -57,7 +77,6 @@ const ENVIRONMENT = { TF_IN_AUTOMATION: '1', TF_INPUT: '0' };
 export class EngineRoot {
   private plans = 0;
   private isInitialised = false;
-  private readonly details = new WeakMap<object, PlanDetail>();
 
   constructor(readonly setup: RootSetup) {}
 
@@ -66,16 +85,15 @@ export class EngineRoot {
     await this.succeed(['init', '-input=false', '-no-color', ...args]);
   }
 
-  async plan({
-    targets = [],
-    replace = [],
-    mode,
-    refresh = true,
-    args = [],
-    json,
-  }: PlanRequest = {}): Promise<PlanReport> {
+  async plan(
+    { targets = [], replace = [], mode, refresh = true, json }: PlanRequest = {},
+    standIn?: StandIn,
+  ): Promise<PlanOutcome> {
     const { scratch, planArgs = [], color, onRefresh } = this.setup;
     const file = path.join(fs.mkdtempSync(path.join(scratch, 'plan-')), `${++this.plans}.tfplan`);
+    // The user's selection is for the full plan. In an early round it would bring back the count that waits.
+    const { args, env } =
+      targets.length > 0 ? withoutSelection({ args: planArgs, env: process.env }) : { args: planArgs };
     const log = new EventLog();
     const finished = await this.run(
       [
@@ -85,42 +103,49 @@ export class EngineRoot {
         ...(refresh ? [] : ['-refresh=false']),
         ...targets.map((address) => `-target=${address}`),
         ...replace.map((address) => `-replace=${address}`),
-        // The user's selection is for the full plan. In an early round it would bring back the count that waits.
-        ...(targets.length > 0 ? splitFlag(planArgs, 'target|exclude').others : planArgs),
         ...args,
       ],
-      json ? (line): void => log.read(line) : onRefresh && ((line): unknown => isProgress(line) && onRefresh(line)),
+      {
+        env,
+        standIn,
+        onLine: json
+          ? (line): void => log.read(line)
+          : onRefresh && ((line): unknown => isProgress(line) && onRefresh(line)),
+      },
     );
-    if (fs.existsSync(file)) fs.chmodSync(file, 0o600);
-    const { text, problems: warnings } = splitProblems(json ? '' : finished.stdout);
-    const succeeded = finished.exitCode === 0 || (finished.exitCode === EXIT_WITH_CHANGES && fs.existsSync(file));
+    const isSaved = fs.existsSync(file);
+    if (isSaved) fs.chmodSync(file, 0o600);
+    const { text, problems: warnings } = splitProblems(json ? '' : finished.stdout, 'warnings');
+    const succeeded = finished.exitCode === 0 || (finished.exitCode === EXIT_WITH_CHANGES && isSaved);
     return {
       file,
+      isSaved,
       succeeded,
       hasChanges: finished.exitCode !== 0,
-      changes: json ? log.planned : changesIn(text),
-      removedOutputs: removedOutputsIn(text),
+      additions: json ? undefined : onlyAdditionsIn(finished.stdout),
       problems: withErrors([...warnings, ...log.problems], succeeded, finished),
       text,
     };
   }
 
-  /** Kept for as long as the plan is, since several steps of one round may ask. */
-  async detailOf(plan: Pick<PlanReport, 'file'>): Promise<PlanDetail> {
-    const detail = this.details.get(plan) ?? readPlanDetail(await this.succeed(['show', '-json', plan.file]));
-    this.details.set(plan, detail);
-    return detail;
+  async detailOf({ file }: Pick<PlanReport, 'file'>): Promise<PlanDetail> {
+    return readPlanDetail(await this.succeed(['show', '-json', file]));
   }
 
-  async textOf({ file }: Pick<PlanReport, 'file'>): Promise<string> {
-    return splitProblems(await this.succeed(['show', ...(this.setup.color ? [] : ['-no-color']), file])).text;
+  /** Also after an interrupt, since it ends a round that was applied. */
+  async taint(address: string): Promise<void> {
+    const variables =
+      this.setup.engine.name === 'OpenTofu' ? splitFlag(this.setup.planArgs ?? [], 'var|var-file').own : [];
+    await this.succeed(['taint', '-no-color', '-allow-missing', ...this.locking(), ...variables, address], {
+      mustRun: true,
+    });
   }
 
   async apply({ file }: Pick<PlanReport, 'file'>, onProgress?: (progress: Progress) => void): Promise<ApplyReport> {
     const log = new EventLog(onProgress);
     const finished = await this.run(
       ['apply', '-input=false', '-json', ...this.locking(), ...this.variablesAgain(), file],
-      (line) => log.read(line),
+      { onLine: (line) => log.read(line) },
     );
     const succeeded = finished.exitCode === 0;
     const { completed, failed, outputs, problems } = log;
@@ -141,8 +166,8 @@ export class EngineRoot {
   }
 
   /** The standard output of any other command. */
-  async succeed(args: readonly string[]): Promise<string> {
-    const finished = await this.run(args);
+  async succeed(args: readonly string[], options?: RunOptions): Promise<string> {
+    const finished = await this.run(args, options);
     if (finished.exitCode === 0) return finished.stdout;
     this.setup.signal?.throwIfAborted();
     throw new EngineFailure(withErrors([], false, finished).filter((problem) => problem.severity === 'error'));
@@ -159,24 +184,26 @@ export class EngineRoot {
     return this.setup.lockTimeout ? [`-lock-timeout=${this.setup.lockTimeout}`] : [];
   }
 
-  private async run(args: readonly string[], onLine?: (line: string) => void): Promise<Finished> {
+  private async run(args: readonly string[], options: RunOptions = {}): Promise<Finished> {
+    const { onLine, env, standIn, mustRun } = options;
     const { engine, directory, signal, onStart, initialise, inTurn } = this.setup;
     const [command = ''] = args;
     const start = (): Promise<Finished> =>
       runToEnd({
         program: engine.path,
-        args,
+        // With `-chdir`, `path.cwd` stays the root's own folder.
+        args: standIn ? [`-chdir=${standIn.directory}`, ...args] : args,
         directory,
-        env: ENVIRONMENT,
-        signal,
+        env: { ...ENVIRONMENT, ...env, ...(standIn && { TF_DATA_DIR: standIn.dataDirectory }) },
+        signal: mustRun ? undefined : signal,
         onStart,
         onLine,
       });
     const finished = await (inTurn ? inTurn(command, start) : start());
-    if (finished.exitCode !== 1 || this.isInitialised || !initialise || !ASKS_FOR_INIT.test(finished.stderr))
+    if (finished.exitCode !== 1 || standIn || this.isInitialised || !initialise || !ASKS_FOR_INIT.test(finished.stderr))
       return finished;
     await initialise();
-    return this.run(args, onLine);
+    return this.run(args, options);
   }
 }
 

@@ -1,7 +1,10 @@
-import { chooseRound, waitingOf, type Past } from '../../lib/deploy/policy/choose';
+import { chooseRound, waitingOf } from '../../lib/deploy/policy/choose';
+import type { Past as Applied } from '../../lib/deploy/policy/history';
 import type { Waiting } from '../../lib/deploy/policy/round';
 import type { Change, EngineProblem } from '../../lib/engine/report';
 import type { CountManifest, GateManifest } from '../../lib/manifest/manifest';
+
+type Past = Pick<Applied, 'waiting' | 'changes'>;
 
 const late = (name: string, producer: string): CountManifest => ({
   path: `main/${name}`,

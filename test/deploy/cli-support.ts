@@ -63,7 +63,9 @@ exec '${engine.path}' "$@"`,
   takeCalls() {
     const calls = this.has('calls') ? this.read('calls').trim().split('\n') : [];
     fs.rmSync(this.file('calls'), { force: true });
-    return calls.map((call) => call.split(' ')[0]).filter((command) => command !== '-version');
+    return calls
+      .map((call) => call.replace(/^-chdir=\S+ /, '').split(' ')[0])
+      .filter((command) => command !== '-version');
   }
 
   /** In a process group of its own, as a shell starts a job. `launcher` is a program that starts it in turn. */

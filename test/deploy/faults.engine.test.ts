@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { OVERRIDE_FILE } from '../../lib/deploy/runner/held-round';
+import { OLD_OVERRIDE_FILE } from '../../lib/deploy/runner/session';
 import { onEachEngine } from '../support/engines';
 import { ALL, twoStages, Workspace } from './cli-support';
 
@@ -75,7 +75,7 @@ child.on('exit', (code) => setInterval(() => (!fs.existsSync(log) || fs.existsSy
   test('a leftover override is ignored, and a stale plan is made again', async () => {
     const site = new Workspace(engine, twoStages());
     await site.deploy();
-    const override = `cdk.out/stacks/main/${OVERRIDE_FILE}`;
+    const override = `cdk.out/stacks/main/${OLD_OVERRIDE_FILE}`;
     site.app(`${twoStages()}\nnew TerraformData(main, 'q', {});`);
     site.write({
       [override]: JSON.stringify({ resource: { terraform_data: { c_x: { count: 0 } } } }),

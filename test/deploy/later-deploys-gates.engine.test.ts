@@ -98,8 +98,7 @@ onEachEngine('a deploy', (engine) => {
     };
     expect((await site.deploy(build(['a'], 1))).kinds).toEqual(['targeted', 'full']);
     expect((await site.deploy(build(['a', 'b'], 1))).operations).toEqual(['~p', '+c_x[1]']);
-    await expect(site.deploy(build(['a'], 2))).rejects.toThrow(/--dependents keep/);
-    const { operations } = await site.deploy(build(['a'], 2), { dependents: 'recreate' });
+    const { operations } = await site.deploy(build(['a'], 2));
     expectOrder(operations, ['-c_x[0]', '-c_x[1]'], ['-p'], ['+p'], ['+c_x[0]']);
   });
 

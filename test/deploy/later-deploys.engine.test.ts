@@ -44,7 +44,7 @@ onEachEngine('a later deploy', (engine) => {
 
       const shrunk = await site.deploy(counted(['z'], 3));
       expectOrder(shrunk.operations, [...olds, '-c_x[2]'], ['-p']);
-      expect(shrunk.kinds.includes('teardown')).toBe(createBeforeDestroy);
+      expect(shrunk.kinds).toEqual(['held', 'full']);
       expect(shrunk.operations).not.toContain('+c_x[1]');
       expect(shrunk.inputs).toEqual({ p: ['z'], 'c_x[0]': 'z' });
     });
@@ -80,7 +80,7 @@ onEachEngine('a later deploy', (engine) => {
     );
   });
 
-  describe('after a held round that halts under create_before_destroy', () => {
+  describe('after a held round under create_before_destroy', () => {
     const lifecycle = { createBeforeDestroy: true };
     const build = (items: string[], version: number) => (stack: Stack) => {
       const p = producer(stack, items, version, { lifecycle });
@@ -95,25 +95,35 @@ onEachEngine('a later deploy', (engine) => {
       const site = new Site(engine);
       await site.deploy(build(['a', 'b'], 1));
       const { warnings, kinds, operations } = await site.deploy(build(['a'], 2));
-      expect(kinds).toEqual(['held', 'targeted', 'full']);
+      expect(kinds).toEqual(['held', 'full']);
       expectOrder(operations, ['-c_user["a"]', '-c_user["b"]'], ['-c_x["a"]', '-c_x["b"]'], ['-p', '-gateway1']);
       expect(warnings).toEqual([]);
     });
 
-    test('warns of them if another early round comes first', async () => {
+    test('keeps them through another early round, if the deploy is abandoned and edited again', async () => {
       const site = new Site(engine);
       await site.deploy(build(['a', 'b'], 1));
       const abandoned = await site.loop(build(['a'], 2));
       await abandoned.apply((await abandoned.next())!);
-      const { warnings, inputs } = await site.deploy(build(['a', 'b'], 3));
-      expect(warnings).toContainEqual(
-        expect.objectContaining({
-          message: expect.stringContaining('deposed'),
-          details: expect.arrayContaining(['terraform_data.c_x["a"]']),
-        }),
-      );
+      const { applies, inputs } = await site.deploy(build(['a', 'b'], 3));
+      expect(applies[0]!.operations).toEqual(['+p']);
+      expectOrder(applies[1]!.operations, ['-c_x["a"]', '-c_x["b"]'], ['-p']);
       expect(inputs).toMatchObject({ 'c_x["a"]': 'a', 'c_x["b"]': 'b' });
     });
+  });
+
+  test('deletes a deposed object before a removed one that only it used', async () => {
+    const site = new Site(engine);
+    const build = (version: number) => (stack: Stack) => {
+      const { id } = new TerraformData(stack, `gateway${version}`);
+      const lifecycle = { createBeforeDestroy: true };
+      const p = new TerraformData(stack, 'p', { input: Fn.tolist(['a']), triggersReplace: id }, { lifecycle });
+      forEach(stack, 'c', p.output, (scope) => make(scope, p.id));
+    };
+    await site.deploy(build(1));
+    const { operations, warnings } = await site.deploy(build(2));
+    expect(operations).toEqual(['+gateway2', '+p', '~c_x["a"]', '-p', '-gateway1']);
+    expect(warnings).toEqual([]);
   });
 
   test('keeps the instances that a replaced producer does not touch', async () => {
@@ -126,7 +136,7 @@ onEachEngine('a later deploy', (engine) => {
     };
     const before = await site.deploy(build(['a', '${b}/%'], 1));
     const after = await site.deploy(build(['${b}/%', 'c'], 2));
-    expect(after.kinds).toEqual(['held', 'full']);
+    expect(after.kinds).toEqual(['targeted', 'full']);
     expect(Object.keys(after.ids).filter((address) => after.ids[address] === before.ids[address])).toEqual([
       'c_x["$${b}/%"]',
       'w_x[0]',
@@ -190,10 +200,8 @@ onEachEngine('a later deploy', (engine) => {
           what === 'modules' ? new Module(scope, 'x', { source: './m' }) : make(scope, 'kept'),
         );
       };
-      const before = await site.deploy(build(1));
-      await expect(site.deploy(build(2))).rejects.toThrow(/"main\/b" is made from a count that is not known yet/);
-      expect(site.observe().ids).toEqual(before.ids);
-      const { operations } = await site.deploy(build(2), { dependents: 'keep' });
+      await site.deploy(build(1));
+      const { operations } = await site.deploy(build(2));
       expect(operations.filter((operation) => operation.includes('b_x'))).toEqual([]);
     },
   );

@@ -1,11 +1,14 @@
 import path from 'node:path';
 import { converge, type AppliedRound, type Operator } from '../../lib/deploy/runner/deployment';
-import { Loop, type LoopOptions } from '../../lib/deploy/runner/loop';
+import { Loop, type LoopOptions as AllOptions } from '../../lib/deploy/runner/loop';
+import { configurationOf } from '../../lib/deploy/workspace/configuration';
 import { EngineRoot } from '../../lib/engine/root';
 import { Fn, TerraformData } from 'stagecraft';
 import type { Construct, Diagnostic, ResourceOptions, Stack } from 'stagecraft';
 import { synthesizeInto, type Build } from '../support/apps';
 import { mustRunEngine, runEngine, scratchDirectory, type Engine } from '../support/engines';
+
+type LoopOptions = Partial<AllOptions>;
 
 const SIGNS: Record<string, string> = { create: '+', delete: '-', update: '~' };
 const short = (address: string) => address.replace('terraform_data.', '');
@@ -25,11 +28,14 @@ export class Site {
 
   async loop(build: Build, options: LoopOptions = {}) {
     const { manifest } = synthesizeInto(this.project, build);
-    const engine = { name: 'OpenTofu', path: this.engine.path, version: '' } as const;
+    const readsTofu = this.engine.name === 'tofu';
+    const engine = { name: readsTofu ? 'OpenTofu' : 'Terraform', path: this.engine.path, version: '' } as const;
     const root = new EngineRoot({ engine, directory: this.directory, scratch: scratchDirectory() });
     if (!this.isInitialised) await root.init();
     this.isInitialised = true;
-    return new Loop(root, { manifest: manifest.stacks[0], ...options });
+    const unit = { directory: this.directory, readsTofu, variables: () => [] };
+    const configuration = () => configurationOf(unit, { vars: {}, varFiles: [] }, []);
+    return new Loop(root, { manifest: manifest.stacks[0], configuration, ...options });
   }
 
   /** Gives the engine's operations in the order in which they ended, as in `-c[0]`, and checks that nothing is left. */

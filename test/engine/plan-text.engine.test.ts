@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { changesIn, isProgress, removedOutputsIn, splitProblems } from '../../lib/engine/plan-text';
+import { changesAmong, readPlanDetail } from '../../lib/engine/plan-json';
+import { isProgress, onlyAdditionsIn, splitProblems } from '../../lib/engine/plan-text';
 import { isUnknownCount } from '../../lib/engine/report';
 import { mustRunEngine, onEachEngine, scratchDirectory } from '../support/engines';
 import { run, writeFiles } from '../support/project';
@@ -42,7 +43,7 @@ const CHANGES = [
   ['data.terraform_remote_state.late', 'read'],
 ];
 
-onEachEngine('the text of a plan', (engine) => {
+onEachEngine('a plan', (engine) => {
   const [deployed, failing] = [scratchDirectory(), scratchDirectory()];
   beforeAll(() => {
     writeFiles(deployed, { 'main.tf': BEFORE });
@@ -62,6 +63,17 @@ onEachEngine('the text of a plan', (engine) => {
     });
   });
 
+  test('gives each change in its JSON', () => {
+    mustRunEngine(engine, deployed, ['plan', '-replace=terraform_data.requested', '-out=plan']);
+    const { planned, removedOutputs } = readPlanDetail(mustRunEngine(engine, deployed, ['show', '-json', 'plan']));
+    expect(
+      changesAmong(planned)
+        .map(({ address, action }) => [address, action])
+        .sort(),
+    ).toEqual(CHANGES.toSorted());
+    expect(removedOutputs).toEqual(['gone']);
+  });
+
   describe.each([
     ['without colours', ['-no-color']],
     ['with colours', []],
@@ -71,16 +83,33 @@ onEachEngine('the text of a plan', (engine) => {
       ({ stdout } = run(deployed, engine.path, ['plan', '-replace=terraform_data.requested', ...flags]));
     });
 
-    test.each(CHANGES)('gives %s as %s', (address, action) => {
-      expect(changesIn(splitProblems(stdout).text)).toContainEqual({ address, action });
+    test('takes no value for a problem, and is no shortcut', () => {
+      const { text, problems } = splitProblems(stdout, 'warnings');
+      expect(text.includes('\x1b[')).toBe(flags.length === 0);
+      expect(problems.filter(({ severity }) => severity === 'error')).toEqual([]);
+      expect(onlyAdditionsIn(stdout)).toBeUndefined();
     });
 
-    test('takes no value for a change, an output or a problem', () => {
-      const { text, problems } = splitProblems(stdout);
-      expect(text.includes('\x1b[')).toBe(flags.length === 0);
-      expect(changesIn(text)).toHaveLength(CHANGES.length);
-      expect(removedOutputsIn(text)).toEqual(['gone']);
-      expect(problems.filter(({ severity }) => severity === 'error')).toEqual([]);
+    const warns = (message: string) =>
+      `locals { no = false }\ncheck "c" {\nassert {\ncondition = local.no\nerror_message = "${message}"\n}\n}\n`;
+    const created = [{ address: 'terraform_data.a', action: 'create' }];
+    test.each([
+      [
+        'a value that looks like a heading',
+        data('a', `input = "x\\n  # terraform_data.decoy will be created"`),
+        created,
+      ],
+      ['a warning that looks like an error', data('a') + warns('Error: no.'), created],
+      ['only an output', 'output "o" { value = 1 }', []],
+      [
+        'a warning that looks like the totals',
+        data('a') + warns('Plan: 1 to add, 0 to change, 0 to destroy.'),
+        flags.length === 0 ? created : undefined,
+      ],
+    ])('that only adds, with %s', (_title, main, changes) => {
+      const output = run(writeFiles(scratchDirectory(), { 'main.tf': main }), engine.path, ['plan', ...flags]).stdout;
+      expect(onlyAdditionsIn(output)?.changes).toEqual(changes);
+      expect(splitProblems(output, 'warnings').problems.filter(({ severity }) => severity === 'error')).toEqual([]);
     });
 
     test.each([

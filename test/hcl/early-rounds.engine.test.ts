@@ -12,6 +12,8 @@ const NET = `resource "terraform_data" "net" {
   triggers_replace = var.v
 }`;
 const WAITING = 'resource "terraform_data" "c" { count = terraform_data.net.output }';
+// The engine takes any depth of brackets, and the parser does not. So no count of this root can be held.
+const UNREADABLE = `locals { deep = ${'('.repeat(300)}1${')'.repeat(300)} }`;
 const KEEP = ['--dependents', 'keep'];
 const RECREATE = ['--dependents', 'recreate'];
 
@@ -27,6 +29,10 @@ function roundsOf(root: Root, ...flags: string[]) {
   const shown = ({ action, address }: any) => `${action} ${address.replace('terraform_data.', '')}`;
   return rounds.map(({ changes }: any) => changes.map(shown).sort());
 }
+
+/** What the warning of the second version says is used by instances that may be deleted too late. */
+const outlivingIn = (root: Root) =>
+  /may be deleted after.*\n *(.*)\n *fix:/.exec(root.succeed('deploy', '--var', 'v=2').stderr)?.[1];
 
 function expectRefusal(root: Root, flags: string[], message: RegExp) {
   root.takeCalls();
@@ -70,8 +76,7 @@ onEachEngine('the users of a replaced object', (engine) => {
         }`,
       'env/main.tf': `variable "v" {}\n${NET}\n${WAITING}`,
     });
-    expectRefusal(root, [], /net is used by module\.env\["a"\]\.terraform_data\.c\[0\]\n/);
-    expect(roundsOf(root, ...RECREATE)[0]).toEqual(['delete module.env["a"].c[0]']);
+    expect(outlivingIn(root)).toBe('module.env["a"].terraform_data.net is used by module.env["a"].terraform_data.c[0]');
   });
 
   test('are those in another instance of its module, if the call reads its own outputs', () => {
@@ -88,16 +93,23 @@ onEachEngine('the users of a replaced object', (engine) => {
         resource "terraform_data" "peering" { for_each = toset(var.peers) }
         output "id" { value = terraform_data.net.id }`,
     });
-    expectRefusal(
-      root,
-      [],
-      /\["hub"\]\.terraform_data\.net is used by module\.env\["spoke"\]\.terraform_data\.peering/,
-    );
+    const { stderr } = root.succeed('deploy', '--var', 'v=2');
+    expect(stderr).toMatch(/\["spoke"\]\.terraform_data\.peering.*: Destruction complete[^]*\.net: Destroying/);
+  });
+
+  const UNHELD = `variable "v" { default = 1 }\n${NET}`;
+
+  test('stop the deploy if they cannot be planned, and are then kept or recreated as the user says', () => {
+    const root = deployed(engine, { 'deep.tf': UNREADABLE, 'main.tf': `${UNHELD}\n${WAITING}` });
+    expectRefusal(root, [], /terraform_data\.net is used by terraform_data\.c\[0\][^]*--dependents keep/);
+    expect(root.succeed('deploy', '--var', 'v=2', ...KEEP).operations).toEqual(['-net', '+net']);
+    expect(root.succeed('deploy', '--var', 'v=3', ...RECREATE).operations).toEqual(['-c[0]', '-net', '+net', '+c[0]']);
   });
 
   test('are recreated without one that a removed block keeps', () => {
     const root = deployed(engine, {
-      'main.tf': [BYSTANDER, NET, WAITING].join('\n'),
+      'deep.tf': UNREADABLE,
+      'main.tf': `${UNHELD}\n${WAITING}`,
       'db.tf': 'resource "terraform_data" "db" { input = terraform_data.net.id }',
     });
     root.write({ 'db.tf': REMOVED });
@@ -107,7 +119,8 @@ onEachEngine('the users of a replaced object', (engine) => {
 
   test('are not recreated if that would take along one that a removed block keeps', () => {
     const root = deployed(engine, {
-      'main.tf': `${BYSTANDER}\n${NET}
+      'deep.tf': UNREADABLE,
+      'main.tf': `${UNHELD}
         module "m" {
           source = "./m"
           count  = terraform_data.net.output
@@ -120,12 +133,17 @@ onEachEngine('the users of a replaced object', (engine) => {
     expectRefusal(root, RECREATE, /recreate would destroy module\.m\[0\]\.terraform_data\.db/);
   });
 
-  test('are not recreated if that would take along one that stays as it is', () => {
+  test('are not recreated if that would take along one that is only updated', () => {
     const root = deployed(engine, {
-      'main.tf': `${[BYSTANDER, NET, WAITING].join('\n')}
-        resource "terraform_data" "server" { triggers_replace = terraform_data.net.id }
-        resource "terraform_data" "db" { depends_on = [terraform_data.server] }`,
+      'main.tf': `${UNHELD}
+        resource "terraform_data" "adopted" { input = terraform_data.net.id }
+        import {
+          to = terraform_data.adopted
+          id = terraform_data.net.id
+        }`,
+      'db.tf': 'resource "terraform_data" "db" { input = terraform_data.adopted.id }',
     });
+    root.write({ 'db.tf': 'resource "terraform_data" "db" { input = "own" }' });
     expectRefusal(root, RECREATE, /recreate would destroy terraform_data\.db[^]*--dependents keep/);
   });
 });
@@ -141,6 +159,11 @@ onEachEngine('an early round', (engine) => {
       ...module,
     });
 
+  const deletionsOfFirstKey = (root: Root) =>
+    [...root.succeed('deploy', '--var', 'v=2').stderr.matchAll(/\["v1"\]\S*\.(\S+): Destruction complete/g)].map(
+      ([, name]) => name,
+    );
+
   test('leaves to the last the instance of a module whose key is swapped', () => {
     const root = swapped({
       'env/main.tf': `resource "terraform_data" "vpc" {}
@@ -154,18 +177,16 @@ onEachEngine('an early round', (engine) => {
     expect(deletions.map(([, name]) => name)).toEqual(['c[0]', 'net', 'vpc']);
   });
 
-  test('stops for such an instance where the engine would not leave it', () => {
+  test('deletes such an instance in order, where the engine would not leave it', () => {
     const root = swapped({
       'env/main.tf': `module "inner" { source = "./inner" }
         resource "terraform_data" "net" { input = length(module.inner.id) / 36 }\n${WAITING}`,
       'env/inner/main.tf': 'resource "terraform_data" "vpc" {}\noutput "id" { value = terraform_data.vpc.id }',
     });
-    expectRefusal(root, [], /\["v1"\]\.terraform_data\.net is used by module\.env\["v1"\]\.terraform_data\.c\[0\]\n/);
-    const { stderr } = root.succeed('deploy', '--var', 'v=2', ...KEEP);
-    expect(stderr.split('Round applied.')[0]).toMatch(/\.net: Destruction complete/);
+    expect(deletionsOfFirstKey(root)).toEqual(['c[0]', 'net', 'vpc']);
   });
 
-  test('stops for such an instance if a resource outside the module is created from the new one', () => {
+  test('deletes such an instance in order, if a resource outside the module is created from the new one', () => {
     const root = swapped({
       'env/main.tf': `variable "v" { default = 1 }\n${NET}\n${WAITING}\noutput "id" { value = terraform_data.net.id }`,
     });
@@ -173,7 +194,7 @@ onEachEngine('an early round', (engine) => {
       'more.tf': `resource "terraform_data" "reader" { input = length(module.env["v2"].id) }
         resource "terraform_data" "d" { count = terraform_data.reader.output / 36 }`,
     });
-    expectRefusal(root, [], /\["v1"\]\.terraform_data\.net is used by module\.env\["v1"\]\.terraform_data\.c\[0\]\n/);
+    expect(deletionsOfFirstKey(root)).toEqual(['c[0]', 'net']);
   });
 
   test('leaves to the last what a standing instance of a module loses', () => {
@@ -196,7 +217,7 @@ onEachEngine('an early round', (engine) => {
     expect(stderr.split('Round applied.').map((round: string) => round.includes('Destroying'))).toEqual([false, true]);
   });
 
-  test('asks for a move to be deployed by itself, if it cannot be recorded', () => {
+  test('records the move of a module whose new instance has a late count', () => {
     const root = swapped({ 'env/main.tf': `variable "v" { default = 1 }\n${NET}\n${WAITING}` });
     root.write({
       'main.tf': `variable "v" {}
@@ -209,7 +230,9 @@ onEachEngine('an early round', (engine) => {
           to   = module.env["renamed"]
         }`,
     });
-    expectRefusal(root, [], /A move is pending[^]*moved block by itself/);
+    const { stderr } = root.succeed('deploy', '--var', 'v=2');
+    expect(stderr).not.toMatch(/Destroying|"renamed".*Creating/);
+    expect(root.observe().instances).toMatchObject({ 'module.env.terraform_data.c': 3 });
   });
 
   describe('for a count from a data source, takes what puts off the read and no bystander:', () => {

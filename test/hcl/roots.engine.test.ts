@@ -39,23 +39,17 @@ onEachEngine('--dir', (engine) => {
     ]);
   });
 
-  test('stops before a replacement under waiting resources, and then does as it is told', () => {
+  test('replaces a producer in the order of a single plan, and touches none of the files', () => {
     const root = new Root(engine, { 'main.tf': STAGED });
     root.succeed('deploy');
-    root.takeCalls();
-    const refused = root.run('deploy', '--var', 'producer=2');
-    const calls = root.takeCalls();
-    expect([refused.status, calls]).toEqual([1, expect.not.arrayContaining(['apply'])]);
-    // One for each of the two plans.
-    expect(calls.filter((call) => call === 'show')).toHaveLength(2);
-    expect(refused.stderr).toMatch(
-      /terraform_data\.p is used by terraform_data\.c[^]*--dependents keep[^]*--dependents recreate/,
-    );
-
-    const kept = root.succeed('deploy', '--var', 'producer=2', '--var', 'bystander=2', '--dependents', 'keep');
-    expect(kept.rounds[0].changes).toEqual([{ address: 'terraform_data.p', action: 'replace' }]);
-    const recreated = root.succeed('deploy', '--var', 'producer=3', '--var', 'bystander=2', '--dependents', 'recreate');
-    expectOrder(recreated.operations, ['-c[0]', '-c[1]'], ['-p'], ['+p'], ['+c[0]', '+c[1]']);
+    const { rounds, operations } = root.succeed('deploy', '--var', 'producer=2', '--var', 'bystander=2');
+    expect(rounds.map(({ kind }: any) => kind)).toEqual(['held', 'full']);
+    expectOrder(operations, ['-c[0]', '-c[1]'], ['-p'], ['+p'], ['+c[0]', '+c[1]']);
+    expectOrder(operations, ['+p'], ['-other']);
+    expect(fs.readdirSync(root.directory).filter((name) => !/^(terraform\.tfstate|\.terraform$)/.test(name))).toEqual([
+      'main.tf',
+    ]);
+    expect(fs.readFileSync(path.join(root.directory, 'main.tf'), 'utf8')).toBe(STAGED);
   });
 
   test('leaves for the last round a replacement behind another key, another branch or a module that is switched off', () => {

@@ -18,7 +18,7 @@ export class Root {
   ) {
     if (typeof source === 'string') this.copy(source);
     else this.write(source);
-    const script = `#!/bin/sh\necho "$1" >> '${this.parent}/calls'\nexec '${engine.path}' "$@"\n`;
+    const script = `#!/bin/sh\ncase "$1" in -chdir=*) echo "$2";; *) echo "$1";; esac >> '${this.parent}/calls'\nexec '${engine.path}' "$@"\n`;
     fs.writeFileSync(path.join(this.parent, 'engine'), script, { mode: 0o755 });
   }
 

@@ -1,5 +1,4 @@
 import { link } from '../../lib/analysis/link';
-import { resolve } from '../../lib/analysis/resolve/resolve';
 import { traceFailedPlan } from '../../lib/deploy/policy/trace';
 import { lowerRoot } from '../../lib/frontend/hcl/root';
 import { scratchDirectory } from '../support/engines';
@@ -17,33 +16,34 @@ function trace(files: Files, directory = scratchDirectory()) {
     context: `resource.${owner.address}`,
   }));
   const changes = NAMES.map((name) => ({ address: `terraform_data.${name}`, action: 'create' }));
-  const failed: any = { problems, changes };
-  return traceFailedPlan(
-    { directory, variables: new Map(), resolve: (options) => resolve(link(program), options) },
-    failed,
-  );
+  const pathOf = (file: string) => file;
+  const configuration = {
+    program: link(program),
+    files: undefined,
+    variables: new Map(),
+    destroysRemoved: false,
+    pathOf,
+  };
+  return traceFailedPlan(configuration, { problems, changes, detail: undefined } as any);
 }
 
-const awaitedBy = async (files: Files, directory?: string) =>
-  (await trace(files, directory)).find(({ name }) => name === 'terraform_data.x')!.awaited;
+const awaitedBy = (files: Files, directory?: string) =>
+  trace(files, directory).find(({ name }) => name === 'terraform_data.x')!.awaited;
 
-test.each(['a', 'b', 'c'])(
-  'of conditions in a row, a count waits only for the branch that is taken: %s',
-  async (mode) => {
-    const main = `locals { mode = "${mode}" }
+test.each(['a', 'b', 'c'])('of conditions in a row, a count waits only for the branch that is taken: %s', (mode) => {
+  const main = `locals { mode = "${mode}" }
 resource "terraform_data" "x" {
   count = local.mode == "a" ? terraform_data.a.output : local.mode == "b" ? terraform_data.b.output : terraform_data.c.output
 }`;
-    expect(await awaitedBy({ 'main.tf': main })).toEqual([`terraform_data.${mode}`]);
-  },
-);
+  expect(awaitedBy({ 'main.tf': main })).toEqual([`terraform_data.${mode}`]);
+});
 
-test('a JSON string that is one interpolation passes on its value, so a count waits only for the part it reads', async () => {
+test('a JSON string that is one interpolation passes on its value, so a count waits only for the part it reads', () => {
   const main = {
     locals: { both: { n: '${terraform_data.a.output}', other: '${terraform_data.b.output}' }, alias: '${local.both}' },
     resource: { terraform_data: { x: { count: '${local.alias.n}' } } },
   };
-  expect(await awaitedBy({ 'main.tf.json': JSON.stringify(main) })).toEqual(['terraform_data.a']);
+  expect(awaitedBy({ 'main.tf.json': JSON.stringify(main) })).toEqual(['terraform_data.a']);
 });
 
 test.each([
@@ -53,59 +53,57 @@ test.each([
     'the same, with comments and CRLF',
     '[for k in ["a"] : {\r\n name = k # c\r\n\r\n // d\r\n (upper(k)) = k\r\n (k) = 2\r\n}]',
   ],
-])('a file with %s is read whole, with its lines', async (_, value) => {
+])('a file with %s is read whole, with its lines', (_, value) => {
   const main = `locals {
   unusual = ${value}
   sizes = { "1e3" = terraform_data.a.output, "1.0e3" = terraform_data.b.output }
 }
 resource "terraform_data" "x" { count = local.sizes["1e3"] }`;
-  const [waiting] = await trace({ 'main.tf': main });
+  const [waiting] = trace({ 'main.tf': main });
   expect(waiting).toMatchObject({
     awaited: ['terraform_data.a'],
     source: expect.stringMatching(`main.tf:${main.split('\n').length}$`),
   });
 });
 
-test('a Unicode escape is the character that it stands for', async () => {
+test('a Unicode escape is the character that it stands for', () => {
   const count = String.raw`"\u0061\U0001F600" == "a😀" ? terraform_data.a.output : terraform_data.b.output`;
-  expect(await awaitedBy({ 'main.tf': `resource "terraform_data" "x" { count = ${count} }` })).toEqual([
-    'terraform_data.a',
-  ]);
+  expect(awaitedBy({ 'main.tf': `resource "terraform_data" "x" { count = ${count} }` })).toEqual(['terraform_data.a']);
 });
 
-test('counts that read one data source each have their own chain through it', async () => {
+test('counts that read one data source each have their own chain through it', () => {
   const main = `data "x_y" "d" { name = terraform_data.a.id }
 resource "terraform_data" "x" { count = data.x_y.d.n }
 resource "terraform_data" "y" { count = data.x_y.d.n + 1 }`;
-  const traced = await trace({ 'main.tf': main });
+  const traced = trace({ 'main.tf': main });
   expect(traced.map(({ chain }) => chain!.map((line) => line.split('  ')[1]))).toEqual([
     ['count = data.x_y.d.n', 'data.x_y.d name = terraform_data.a.id', 'terraform_data.a.id'],
     ['count = data.x_y.d.n + 1', 'data.x_y.d name = terraform_data.a.id', 'terraform_data.a.id'],
   ]);
 });
 
-test('data sources in a circle, which the engine refuses, are traced to nothing', async () => {
+test('data sources in a circle, which the engine refuses, are traced to nothing', () => {
   const main = `data "x_y" "d" { name = [data.x_y.e.n, terraform_data.a.id] }
 data "x_y" "e" { name = data.x_y.d.n }
 resource "terraform_data" "x" { count = data.x_y.d.n }`;
-  expect(await awaitedBy({ 'main.tf': main })).toEqual([]);
+  expect(awaitedBy({ 'main.tf': main })).toEqual([]);
 });
 
-test('a branch is chosen by any condition that can be computed', async () => {
+test('a branch is chosen by any condition that can be computed', () => {
   const main = `variable "sizes" { default = [1, 2] }
 resource "terraform_data" "x" { count = sum(var.sizes) > 2 ? terraform_data.a.output : terraform_data.b.output }`;
-  expect(await awaitedBy({ 'main.tf': main })).toEqual(['terraform_data.a']);
+  expect(awaitedBy({ 'main.tf': main })).toEqual(['terraform_data.a']);
 });
 
-test('where the engine knows less than the configuration says, the resource itself is awaited', async () => {
+test('where the engine knows less than the configuration says, the resource itself is awaited', () => {
   const main = 'resource "terraform_data" "x" { count = false && terraform_data.b.output ? 1 : 0 }';
-  expect(await awaitedBy({ 'main.tf': main })).toEqual(['terraform_data.b']);
+  expect(awaitedBy({ 'main.tf': main })).toEqual(['terraform_data.b']);
 });
 
-test('a file that is edited between two rounds is read again', async () => {
+test('a file that is edited between two rounds is read again', () => {
   const root = scratchDirectory();
   for (const name of ['a', 'b']) {
     const main = `resource "terraform_data" "x" { count = terraform_data.${name}.output }`;
-    expect(await awaitedBy({ 'main.tf': main }, root)).toEqual([`terraform_data.${name}`]);
+    expect(awaitedBy({ 'main.tf': main }, root)).toEqual([`terraform_data.${name}`]);
   }
 });

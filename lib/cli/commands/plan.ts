@@ -45,7 +45,7 @@ export async function plan(stacks: readonly string[], options: PlanOptions): Pro
     };
   }
 
-  const withPreviews: PlanOptions & SynthesisOptions = { ...options, preview: out === undefined };
+  const withPreviews: PlanOptions & SynthesisOptions = { ...options, preview: out === undefined, listsChanges: json };
   await runWithEngine(withPreviews, work, !markdown && !json);
   if (options.detailedExitcode && found.pending) throw new ReportedFailure(EXIT_WITH_WORK);
 }

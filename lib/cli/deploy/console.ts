@@ -1,9 +1,9 @@
 import readline from 'node:readline/promises';
 import { stripVTControlCharacters } from 'node:util';
 import logUpdate from 'log-update';
-import type { Operator } from '../../deploy/runner/deployment';
-import { some } from '../../deploy/policy/messages';
+import { notesOn, some } from '../../deploy/policy/messages';
 import type { Round } from '../../deploy/policy/round';
+import type { Operator } from '../../deploy/runner/deployment';
 import { withoutEchoes, type Secrets } from '../../deploy/workspace/secrets';
 import { error, StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
 import { printableLines } from '../../diagnostics/printable';
@@ -22,7 +22,7 @@ export interface ConsoleSetup {
 const PURPOSES: Readonly<Record<Round['kind'], string>> = {
   full: 'the full plan',
   targeted: 'only what the rest waits for',
-  held: 'what the rest waits for, and what uses an object that this deletes',
+  held: 'what the rest waits for, and the deletions that must come before it',
   moves: 'record the pending moves',
   teardown: 'destroy what uses an object that the next round deletes',
   destroy: 'destroy everything',
@@ -71,7 +71,16 @@ export class ConsoleOperator implements Operator {
       ...chain.map((link) => `    ${link}`),
     ]);
     const heading = colorsOf(plans).bold(printableLines(`Stack ${stack}${stage}: ${PURPOSES[round.kind]}`));
-    const text = ['', heading, ...waiting.map(printableLines), '', withoutEchoes(round.plan.text), '', ''].join('\n');
+    const text = [
+      '',
+      heading,
+      ...waiting.map(printableLines),
+      '',
+      withoutEchoes(round.plan.text),
+      ...notesOn(round).flatMap((note) => ['', printableLines(note)]),
+      '',
+      '',
+    ].join('\n');
     this.emit(() => plans.write(secrets.hideIn(text)));
     this.warn(round.plan.problems);
     this.emit(() => printDiagnostics(round.warnings));

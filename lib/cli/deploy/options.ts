@@ -16,6 +16,8 @@ export interface EngineOptions extends AppOptions, VariableOptions {
   readonly replace?: readonly string[];
   readonly dependents?: Dependents;
   readonly autoApprove?: boolean;
+  /** Not a flag: the command lists each planned change. */
+  readonly listsChanges?: boolean;
 }
 
 const SECONDS = { s: 1, m: 60, h: 3600 } as const;

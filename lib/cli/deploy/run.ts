@@ -85,6 +85,7 @@ export async function runWithEngine(
       planArgs,
       lockTimeout: options.lockTimeout === undefined ? undefined : `${options.lockTimeout}s`,
       color: wantsColor && colorsOf(plans).isColorSupported,
+      listsChanges: options.listsChanges,
       concurrency: options.concurrency ?? DEFAULT_CONCURRENCY,
     });
     const report = await work({ session, console, assembly });

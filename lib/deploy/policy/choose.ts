@@ -1,21 +1,17 @@
 import { blockOfAttribute, moduleOf, rootBlockOf, withoutKeys } from '../../address/address';
-import { deletes, errorsOf, isUnknownCount, isUnknownImportId, type Change } from '../../engine/report';
-import type { EngineProblem, PlanReport } from '../../engine/report';
+import { deletes, errorsOf, isLate, type Change, type EngineProblem, type PlanReport } from '../../engine/report';
 import type { CountManifest, GateManifest, StackManifest } from '../../manifest/manifest';
+import type { Past } from './history';
 import { PendingChanges } from './pending';
 import type { Waiting } from './round';
 
 export type PlanSummary = Pick<PlanReport, 'succeeded' | 'hasChanges' | 'changes' | 'problems'>;
 export type Foresight = Pick<StackManifest, 'counts' | 'gates'>;
 
-/** An early round that was applied in this run. */
-export interface Past {
-  readonly waiting: readonly Waiting[];
-  readonly changes: readonly Change[];
-}
-
 export type Choice =
-  | { readonly kind: 'done' | 'full' | 'fail' }
+  | { readonly kind: 'done' }
+  | { readonly kind: 'full' }
+  | { readonly kind: 'fail' }
   /** `essential` is set if some targets only go along, and is then the others. */
   | {
       readonly kind: 'targeted';
@@ -34,7 +30,6 @@ export interface Stuck {
   readonly suspects?: readonly string[];
 }
 
-const isLate = (problem: EngineProblem): boolean => isUnknownCount(problem) || isUnknownImportId(problem);
 const distinct = <Item>(items: readonly Item[]): Item[] => [...new Set(items)];
 
 /** What follows a full plan. `traced` explains the unknown counts that the manifest does not. */
@@ -42,7 +37,7 @@ export function chooseRound(
   plan: PlanSummary,
   foresight: Foresight,
   traced: readonly Waiting[],
-  past: readonly Past[],
+  past: readonly Pick<Past, 'waiting' | 'changes'>[],
 ): Choice {
   const errors = errorsOf(plan);
   const changed = new Set(
@@ -51,7 +46,7 @@ export function chooseRound(
       .flatMap(({ address }) => blocksAround(address)),
   );
   const providers = closedProviders(plan, foresight, past);
-  if (plan.succeeded && providers.length === 0) return { kind: plan.hasChanges ? 'full' : 'done' };
+  if (plan.succeeded && providers.length === 0) return plan.hasChanges ? { kind: 'full' } : { kind: 'done' };
   if (providers.length === 0 && !errors.every(isLate)) return { kind: 'fail' };
 
   const unforeseen = unforeseenProblems(plan, foresight);
@@ -166,7 +161,11 @@ function foreseenFor(problem: EngineProblem, foresight: Foresight): (CountManife
 }
 
 /** A provider with no server may fail in any way, or plan as if nothing existed, so its gate is shut until that stands. */
-function closedProviders(plan: PlanSummary, { gates = [] }: Foresight, past: readonly Past[]): Waiting[] {
+function closedProviders(
+  plan: PlanSummary,
+  { gates = [] }: Foresight,
+  past: readonly Pick<Past, 'waiting' | 'changes'>[],
+): Waiting[] {
   const made = new Set(
     plan.changes
       .filter(({ action }) => action === 'create' || action === 'replace')

@@ -1,93 +1,87 @@
 import { isWithin, withoutKeys, withoutLastKey } from '../../address/address';
 import { StagecraftError } from '../../diagnostics/diagnostic';
-import type { PlanDetail } from '../../engine/plan-json';
-import { deletes, errorsOf, type EngineProblem, type PlanReport } from '../../engine/report';
+import { deletes, errorsOf, isLate, type EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
-import { findHazards, instancesAtRisk, type Hazard } from './hazards';
-import { idleDeletionsIn } from './idle-deletions';
-import { deletedUnder, leftForLater, needsChoice, wouldLose } from './messages';
-import type { Dependents, Planner, Round, Waiting } from './round';
-import type { Survey } from './survey';
+import type { Carried, Means } from './carry-out';
+import type { Forecast } from './forecast';
+import type { Proposal } from './gate';
+import { BlockGraph } from './graph';
+import type { Situation } from './history';
+import * as say from './messages';
+import type { Waiting } from './round';
+import { makePlan, type Plan, type Steps } from './steps';
+import { usersIn, type Use } from './users';
 
-// What a targeted round does about the users of an object that it deletes, where no count can be held.
-
-export type Step = Pick<Round, 'kind' | 'plan' | 'warnings'>;
-
-export interface EarlyPlan {
-  readonly targets: readonly string[];
-  readonly plan: PlanReport;
-  readonly detail: PlanDetail;
-  readonly waiting: readonly Waiting[];
-  readonly guards: ReadonlySet<string>;
+/** Says what becomes of the objects that outlive one which they use. For those that could not be planned, the user must choose. */
+export function* pastUsers(
+  { dependents, manifest }: Situation,
+  { forecast, chooser, graph }: Means,
+  { work, proposal }: Carried,
+  waiting: readonly Waiting[],
+  obstacles: readonly EngineProblem[],
+  files: BlockGraph | undefined,
+): Steps<Proposal> {
+  const { ready, unplanned } = forecast;
+  const harmless = new Set([...manifest.counts.flatMap(({ guard }) => guard ?? []), ...work.deleted]);
+  const updated = proposal.performed.flatMap(({ address, action }) => (action === 'update' ? address : []));
+  const unseen = [
+    ...chooser.users.of(work.deleted, ({ address }) => unplanned.has(address) && !harmless.has(address)),
+    // An update may trigger the replacement of a resource whose block could not be read.
+    ...chooser.users.of(updated, ({ address }) => unplanned.has(address) && (files?.isUnread(address) ?? true)),
+  ];
+  const outliving = chooser.users.of(
+    work.deleted,
+    ({ address }) => !ready.has(address) && !unplanned.has(address) && !harmless.has(address),
+  );
+  const changed = new Set([...work.changes].map(({ address }) => withoutKeys(address)));
+  const affected = graph?.after(changed);
+  const guarded = forecast.detail.state.flatMap(({ address }) => {
+    const block = graph?.blockOf(address);
+    const mayGo = block?.repeat?.chain.some((level) => forecast.holds?.doubts.hasHeldKeys(level));
+    return block?.options.preventDestroy && mayGo && affected?.has(block.address) ? address : [];
+  });
+  const warnings = [
+    ...(outliving.length > 0 ? [say.mayOutlive(outliving)] : []),
+    ...(work.undecided.length > 0 ? [say.triggersUndecided(work.undecided)] : []),
+    ...(guarded.length > 0 ? [say.mayBeRefused(guarded)] : []),
+  ];
+  if (unseen.length === 0) return { ...proposal, waiting, warnings };
+  if (dependents === 'keep') return { ...proposal, waiting, warnings: [...warnings, say.deletedUnder(unseen)] };
+  const inTheWay = unseen.filter(({ used }) => used.some((address) => work.deleted.includes(address)));
+  const plan = dependents && inTheWay.length > 0 ? yield* planRecreation(inTheWay, forecast, files) : undefined;
+  if (plan?.changes.length) return { kind: 'teardown', plan, waiting, warnings: [] };
+  if (dependents && inTheWay.length === 0)
+    return { ...proposal, waiting, warnings: [...warnings, say.deletedUnder(unseen)] };
+  throw new StagecraftError([
+    say.needsChoice(
+      unseen,
+      waiting,
+      obstacles.filter((problem) => !isLate(problem)),
+    ),
+  ]);
 }
 
-export interface Circumstances {
-  /** Of the full plan, if that can be trusted. */
-  readonly full: PlanDetail | undefined;
-  readonly survey: Survey | undefined;
-  readonly dependents: Dependents | undefined;
-  /** Why the round is not held. */
-  readonly obstacles: readonly EngineProblem[];
-}
-
-export function unhinderedStep({ targets, plan, detail }: EarlyPlan): Step {
-  const idle = idleDeletionsIn(detail, targets);
-  return {
-    kind: 'targeted',
-    plan: { ...plan, changes: plan.changes.filter(({ address }) => !idle.has(address)) },
-    warnings: idle.size > 0 ? [leftForLater([...idle])] : [],
-  };
-}
-
-/** A user that the full plan leaves alone is safe, and one that it updates goes along. The rest need `--dependents`. */
-export async function stepPastUsers(
-  planner: Planner,
-  alone: EarlyPlan,
-  { full, survey, dependents, obstacles }: Circumstances,
-): Promise<Step> {
-  const [untouched, updated] = [withActions(full, 'no-op', 'forget'), withActions(full, 'update')];
-  const hazardsOf = ({ detail, targets, guards }: EarlyPlan): Hazard[] => {
-    const idle = idleDeletionsIn(detail, targets);
-    const covered = new Map([...detail.covered].filter(([address]) => !idle.has(address)));
-    return findHazards({ ...detail, covered }, new Set([...guards, ...untouched]), survey?.isolated);
-  };
-  const along = instancesAtRisk(hazardsOf(alone)).filter((address) => updated.has(address));
-  const early = along.length > 0 ? await widened(planner, alone, along) : alone;
-  const [step, hazards] = [unhinderedStep(early), hazardsOf(early)];
-  if (hazards.length === 0) return step;
-  if (dependents === 'keep') return { ...step, warnings: [...step.warnings, deletedUnder(hazards)] };
-  const plan = dependents && (await planRecreation(planner, hazards, untouched, survey?.forgotten ?? []));
-  if (!plan?.changes.length) throw new StagecraftError([needsChoice(hazards, early.waiting, obstacles)]);
-  return { kind: 'teardown', plan, warnings: [] };
-}
-
-function withActions(detail: PlanDetail | undefined, ...wanted: string[]): Set<string> {
-  const found = [...(detail?.covered ?? [])].filter(([, actions]) => actions.every((one) => wanted.includes(one)));
-  return new Set(found.map(([address]) => address));
-}
-
-/** Unchanged if what the users need would delete more. */
-async function widened(planner: Planner, early: EarlyPlan, users: readonly string[]): Promise<EarlyPlan> {
-  const targets = [...early.targets, ...users];
-  const plan = await planner.plan({ targets });
-  const deletesNoMore = plan.changes.filter(deletes).length === early.plan.changes.filter(deletes).length;
-  return plan.succeeded && deletesNoMore ? { ...early, targets, plan, detail: await planner.detailOf(plan) } : early;
-}
-
-/** Destroys the users at risk. The engine takes their own users along, whole blocks at a time, and ignores `removed`. */
-async function planRecreation(
-  planner: Planner,
-  hazards: readonly Hazard[],
-  untouched: ReadonlySet<string>,
-  forgotten: readonly string[],
-): Promise<PlanReport> {
-  const mixed = new Set([...untouched].map(withoutLastKey));
-  const targets = instancesAtRisk(hazards).map((one) => (mixed.has(withoutLastKey(one)) ? one : withoutLastKey(one)));
-  const plan = await planner.plan({ mode: 'destroy', refresh: false, targets: [...new Set(targets)], replace: [] });
+/** Destroys the users. The engine takes their own users along, whole blocks at a time, and ignores `removed`. */
+function* planRecreation(
+  uses: readonly Use[],
+  { detail, unplanned }: Forecast,
+  graph: BlockGraph | undefined,
+): Steps<Plan> {
+  const goes = new Set([
+    ...unplanned,
+    ...detail.planned.filter((one) => deletes(one) && !one.isDeposed).map(({ address }) => address),
+  ]);
+  const mixed = new Set(detail.state.flatMap(({ address }) => (goes.has(address) ? [] : withoutLastKey(address))));
+  const targets = usersIn(uses).map((one) => (mixed.has(withoutLastKey(one)) ? one : withoutLastKey(one)));
+  const plan = yield* makePlan({ mode: 'destroy', refresh: false, targets: [...new Set(targets)] });
   if (!plan.succeeded) throw new EngineFailure(errorsOf(plan));
-  const lost = plan.changes
-    .flatMap((change) => (deletes(change) ? change.address : []))
-    .filter((address) => untouched.has(address) || forgotten.some((kept) => isWithin(withoutKeys(address), kept)));
-  if (lost.length > 0) throw new StagecraftError([wouldLose(lost)]);
+  const mayBeKept = (address: string): boolean =>
+    graph && !graph.isUnread(address)
+      ? graph.forgotten.some((kept) => isWithin(withoutKeys(address), kept))
+      : unplanned.has(address) && !detail.declared.includes(withoutKeys(address));
+  const lost = (plan.detail?.planned ?? [])
+    .flatMap((change) => (change.isManaged && deletes(change) ? change.address : []))
+    .filter((address) => !goes.has(address) || mayBeKept(address));
+  if (lost.length > 0) throw new StagecraftError([say.wouldLose(lost)]);
   return plan;
 }

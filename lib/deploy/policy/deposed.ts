@@ -1,57 +1,100 @@
-import { withoutKeys, withoutLastKey } from '../../address/address';
+import { withoutKeys } from '../../address/address';
 import type { PlanDetail, StateInstance } from '../../engine/plan-json';
-import type { PlanReport } from '../../engine/report';
-import { deletedIn, findHazards, isOnlyDeleted, usersOf } from './hazards';
-import type { Planner } from './round';
+import { deletes } from '../../engine/report';
+import { planWork } from './carry-out';
+import { blindForecast } from './forecast';
+import type { Proposal } from './gate';
+import { BlockGraph } from './graph';
+import type { Situation } from './history';
+import { unorderedDeposed } from './messages';
+import { ask, makePlan, type Steps } from './steps';
+import { usersIn } from './users';
+import { WorkChooser } from './work';
 
-// A replacement that halts under `create_before_destroy` leaves a deposed object. The engine deletes that after its
-// users, but takes no notice of what it uses itself. These plans get it out of the way before those are deleted.
+// A `create_before_destroy` replacement that ends in a later round leaves a deposed object. The engine deletes that after
+// its users. But it orders it against what its successor uses, and takes no notice of what it uses itself.
 
-/** The deposed objects that a plan deletes along with something that they use. */
-export function deposedAtRiskIn(detail: PlanDetail): StateInstance[] {
-  const deleted = new Set(deletedIn(detail).map(withoutKeys));
-  return deposedIn(detail).filter(({ dependsOn }) => dependsOn.some((block) => deleted.has(block)));
+/** The proposal, or a round that first gets such objects out of the way. */
+export function* deposedFirst(situation: Situation, proposal: Proposal): Steps<Proposal> {
+  const { kind, plan, waiting, warnings } = proposal;
+  const detail = plan.detail && { ...plan.detail, planned: proposal.performed ?? plan.detail.planned };
+  const atRisk = detail && kind !== 'teardown' ? deposedAtRiskIn(detail) : [];
+  if (!detail || atRisk.length === 0) return proposal;
+  const teardown = yield* planTeardown(detail, atRisk);
+  if (teardown) return { kind: 'teardown', plan: teardown, waiting, warnings: [] };
+  const ahead = kind === 'full' ? yield* planAhead(situation, detail, atRisk) : undefined;
+  return (
+    ahead ?? {
+      ...proposal,
+      warnings: [...warnings, unorderedDeposed([...new Set(atRisk.map(({ address }) => address))])],
+    }
+  );
 }
 
-const deposedIn = ({ state, covered }: PlanDetail): StateInstance[] =>
-  state.filter(({ address, isDeposed }) => isDeposed && covered.get(address)?.includes('delete'));
+/** The deposed objects that a plan deletes along with something that they use and their successors do not. */
+function deposedAtRiskIn({ state, planned }: PlanDetail): StateInstance[] {
+  const going = new Set(
+    planned.flatMap(({ address, action, isDeposed }) => (isDeposed && action === 'delete' ? address : [])),
+  );
+  const deleted = new Set(planned.filter(deletes).map(({ address }) => withoutKeys(address)));
+  const ordered = new Map(
+    state.flatMap(({ address, isDeposed, dependsOn }) => (isDeposed ? [] : [[address, dependsOn] as const])),
+  );
+  return state.filter(
+    ({ address, isDeposed, dependsOn }) =>
+      isDeposed &&
+      going.has(address) &&
+      dependsOn.some((block) => deleted.has(block) && !ordered.get(address)?.includes(block)),
+  );
+}
 
 /** Destroys those that are all that is left of their instance, and that nothing which is yet to change uses. */
-export async function planTeardown(planner: Planner, detail: PlanDetail): Promise<PlanReport | undefined> {
-  const pending = detail.state.filter(({ address }) =>
-    detail.covered.get(address)?.some((action) => action !== 'no-op'),
-  );
-  const used = new Set(pending.flatMap(({ dependsOn }) => dependsOn));
-  const targets = [...new Set(deposedAtRiskIn(detail).map(({ address }) => address))].filter(
-    (address) => isOnlyDeleted(address, detail) && !used.has(withoutKeys(address)),
+function* planTeardown(
+  { state, planned }: PlanDetail,
+  atRisk: readonly StateInstance[],
+): Steps<Proposal['plan'] | undefined> {
+  const pending = new Set(planned.flatMap(({ address, action }) => (action === 'no-op' ? [] : address)));
+  const staying = new Set(planned.flatMap(({ address, action }) => (action === 'delete' ? [] : address)));
+  const goesWhole = (address: string): boolean => pending.has(address) && !staying.has(address);
+  const used = new Set(state.flatMap(({ address, dependsOn }) => (pending.has(address) ? dependsOn : [])));
+  const targets = [...new Set(atRisk.map(({ address }) => address))].filter(
+    (address) => goesWhole(address) && !used.has(withoutKeys(address)),
   );
   if (targets.length === 0) return undefined;
-  const plan = await planner.plan({ mode: 'destroy', refresh: false, targets, replace: [] });
+  const plan = yield* makePlan({ mode: 'destroy', refresh: false, targets });
   // A targeted destruction takes users along, so it is used only if all of it was to go anyway.
-  const allGo = plan.changes.every(({ address }) => isOnlyDeleted(address, detail));
-  return plan.succeeded && plan.changes.length > 0 && allGo ? plan : undefined;
+  return plan.succeeded && plan.changes.length > 0 && plan.changes.every(({ address }) => goesWhole(address))
+    ? plan
+    : undefined;
 }
 
-/** Finishes the outermost of their blocks, and those blocks' users. `-target` leaves removed and deposed objects below. */
-export async function planAhead(
-  planner: Planner,
+/** Deletes the outermost of them, after finishing all that depends on those. What they use is left for the next round. */
+function* planAhead(
+  situation: Situation,
   full: PlanDetail,
-  guards: ReadonlySet<string>,
-): Promise<PlanReport | undefined> {
-  const atRisk = deposedAtRiskIn(full);
+  atRisk: readonly StateInstance[],
+): Steps<Proposal | undefined> {
   const below = new Set(atRisk.flatMap(({ dependsOn }) => dependsOn));
-  const targets = new Set(
-    atRisk.flatMap(({ address }) => (below.has(withoutKeys(address)) ? [] : withoutLastKey(address))),
+  const tried = new Set(
+    situation.history.rounds.flatMap(({ changes }) =>
+      changes.flatMap(({ address, action }) => (action === 'delete' ? address : [])),
+    ),
   );
-  for (let known = 0; known < targets.size;) {
-    known = targets.size;
-    const plan = await planner.plan({ targets: [...targets] });
-    if (!plan.succeeded) break;
-    const detail = await planner.detailOf(plan);
-    if (deposedIn(detail).length === 0 || deposedAtRiskIn(detail).length > 0) break;
-    const users = usersOf(findHazards(detail, guards));
-    if (users.length === 0) return plan;
-    for (const user of users) targets.add(user);
-  }
-  return undefined;
+  const outermost = atRisk
+    .map(({ address }) => address)
+    .filter((address) => !below.has(withoutKeys(address)) && !tried.has(address));
+  const configuration = outermost.length > 0 ? yield* ask({ kind: 'configuration' }) : undefined;
+  if (!configuration) return undefined;
+  const graph = new BlockGraph(configuration);
+  const forecast = blindForecast(situation, full, [], graph);
+  const chooser = new WorkChooser(forecast, graph);
+  const [above, named] = [graph.after(outermost), new Set([...outermost, ...usersIn(chooser.users.of(outermost))])];
+  const wanted = full.planned.filter(
+    ({ address, action, isManaged }) =>
+      isManaged && action !== 'no-op' && (named.has(address) || above.has(withoutKeys(address))),
+  );
+  const outcome = yield* planWork(situation, { forecast, chooser, graph }, wanted, above);
+  if (!('work' in outcome)) return undefined;
+  const isOrdered = deposedAtRiskIn({ ...full, planned: outcome.proposal.performed }).length === 0;
+  return isOrdered ? { ...outcome.proposal, waiting: [], warnings: [] } : undefined;
 }

@@ -2,12 +2,13 @@ import groupBy from 'lodash/groupBy';
 import { withoutKeys } from '../../address/address';
 import { error, warning, type Diagnostic } from '../../diagnostics/diagnostic';
 import { listed } from '../../diagnostics/phrases';
-import type { PlanDetail } from '../../engine/plan-json';
-import type { Change, EngineProblem } from '../../engine/report';
+import type { PlannedChange } from '../../engine/plan-json';
+import type { EngineProblem } from '../../engine/report';
 import type { CountManifest } from '../../manifest/manifest';
 import type { Stuck } from './choose';
-import { findHazards, instancesAtRisk, type Hazard } from './hazards';
-import type { Waiting } from './round';
+import type { ReaderAtRisk } from './readers';
+import type { Promised, Round, Waiting } from './round';
+import { usersIn, type Use } from './users';
 
 const MOST_NAMED = 5;
 
@@ -50,37 +51,104 @@ export function stuck({ waiting, restless, suspects = [] }: Omit<Stuck, 'kind'>)
   });
 }
 
-/** Instances may be summed up, but every block at risk is named. */
-function linesOf(hazards: readonly Hazard[]): string[] {
-  return Object.values(groupBy(hazards, ({ deleted }) => withoutKeys(deleted))).map((group) => {
-    const deleted = group.map((hazard) => hazard.deleted);
-    const named = Object.values(groupBy(instancesAtRisk(group), withoutKeys)).map(some);
-    return `${some(deleted)} ${deleted.length > 1 ? 'are' : 'is'} used by ${named.join(', ')}`;
+/** Every user is named in full, since each may be the one that is harmed. */
+function linesOf(uses: readonly Use[]): string[] {
+  return Object.values(groupBy(uses, ({ used }) => withoutKeys(used[0] ?? ''))).map((group) => {
+    const used = group.flatMap((use) => use.used);
+    return `${some(used)} ${used.length > 1 ? 'are' : 'is'} used by ${usersIn(group).join(', ')}`;
   });
 }
 
+const withDetails = (message: string, fix: string, details: readonly string[]): Diagnostic => ({
+  ...warning(undefined, message, fix),
+  details,
+});
+
 export function needsChoice(
-  hazards: readonly Hazard[],
+  uses: readonly Use[],
   [first]: readonly Waiting[],
   obstacles: readonly EngineProblem[],
 ): Diagnostic {
   const reasons = obstacles
     .slice(0, 3)
-    .map(({ summary, detail }) => `They cannot be planned along with it: ${summary}. ${detail.split('\n', 1).join()}`);
+    .map(
+      ({ summary, detail, file, line }) =>
+        `They cannot be planned yet: ${file ? `${file}:${line ?? 1}: ` : ''}${summary}. ${detail.split('\n', 1).join()}`,
+    );
   return error(
     first?.source,
-    'The next round would delete an object that is still in use by resources which must wait for a later round. It was not applied.',
+    'The next round would delete or change an object that is used by resources which cannot be planned until a later round. It was not applied.',
     'Pass --dependents keep to replace it under them, or --dependents recreate to destroy them first and create them again.',
-    [...linesOf(hazards), ...reasons],
+    [...linesOf(uses), ...new Set(reasons)],
   );
 }
 
-export function deletedUnder(hazards: readonly Hazard[]): Diagnostic {
-  const message = 'This round deletes an object that other resources use until a later round.';
-  return {
-    ...warning(undefined, message, 'To destroy them first instead, decline and pass --dependents recreate.'),
-    details: linesOf(hazards),
-  };
+export const deletedUnder = (uses: readonly Use[]): Diagnostic =>
+  withDetails(
+    'This round deletes or changes an object that other resources use until a later round.',
+    'To destroy them first instead, decline and pass --dependents recreate.',
+    linesOf(uses),
+  );
+
+export const mayOutlive = (uses: readonly Use[]): Diagnostic =>
+  withDetails(
+    'This round deletes an object that these instances use. Whether they are still wanted as they are shows only afterwards, so they may be deleted after that object and not before it.',
+    'To have them deleted first, add that object to their replace_triggered_by (replaceTriggeredBy in TypeScript).',
+    linesOf(uses),
+  );
+
+export const triggersUndecided = (addresses: readonly string[]): Diagnostic =>
+  withDetails(
+    'The replace_triggered_by of these instances names instances that may or may not be wanted after this round. So they may be replaced where a single plan would not replace them, or the reverse.',
+    'Check the next plan. To replace one that it leaves alone, deploy with --replace <address>.',
+    addresses,
+  );
+
+export const mayBeRefused = (addresses: readonly string[]): Diagnostic =>
+  withDetails(
+    'These instances have prevent_destroy, and whether they are still wanted shows only after this round. If one is not, it is kept, and the deploy stops with this round applied.',
+    'If this change may remove one of them, decline it.',
+    addresses,
+  );
+
+export const replacedAgain = (addresses: readonly string[]): Diagnostic =>
+  withDetails(
+    'An earlier round of this deploy created these objects, and this round replaces them again, because they change at every plan.',
+    'Remove the timestamp() or uuid() from their arguments, or ignore the changes to the argument that never stays the same.',
+    addresses,
+  );
+
+export const deletedUnderReader = ({ stack, deleted }: ReaderAtRisk): Diagnostic =>
+  withDetails(
+    `This plan deletes objects whose values the deployed stack "${stack}" still reads. That stack is deployed after this one, so its resources use them until then.`,
+    `If they cannot be deleted while in use, deploy in two steps: first add their successors and point "${stack}" at those, then remove them.`,
+    [...new Set(deleted)],
+  );
+
+export function worseThanShown(changes: readonly PlannedChange[], promised: ReadonlyMap<string, Promised>): Diagnostic {
+  const lineOf = ({ address, action }: PlannedChange): string =>
+    promised.get(address) === 'createsFirst'
+      ? `${address} was to be deleted after its successor is created, and would be deleted before`
+      : `${address} was to stay, and would be ${action === 'replace' ? 'replaced' : 'deleted'}`;
+  return error(
+    undefined,
+    'The next round would do worse to these objects than the first plan of this deploy showed. It was not applied.',
+    'Run `synth plan` to see what is left to do. To accept this round as it is, deploy again with --dependents keep.',
+    changes.map(lineOf),
+  );
+}
+
+export const unknownActions = (addresses: readonly string[]): Diagnostic =>
+  error(
+    undefined,
+    `The engine plans something for ${some(addresses)} that this version of Stagecraft does not know. Nothing was applied.`,
+    'Upgrade Stagecraft, or apply this change with the engine itself.',
+  );
+
+export function departsFromForecast(addresses: readonly string[]): EngineProblem {
+  const summary = 'The plan of an early round differs from the full plan';
+  const detail = `It would do something else to ${some([...new Set(addresses)])}. Deploy the change to that by itself first.`;
+  return { severity: 'error', summary, detail, text: `Error: ${summary}\n\n${detail}` };
 }
 
 export function moveFirst(waiting: readonly Waiting[]): Diagnostic {
@@ -94,14 +162,9 @@ export function moveFirst(waiting: readonly Waiting[]): Diagnostic {
 export function wouldLose(kept: readonly string[]): Diagnostic {
   return error(
     undefined,
-    `--dependents recreate would destroy ${some(kept)}, which this deploy leaves as it is or which a removed block keeps. It was not applied.`,
+    `--dependents recreate would destroy ${some(kept)}, which this deploy does not replace or delete, or which a removed block may keep. It was not applied.`,
     'Pass --dependents keep instead.',
   );
-}
-
-export function leftForLater(idle: readonly string[]): Diagnostic {
-  const message = 'The engine lists these deletions, but skips them in a targeted round. They come in the last.';
-  return { ...warning(undefined, message, 'There is nothing to do.'), details: [some(idle)] };
 }
 
 export function unorderedDeposed(users: readonly string[]): Diagnostic {
@@ -109,35 +172,17 @@ export function unorderedDeposed(users: readonly string[]): Diagnostic {
   return { ...warning(undefined, message, 'If a deletion fails for that reason, deploy again.'), details: users };
 }
 
-/** Whether a held instance is still wanted shows only after the deletion, unless the plan replaces it anyway. */
-export function mayOutlive(detail: PlanDetail, counts: readonly CountManifest[]): Diagnostic[] {
-  const held = new Set(counts.flatMap(({ hold, resources }) => (hold ? resources : [])));
-  const covered = new Map(
-    [...detail.covered].filter(([address, actions]) => actions.includes('delete') || !held.has(withoutKeys(address))),
-  );
-  const hazards = findHazards({ ...detail, covered }, new Set(counts.flatMap(({ guard }) => guard ?? [])));
-  if (hazards.length === 0) return [];
-  const message =
-    'These instances stay while an object that they use is deleted, as in any plan. One that turns out to be no longer wanted is deleted in the next round, after that object.';
-  return [
-    {
-      ...warning(undefined, message, 'To have them deleted first, give them replaceTriggeredBy on that object.'),
-      details: linesOf(hazards),
-    },
-  ];
-}
-
 /** A guard can stop a creation, but the engine deletes before it runs. */
 export function deletionsOnClaims(
-  changes: readonly Change[],
+  changes: readonly PlannedChange[],
   counts: readonly CountManifest[],
-  { unchecked }: Pick<PlanDetail, 'unchecked'>,
+  unchecked: readonly string[],
 ): Diagnostic[] {
   const deleted = changes.filter(({ action }) => action === 'delete').map(({ address }) => address);
   const reported = new Set<string>();
   return counts.flatMap(({ path, source, resources, claims = [] }) => {
     const own = deleted.filter((address) => !reported.has(address) && resources.includes(withoutKeys(address)));
-    if (own.length === 0 || !claims.some((guard) => unchecked.has(guard))) return [];
+    if (own.length === 0 || !claims.some((guard) => unchecked.includes(guard))) return [];
     for (const address of own) reported.add(address);
     return warning(
       source,
@@ -145,4 +190,22 @@ export function deletionsOnClaims(
       'If you are not sure of the claim, decline, and deploy once without it.',
     );
   });
+}
+
+export const notTainted = (addresses: readonly string[], [problem]: readonly EngineProblem[]): Diagnostic =>
+  error(
+    undefined,
+    `The round was applied, but these instances could not be tainted, so no later plan will show that they must be replaced. The engine said: ${problem?.summary ?? ''}`,
+    'Deploy again, with --replace <address> for each of them.',
+    addresses,
+  );
+
+/** What a round does besides its plan, or leaves undone of it. */
+export function notesOn({ pause, taints = [] }: Round): string[] {
+  const notes = [
+    [pause?.createdLater, 'This round only deletes these. A later round creates again those that are still wanted:'],
+    [pause?.deletedLater, 'This round only creates the successors of these. A later round deletes the old objects:'],
+    [taints, 'These are tainted after this round, so that a later round replaces those that are still wanted:'],
+  ] as const;
+  return notes.flatMap(([addresses = [], note]) => (addresses.length > 0 ? [note, ...addresses].join('\n  ') : []));
 }

@@ -1,14 +1,19 @@
 import { isWithin, keysIn, withoutKeys, withoutLastKey } from '../../address/address';
 import { resourcesBehind, type LinkedStack } from '../../analysis/link';
 import type { Awaited, Cause } from '../../analysis/waits/causes';
-import type { PlanDetail } from '../../engine/plan-json';
+import { hasMark, partAt, type PlanDetail } from '../../engine/plan-json';
 import { deletes, type Change } from '../../engine/report';
 
 /** The changes of a plan that can make a value unknown. */
 export class PendingChanges {
   private readonly byBlock = new Map<string, Change[]>();
 
-  constructor(changes: readonly Change[]) {
+  private readonly unknown: ReadonlyMap<string, unknown> | undefined;
+
+  /** Without the details, any replacement may make any attribute unknown. */
+  constructor(changes: readonly Change[], detail?: PlanDetail) {
+    const present = detail?.planned.filter(({ isDeposed }) => !isDeposed);
+    this.unknown = present && new Map(present.map(({ address, afterUnknown }) => [address, afterUnknown]));
     for (const change of changes.filter(({ action }) => action !== 'read' && action !== 'move')) {
       const ofBlock = this.byBlock.get(withoutKeys(change.address)) ?? [];
       this.byBlock.set(withoutKeys(change.address), ofBlock);
@@ -26,8 +31,8 @@ export class PendingChanges {
     );
   }
 
-  /** Those that a cause waits for. Without the details, any replacement may make any attribute unknown. */
-  of(cause: Cause, stack: LinkedStack, detail: PlanDetail | undefined): Change[] {
+  /** Those that a cause waits for. */
+  of(cause: Cause, stack: LinkedStack): Change[] {
     if (cause.kind !== 'apply') return [];
     const { block, attribute, dependency, keys } = cause;
     const own = this.within(block.address).filter(({ address }) => mayHaveKeys(address, keys));
@@ -40,10 +45,10 @@ export class PendingChanges {
       ];
     if (dependency) return own;
     const isUnknown = ({ address }: Change): boolean =>
-      !detail ||
+      !this.unknown ||
       attribute === undefined ||
       block.call !== undefined ||
-      (detail.unknown.get(address)?.has(attribute) ?? false);
+      hasMark(partAt(this.unknown.get(address), [attribute]));
     return own.filter((change) => change.action !== 'delete' && (!deletes(change) || isUnknown(change)));
   }
 

@@ -1,7 +1,5 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic';
-import type { PlanDetail } from '../../engine/plan-json';
-import type { Change, EngineProblem, PlanReport } from '../../engine/report';
-import type { PlanRequest } from '../../engine/root';
+import type { PlanReport } from '../../engine/report';
 
 /** Something that the engine cannot plan yet: a count, an import, or the blocks of a provider. */
 export interface Waiting {
@@ -27,8 +25,8 @@ export interface Waiting {
 /**
  * One saved plan, to be shown, approved and applied.
  * - `full`: no flags. Always the last.
- * - `targeted`: only what a count waits for.
- * - `held`: that, and whatever uses an object that it deletes, with the late counts held at their present keys.
+ * - `targeted`: what a count waits for, and what must be done in one plan with that.
+ * - `held`: the same, planned with an overlay that holds late counts at their present keys, or holds back deletions.
  * - `moves`: records pending moves in the state, which a targeted plan cannot leave out.
  * - `teardown`: destroys what uses an object that the next round deletes.
  * - `destroy`: destroys everything.
@@ -43,25 +41,26 @@ export interface Round {
   readonly waiting: readonly Waiting[];
   /** To be shown before approval. */
   readonly warnings: readonly Diagnostic[];
+  /** Of a held round. One that the first release saved has none. */
+  readonly pause?: Pause | undefined;
+  /** The instances to taint once it is applied, since no later plan would see why they must be replaced. */
+  readonly taints?: readonly string[] | undefined;
+  /** What the full plan before it showed. */
+  readonly promised?: ReadonlyMap<string, Promised> | undefined;
 }
 
-/** Asks the engine, and changes nothing. */
-export interface Planner {
-  plan(request: PlanRequest): Promise<PlanReport>;
-  detailOf(plan: PlanReport): Promise<PlanDetail>;
+/** How a held round differs from its engine's plan. */
+export interface Pause {
+  /** The replacements of which it does only the deletion. */
+  readonly createdLater: readonly string[];
+  /** The replacements of which it does only the creation. */
+  readonly deletedLater: readonly string[];
+  /** The folders of the modules whose copies are in the plan. */
+  readonly copies: readonly string[];
 }
+
+/** An object that exists either stays, or is replaced with its successor created first. */
+export type Promised = 'stays' | 'createsFirst';
 
 /** What to do about objects that use one which an early round deletes, where they cannot be held. */
 export type Dependents = 'keep' | 'recreate';
-
-/** A full plan that failed only on unknown counts. */
-export interface FailedPlan {
-  /** Those that the manifest did not foresee. */
-  readonly problems: readonly EngineProblem[];
-  readonly changes: readonly Change[];
-  /** Starts the engine. */
-  readonly detail: () => Promise<PlanDetail>;
-}
-
-/** Finds what those counts wait for, by reading the configuration. */
-export type Tracer = (failed: FailedPlan) => Promise<readonly Waiting[]>;

@@ -1,28 +1,229 @@
-import { isWithin } from '../../address/address';
-import { resourcesBehind, type LinkedProgram } from '../../analysis/link';
+import groupBy from 'lodash/groupBy';
+import { isWithin, joinKeys, withoutKeys } from '../../address/address';
+import { isBlock } from '../../analysis/vertex';
+import type { Site } from '../../diagnostics/site';
+import type { PlanDetail, PlannedChange } from '../../engine/plan-json';
+import { errorsOf, isLate, isProtected, isUnknownCount, movesLeftOut, type EngineProblem } from '../../engine/report';
+import { EngineFailure } from '../../engine/root';
+import { GONE_MESSAGE } from '../../manifest/manifest';
+import type { BlockRecord, NamedValue } from '../../program/program';
+import { inputsOf, selfReadersOf } from '../../program/records';
+import { blockAt } from './choose';
+import { blindForecast, trustIn, type Forecast, type Trust } from './forecast';
+import type { BlockGraph } from './graph';
+import type { Situation } from './history';
+import { BY_TRIGGER, certaintyOf } from './holds/certainty';
+import { Doubt } from './holds/doubt';
+import { keysMadeFromIds } from './holds/fresh-ids';
+import { holdCounts, isMisled, keyName, type Holds } from './holds/holds';
+import { overlayOf } from './overlay';
+import type { Waiting } from './round';
+import { makePlan, type Steps } from './steps';
+import { targetsOf } from './targets';
+import { isAt, isWithinSite } from './trace';
 
-/** What a root's files say of its objects, and neither a plan nor the state does. No address has keys. */
-export interface Survey {
-  /** The blocks and the module calls whose objects a `removed` block leaves standing. */
-  readonly forgotten: readonly string[];
-  /** The module calls in which no instance can use another. */
-  readonly isolated: readonly string[];
+const GONE = new RegExp(`^${GONE_MESSAGE} (\\[.*\\])$`, 's');
+
+/** Finds what becomes of the objects that the full plan could not cover, by planning with the late counts held. */
+export function* survey(
+  situation: Situation,
+  full: PlanDetail,
+  waiting: readonly Waiting[],
+  graph: BlockGraph | undefined,
+): Steps<Forecast> {
+  const blind = blindForecast(situation, full, waiting, graph);
+  const isTrusted = trustIn(situation, waiting, graph);
+  if (!graph || ![...blind.unplanned].some((address) => isTrusted({ address }))) return blind;
+  return yield* new Survey(situation, graph, blind, isTrusted, waiting).run();
 }
 
-/** With no word on it, OpenTofu keeps what a `removed` block names, and Terraform destroys it. */
-export function surveyOf({ stacks }: LinkedProgram, destroysByDefault: boolean): Survey {
-  const removed = stacks.flatMap(({ modules }) => modules.flatMap((module) => module.removed));
-  const isolated = stacks.flatMap((stack) =>
-    stack.modules.flatMap(({ caller, variables }) => {
-      if (!caller || caller.repeat?.owner !== caller) return [];
-      // A hub and its spokes may share a call, whose arguments then lead back into it.
-      return resourcesBehind(variables, stack).some(({ address }) => isWithin(address, caller.address))
-        ? []
-        : caller.address;
-    }),
-  );
-  return {
-    forgotten: removed.filter(({ destroy = destroysByDefault }) => !destroy).map(({ address }) => address),
-    isolated,
-  };
+/** Each plan may show more to hold, to drop or to leave out, and none is undone, so this ends. */
+class Survey {
+  private readonly names: Set<string>;
+  private readonly dropped = new Set<string>();
+  private readonly blanked = new Set<NamedValue>();
+  private readonly leftOut = new Set<string>();
+  private readonly triggered = new Set<string>();
+  private readonly seen = new Set<string>();
+
+  constructor(
+    private readonly situation: Situation,
+    private readonly graph: BlockGraph,
+    private readonly blind: Forecast,
+    private readonly isTrusted: Trust,
+    waiting: readonly Waiting[],
+  ) {
+    const { counts, gates = [] } = situation.manifest;
+    const late = waiting.filter(({ name }) => !gates.some(({ path }) => path === name));
+    this.names = new Set(
+      late.flatMap(({ name, blocks }) => (counts.some(({ path, hold }) => hold && path === name) ? name : blocks)),
+    );
+  }
+
+  *run(): Steps<Forecast> {
+    const { situation, graph, blind } = this;
+    const { ready } = blind;
+    const hasSuccessor = new Set(blind.detail.state.flatMap(({ address, isDeposed }) => (isDeposed ? [] : address)));
+    for (;;) {
+      const holds = holdCounts(
+        { names: this.names, dropped: this.dropped, blanked: this.blanked },
+        graph,
+        situation.manifest.counts,
+        blind.detail,
+      );
+      if (holds.counts.length === 0) return blind;
+      if (this.learns(() => this.dropKeysFromIds(holds, blind.detail.planned))) continue;
+      const request = { targets: this.targets(), replace: situation.history.replace, json: true };
+      const plan = yield* makePlan(request, { overlay: overlayOf(holds, graph), isNeeded: () => true });
+      const errors = errorsOf(plan);
+      if (!plan.detail || movesLeftOut(errors).length > 0) return { ...blind, obstacles: errors };
+      const waits = plan.detail.planned.filter((change) => this.isTrusted(change) && !ready.has(change.address));
+      const planned = [...blind.detail.planned, ...waits];
+      for (const { address, movedFrom } of planned)
+        for (const one of [address, movedFrom ?? address]) this.seen.add(one);
+
+      if (this.learns(() => this.leaveOutDoubtful(waits, planned, holds))) continue;
+      const isPlanned = new Set(
+        planned.flatMap(({ address, isDeposed }) => (isDeposed && hasSuccessor.has(address) ? [] : address)),
+      );
+      const unplanned = new Set(
+        [...blind.unplanned].filter((address) => !isPlanned.has(address) && !this.leftOut.has(address)),
+      );
+      if (unplanned.size > 0 && this.learns(() => this.learnFrom(errors, planned, unplanned, holds))) continue;
+      if (this.learns(() => this.dropKeysFromIds(holds, planned))) continue;
+      const real = errors.filter((problem) => this.isReal(problem, holds));
+      if (real.length > 0) throw new EngineFailure(real);
+      const detail = { ...blind.detail, planned, unchecked: plan.detail.unchecked };
+      return { detail, ready, doubtful: this.leftOut, triggered: this.triggered, unplanned, obstacles: errors, holds };
+    }
+  }
+
+  private learns(step: () => void): boolean {
+    const size = (): number => this.names.size + this.dropped.size + this.blanked.size + this.leftOut.size;
+    const before = size();
+    step();
+    if (size() === before) return false;
+    this.leaveOutTriggered();
+    return true;
+  }
+
+  /** The engine refuses to plan an instance whose `replace_triggered_by` names one that the plan leaves out. */
+  private leaveOutTriggered(): void {
+    const instances = groupBy([...new Set([...this.seen, ...this.blind.unplanned, ...this.leftOut])], withoutKeys);
+    for (const block of this.graph.stack.order.filter(isBlock)) {
+      const lacksSource = this.graph.triggersOf(block).some(({ block: source, matching }) => {
+        const isLeftOut = (instances[source.address] ?? []).map((address) => this.leftOut.has(address));
+        return isLeftOut.includes(true) && (matching || !isLeftOut.includes(false));
+      });
+      if (lacksSource) for (const address of instances[block.address] ?? []) this.leftOut.add(address);
+    }
+  }
+
+  /** None at first, so that the user's own selection holds. Every block stays in the graph, to pass on `create_before_destroy`. */
+  private targets(): string[] {
+    if (this.leftOut.size === 0) return [];
+    const all = [...this.seen, ...(this.situation.isSelective ? [] : this.blind.unplanned)];
+    const kept = all.filter((address) => !this.leftOut.has(address) && this.isTrusted({ address }));
+    const named = new Set(kept.map(withoutKeys));
+    const carriers = this.graph.blocks.flatMap(({ address, options }) =>
+      options.createBeforeDestroy && !named.has(address) ? address : [],
+    );
+    return targetsOf(kept, [...this.leftOut, ...carriers]);
+  }
+
+  private dropKeysFromIds({ counts }: Holds, planned: readonly PlannedChange[]): void {
+    const gone = keysMadeFromIds(counts, this.graph.configuration, this.blind.detail, planned);
+    for (const [{ name }, parent, key] of gone) this.dropped.add(keyName(name, parent, key));
+  }
+
+  private leaveOutDoubtful(waits: readonly PlannedChange[], planned: readonly PlannedChange[], holds: Holds): void {
+    const sure = planned.filter(
+      ({ address, action }) => action !== 'delete' || !isMisled(address, holds, this.situation.manifest.counts),
+    );
+    const byBlock = groupBy(sure, ({ address }) => withoutKeys(address));
+    for (const change of waits.filter(({ isManaged, isDeposed }) => isManaged && !isDeposed)) {
+      const { address, action, reason } = change;
+      const block = this.graph.blockOf(address);
+      if (action === 'create' || action === 'delete') {
+        if (isMisled(address, holds, this.situation.manifest.counts) || this.graph.isUnread(address))
+          this.leftOut.add(address);
+      } else if (action === 'update' || action === 'replace') {
+        const certainty = block
+          ? certaintyOf(change, block, this.graph, holds.doubts, (one) => byBlock[one] ?? [])
+          : 'doubtful';
+        if (certainty === 'doubtful') this.leftOut.add(address);
+        if (certainty !== 'certain' && reason === BY_TRIGGER) this.triggered.add(address);
+        else this.triggered.delete(address);
+      }
+    }
+  }
+
+  private learnFrom(
+    errors: readonly EngineProblem[],
+    planned: readonly PlannedChange[],
+    unplanned: ReadonlySet<string>,
+    holds: Holds,
+  ): void {
+    const { counts } = this.situation.manifest;
+    const plannedBlocks = new Set(planned.flatMap(({ address, isDeposed }) => (isDeposed ? [] : withoutKeys(address))));
+    const held = holds.counts.flatMap(({ place }) => ('block' in place ? place.block.address : place.table.resources));
+    // What is inside a held call comes after it, and so does what reads a construct's table.
+    const inside = this.graph.blocks
+      .filter(({ address }) => held.some((outer) => isWithin(address, outer)))
+      .map(({ address }) => address);
+    const [behind, values] = [new Set([...inside, ...this.graph.after(inside)]), this.graph.valuesAfter(inside)];
+    const isHeld = (path: string): boolean => holds.counts.some(({ name }) => name === path);
+    const failed = new Set<string>();
+    for (const problem of errors) {
+      const blocks = this.blocksAt(problem);
+      if (isUnknownCount(problem)) {
+        // One level at a time, since holding a count that is known would hide its new keys.
+        const table = counts.findLast(
+          ({ path, hold, resources }) => hold && !isHeld(path) && resources.includes(blockAt(problem) ?? ''),
+        );
+        // The engine names a line, which several calls of a module may share.
+        const open = blocks.map(({ address }) => address).filter((address) => !plannedBlocks.has(address));
+        const hidden = open.filter((address) => behind.has(address));
+        for (const name of table ? [table.path] : hidden.length > 0 ? hidden : open) this.names.add(name);
+      } else if (!isProtected(problem) && !this.dropGone(problem, holds) && !this.isReal(problem, holds)) {
+        for (const { address } of blocks) failed.add(address);
+        const siteOf = (named: NamedValue): Site | undefined =>
+          named.kind === 'variable' ? named.given?.site : named.site;
+        for (const named of values)
+          if (isWithinSite(problem, siteOf(named), this.graph.configuration)) this.blanked.add(named);
+      }
+    }
+    for (const address of unplanned) if (failed.has(withoutKeys(address))) this.leftOut.add(address);
+  }
+
+  /** The precondition of a construct's instance may show already that its key is gone from the real table. */
+  private dropGone({ detail }: EngineProblem, { counts, followers }: Holds): boolean {
+    const [, json] = GONE.exec(detail.trim()) ?? [];
+    const [path = '', ...keys] = json === undefined ? [] : (JSON.parse(json) as unknown[]).map(String);
+    const count = counts.find(({ name }) => name === path);
+    const isFromStaleItem = counts.some(
+      (outer) => path.startsWith(`${outer.name}/`) && outer.kind === 'forEach' && !outer.itemsAreKeys,
+    );
+    if (!count || followers.has(path) || isFromStaleItem) return false;
+    const own = count.kind === 'when' ? '' : (keys.pop() ?? '');
+    this.dropped.add(keyName(path, joinKeys(keys), own));
+    return true;
+  }
+
+  /** Whether the plan that knows the counts fails in the same way. */
+  private isReal(problem: EngineProblem, { doubts }: Holds): boolean {
+    if (isProtected(problem)) return true;
+    const blocks = isLate(problem) ? [] : this.blocksAt(problem);
+    const isExact = (block: BlockRecord): boolean =>
+      this.isTrusted(block) &&
+      !(block.repeat?.chain ?? []).some((level) => doubts.hasHeldKeys(level)) &&
+      [...inputsOf(block), ...selfReadersOf(block)].every((expr) => doubts.of(expr) === Doubt.none) &&
+      // An index into a held repeat is exact, but the instance may not exist yet.
+      problem.summary !== 'Invalid index';
+    return blocks.length > 0 && blocks.every(isExact);
+  }
+
+  private blocksAt(problem: EngineProblem): BlockRecord[] {
+    return this.graph.blocks.filter((block) => isAt(problem, block, this.graph.configuration));
+  }
 }

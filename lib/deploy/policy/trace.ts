@@ -1,21 +1,19 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import uniqBy from 'lodash/uniqBy';
 import { formatAddress, moduleOf, withoutKeys } from '../../address/address';
 import { describe, keywordOf } from '../../analysis/explain/describe';
 import type { LinkedStack } from '../../analysis/link';
-import type { ResolvedProgram, ResolveOptions } from '../../analysis/resolve/resolve';
+import { resolve, type ResolvedProgram } from '../../analysis/resolve/resolve';
 import { isRepeat } from '../../analysis/vertex';
 import { labelsOf, type Cause } from '../../analysis/waits/causes';
 import { routeTo, type Step } from '../../analysis/waits/trail';
 import { isFileSite, type Site } from '../../diagnostics/site';
 import type { PlanDetail } from '../../engine/plan-json';
-import { deletes, type EngineProblem } from '../../engine/report';
-import { fromPlain } from '../../expr/eval/plain';
+import { deletes, type Change, type EngineProblem } from '../../engine/report';
 import { SHAPE, WHOLE } from '../../expr/flow/demand';
 import type { BlockRecord, ImportRecord } from '../../program/program';
+import { variablesOf, type Configuration } from './configuration';
 import { PendingChanges } from './pending';
-import type { FailedPlan, Waiting } from './round';
+import type { Waiting } from './round';
 
 /** A block that the engine cannot plan without knowing something: its count, or the id that it imports. */
 interface Gated {
@@ -25,11 +23,12 @@ interface Gated {
   readonly causes: readonly Cause[];
 }
 
-export interface TraceSource {
-  readonly directory: string;
-  /** What the command was given, if the engine can have been given nothing else. */
-  readonly variables: ResolveOptions['variables'];
-  readonly resolve: (options: ResolveOptions) => ResolvedProgram;
+/** A full plan that failed only on unknown counts. */
+export interface FailedPlan {
+  /** Those that the manifest did not foresee. */
+  readonly problems: readonly EngineProblem[];
+  readonly changes: readonly Change[];
+  readonly detail: PlanDetail | undefined;
 }
 
 const MOST_CHAINS = 3;
@@ -37,39 +36,26 @@ const LONGEST_TEXT = 100;
 const COMMENT = /("(?:[^"\\\n]|\\.)*")|(?:#|\/\/).*/g;
 
 /** Matches the unknown counts of a failed plan with what they wait for, since the engine names only the first link. */
-export async function traceFailedPlan(
-  { directory, variables, resolve }: TraceSource,
-  failed: FailedPlan,
-): Promise<Waiting[]> {
-  const problems = failed.problems.map((problem) => ({
-    ...problem,
-    file: problem.file && realFile(directory, problem.file),
-  }));
-  const isReported = ({ owner }: Gated): boolean => problems.some((problem) => isAt(problem, owner));
-  const pending = new PendingChanges(failed.changes);
+export function traceFailedPlan(configuration: Configuration, { problems, changes, detail }: FailedPlan): Waiting[] {
+  const { program, files } = configuration;
+  const variables = detail ? variablesOf(detail) : configuration.variables;
+  const isReported = ({ owner }: Gated): boolean => problems.some((problem) => isAt(problem, owner, configuration));
+  const pending = new PendingChanges(changes, detail);
 
-  async function attempt(options: ResolveOptions): Promise<Waiting[]> {
-    const first = gatedIn(resolve(options));
-    // Waiting for too much is harmless unless it deletes or refuses. Only then is the engine started for the details.
-    const isGrave = (one: Gated): boolean =>
-      one.causes.some((cause) => cause.kind === 'never' || pending.of(cause, one.stack, undefined).some(deletes));
-    const detail = first.some((one) => isReported(one) && isGrave(one)) ? await failed.detail() : undefined;
-    const planned =
-      detail && new Map(Object.entries(detail.variables).map(([name, value]) => [name, fromPlain(value)]));
-    const gated = planned ? gatedIn(resolve({ ...options, variables: planned })) : first;
+  function attempt(isCautious: boolean): Waiting[] {
+    const gated = gatedIn(resolve(program, { variables, files, isCautious }));
     // A failed block hides the counts behind it. What those wait for goes along, as long as it deletes nothing.
     const hidden = gated.flatMap((one) =>
-      isReported(one) ? [] : one.causes.flatMap((cause) => pending.of(cause, one.stack, undefined)),
+      isReported(one) ? [] : one.causes.flatMap((cause) => pending.of(cause, one.stack)),
     );
     const along = pending.targetsFor(hidden.filter((change) => !deletes(change)));
-    return bestOfEachLine(gated.filter(isReported).map((one) => ({ ...waitingOf(one, pending, detail), along })));
+    return bestOfEachLine(gated.filter(isReported).map((one) => ({ ...waitingOf(one, pending), along })));
   }
 
-  const traced = await attempt({ variables });
+  const traced = attempt(false);
   if (traced.every(({ awaited }) => awaited.length > 0)) return traced;
   // The engine knows less than it should: it is older, or a provider computes what the configuration sets.
-  const cautious = await attempt({ variables, isCautious: true });
-  return bestOfEachLine(uniqBy([...traced.filter(({ awaited }) => awaited.length > 0), ...cautious], 'name'));
+  return bestOfEachLine(uniqBy([...traced.filter(({ awaited }) => awaited.length > 0), ...attempt(true)], 'name'));
 }
 
 function gatedIn({ stacks, counts, importCauses, tracers }: ResolvedProgram): Gated[] {
@@ -90,16 +76,12 @@ function gatedIn({ stacks, counts, importCauses, tracers }: ResolvedProgram): Ga
   );
 }
 
-function waitingOf(
-  { owner, stack, causes, starts }: Gated,
-  pending: PendingChanges,
-  detail: PlanDetail | undefined,
-): Waiting {
+function waitingOf({ owner, stack, causes, starts }: Gated, pending: PendingChanges): Waiting {
   // A deletion may be in another instance of a module than the count, so it waits until nothing else can be the cause.
-  const candidates = causes.flatMap((cause) => pending.of(cause, stack, detail));
+  const candidates = causes.flatMap((cause) => pending.of(cause, stack));
   const writes = candidates.filter(({ action }) => action !== 'delete');
   const changes = new Set(writes.length > 0 ? writes : candidates);
-  const awaited = causes.filter((cause) => pending.of(cause, stack, detail).some((change) => changes.has(change)));
+  const awaited = causes.filter((cause) => pending.of(cause, stack).some((change) => changes.has(change)));
   const never = awaited.length === 0 ? causes.find(({ kind }) => kind === 'never') : undefined;
   const labels = labelsOf(awaited, 'apply');
   const shown = never
@@ -161,20 +143,24 @@ function chainTo(cause: Cause, starts: readonly Step[]): string[] {
   return cause.kind === 'apply' ? [...lines, `${cause.block.site.source ?? ''}  ${withOwnKey(cause)}`] : lines;
 }
 
-/** A file keeps its own name even if it is a link. */
-function realFile(root: string, file: string): string {
-  const folder = path.resolve(fs.realpathSync(root), path.dirname(file));
-  return path.join(fs.existsSync(folder) ? fs.realpathSync(folder) : folder, path.basename(file));
-}
-
 /** JSON may have all of its blocks on one line, so there the engine's name for the block must fit as well. */
-function isAt({ file, line = 0, context = '' }: EngineProblem, owner: BlockRecord | ImportRecord): boolean {
-  const holds = (site: Site | undefined): boolean =>
-    isFileSite(site) && site.file === file && site.line <= line && line <= site.endLine;
+export function isAt(problem: EngineProblem, owner: BlockRecord | ImportRecord, configuration: Configuration): boolean {
+  const { file, context = '' } = problem;
+  const holds = (site: Site): boolean => isWithinSite(problem, site, configuration);
   const names =
     owner.kind === 'import' ? ['import'] : owner.call ? ['module', owner.name] : [owner.kind, owner.type, owner.name];
   const isNamed =
     !file?.endsWith('.json') || `${context}.`.replace(/\[\d+\]/g, '').startsWith([...names, ''].join('.'));
   // An override puts the count in another file than its block.
   return isNamed && (holds(owner.site) || (owner.repeat?.owner === owner && holds(owner.repeat.site)));
+}
+
+export function isWithinSite(
+  { file, line = 0 }: EngineProblem,
+  site: Site | undefined,
+  { pathOf }: Configuration,
+): boolean {
+  return (
+    isFileSite(site) && file !== undefined && site.file === pathOf(file) && site.line <= line && line <= site.endLine
+  );
 }

@@ -1,15 +1,16 @@
-import fs from 'node:fs';
 import { withoutKeys } from '../../address/address';
 import { StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
-import { deletes, errorsOf, type Change, type EngineProblem, type PlanReport } from '../../engine/report';
-import { EngineFailure, type EngineRoot } from '../../engine/root';
+import { errorsOf, type Change, type EngineProblem } from '../../engine/report';
+import { EngineFailure } from '../../engine/root';
 import type { BlockPreview, Previews } from '../../manifest/assembly';
 import { READS_KEY } from '../../manifest/manifest';
 import { chooseRound } from '../policy/choose';
 import { stuck } from '../policy/messages';
+import type { Outlook } from '../policy/next';
 import type { Round } from '../policy/round';
+import type { Plan } from '../policy/steps';
 import { lookKeepingOutputs, type KeepingOutlook } from '../runner/kept-outputs';
-import type { Loop, Outlook } from '../runner/loop';
+import type { Loop } from '../runner/loop';
 import type { Session } from '../runner/session';
 import { inOrder, type Outcome } from '../workspace/order';
 import { withoutEchoes } from '../workspace/secrets';
@@ -114,11 +115,12 @@ async function previewUnit(
   outlook: Outlook,
   previews: readonly BlockPreview[] | undefined,
 ): Promise<StackPlan> {
-  const { plan } = outlook;
   const stack = unit.name;
   if (outlook.choice.kind === 'done') return { stack, ...NOTHING };
+  const isBlocked = errorsOf(outlook.plan).some((problem) => unreadableUpstream(problem, unit));
+  const plan = isBlocked && outlook.plan.isSaved ? await loop.inDetail(outlook.plan) : outlook.plan;
   if (outlook.choice.kind === 'full') {
-    const warnings = await loop.claimWarnings(plan);
+    const warnings = await loop.warningsOn(plan);
     return { stack, ...NOTHING, pending: true, changes: plan.changes, text: plan.text, warnings };
   }
 
@@ -128,11 +130,11 @@ async function previewUnit(
     missingUpstream.length > 0 ? chooseRound(rest, unit.manifest ?? { counts: [] }, [], []) : outlook.choice;
   if (!('waiting' in choice)) throw new EngineFailure(errorsOf(rest));
 
-  const evidence = { ...(await coverageOf(plan, loop.root)), manifest: unit.manifest, previews, missingUpstream };
+  const evidence = { ...(await coverageOf(plan, loop)), manifest: unit.manifest, previews, missingUpstream };
   const waiting = await withoutSchemaSecrets(waitingBlocks({ ...evidence, waiting: choice.waiting }), loop.root);
   const addresses = new Set(waiting.map(({ address }) => address));
   const next = missingUpstream.length > 0 ? { warnings: [], stuck: [] } : await foresee(loop, outlook);
-  const warnings = [...(await loop.claimWarnings(plan)), ...next.warnings];
+  const warnings = [...(await loop.warningsOn(plan)), ...next.warnings];
   return {
     stack,
     pending: true,
@@ -168,20 +170,24 @@ function unreadableUpstream({ summary, text, context }: EngineProblem, unit: Uni
   return state?.defaults?.[READS_KEY]?.stack;
 }
 
-async function coverageOf(plan: PlanReport, root: EngineRoot): Promise<Pick<Evidence, 'planned' | 'existing'>> {
+async function coverageOf(plan: Plan, loop: Loop): Promise<Pick<Evidence, 'planned' | 'existing'>> {
   // Without the state, waiting instances would pass for absent ones.
-  if (!fs.existsSync(plan.file)) throw new EngineFailure(errorsOf(plan));
-  const { covered, state } = await root.detailOf(plan);
-  return { planned: new Set([...covered.keys()].map(withoutKeys)), existing: state.map(({ address }) => address) };
+  if (!plan.isSaved) throw new EngineFailure(errorsOf(plan));
+  const { planned, state } = (await loop.inDetail(plan)).detail;
+  return {
+    planned: new Set(planned.map(({ address }) => withoutKeys(address))),
+    existing: state.map(({ address }) => address),
+  };
 }
 
-/** Plans the next round only if it may be held or refused, since each plan may take minutes. */
+/** Plans the next round only if it may be refused or come with a warning, since each plan may take minutes. */
 async function foresee(loop: Loop, outlook: Outlook): Promise<Pick<StackPlan, 'warnings' | 'stuck'>> {
   const { plan, choice } = outlook;
   if (choice.kind === 'stuck') return { warnings: [], stuck: stuck(choice) };
   const targets = new Set(choice.kind === 'targeted' ? choice.targets.map(withoutKeys) : []);
   const advances = plan.changes.some(({ address }) => targets.has(withoutKeys(address)));
-  if (advances && !plan.changes.some(deletes)) return { warnings: [], stuck: [] };
+  const isEmpty = plan.detail?.state.every(({ isManaged }) => !isManaged) ?? true;
+  if (advances && isEmpty) return { warnings: [], stuck: [] };
   try {
     return { warnings: (await loop.next(outlook))?.warnings ?? [], stuck: [] };
   } catch (thrown) {

@@ -1,8 +1,8 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic';
-import type { Change, EngineProblem, Outputs, Progress } from '../../engine/report';
+import type { ApplyReport, Change, EngineProblem, Outputs, Progress } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
-import type { Loop } from './loop';
 import type { Round } from '../policy/round';
+import type { Loop } from './loop';
 
 /** How a deploy talks to whoever runs it. Stacks may call at the same time. */
 export interface Operator {
@@ -55,7 +55,19 @@ export async function converge(
       operator.notice(stack, 'The state changed after this plan was made, so nothing was applied. Planning again.');
       continue;
     }
+    applied.changes = withExactAddresses(applied.changes, report);
     operator.applied(stack, round, report.problems);
     if (round.kind === 'full' || round.kind === 'destroy') return report.outputs;
   }
+}
+
+/** The changes of a plan that only adds are read from its text, in which the engine drops a colour's name from a key. */
+function withExactAddresses(changes: readonly Change[], { completed }: ApplyReport): readonly Change[] {
+  const isCreation = ({ action }: Change): boolean => action === 'create';
+  const listed = new Set(changes.map(({ address }) => address));
+  const unlisted = completed.filter((change) => isCreation(change) && !listed.has(change.address));
+  const done = new Set(completed.map(({ address }) => address));
+  return unlisted.length === 0
+    ? changes
+    : [...changes.filter((one) => !isCreation(one) || done.has(one.address)), ...unlisted];
 }

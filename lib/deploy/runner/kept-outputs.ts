@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Outputs } from '../../engine/report';
 import { EXPORT_PREFIX } from '../../manifest/manifest';
+import type { Outlook } from '../policy/next';
 import type { Unit } from '../workspace/unit';
-import type { Outlook } from './loop';
 import { readersOf } from './readers';
 import { KEPT_FILE, type Session } from './session';
 
@@ -23,7 +23,9 @@ export async function lookKeepingOutputs(
 ): Promise<KeepingOutlook> {
   const loop = await session.loopOf(unit);
   const outlook = await loop.look();
-  const dropped = outlook.plan.removedOutputs.filter((name) => unit.manifest && name.startsWith(EXPORT_PREFIX));
+  const dropped = (outlook.plan.detail?.removedOutputs ?? []).filter(
+    (name) => unit.manifest && name.startsWith(EXPORT_PREFIX),
+  );
   if (dropped.length === 0 || outlook.choice.kind !== 'full') return { ...outlook, keptFor: [] };
   const readers = (await readersOf(unit, session, settled)).filter(({ outputs }) =>
     outputs.some((name) => dropped.includes(name)),

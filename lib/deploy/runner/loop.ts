@@ -1,267 +1,147 @@
-import { withoutKeys } from '../../address/address';
 import { StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
+import { hasSelection } from '../../engine/flags';
 import type { PlanDetail } from '../../engine/plan-json';
-import { namesDeposed } from '../../engine/plan-text';
-import { deletes, errorsOf, isLocked, isStalePlan, isUnknownCount, movesLeftOut } from '../../engine/report';
-import type { ApplyReport, Change, EngineProblem, PlanReport, Progress } from '../../engine/report';
-import { EngineFailure, type EngineRoot, type PlanRequest } from '../../engine/root';
-import type { GateManifest, StackManifest } from '../../manifest/manifest';
-import { chooseRound, unforeseenProblems, type Choice, type Past } from '../policy/choose';
-import { stepPastUsers, unhinderedStep, type Step } from '../policy/dependents';
-import { deposedAtRiskIn, planAhead, planTeardown } from '../policy/deposed';
-import { findHazards } from '../policy/hazards';
-import { deletionsOnClaims, mayOutlive, moveFirst, stuck, unorderedDeposed } from '../policy/messages';
-import type { Dependents, Planner, Round, Tracer, Waiting } from '../policy/round';
-import type { Survey } from '../policy/survey';
-import { planHeld } from './held-round';
+import { errorsOf, isStalePlan, type ApplyReport, type Progress } from '../../engine/report';
+import { EngineFailure, type EngineRoot } from '../../engine/root';
+import { warningsOn } from '../policy/gate';
+import { afterRound, startOf, type History, type Situation } from '../policy/history';
+import { notTainted } from '../policy/messages';
+import { destruction, look, nextRound, type Outlook } from '../policy/next';
+import { faultsIn } from '../policy/outcome';
+import type { Dependents, Round } from '../policy/round';
+import { inDetail, type Answers, type Outcome, type Plan, type Question, type Steps } from '../policy/steps';
+import { inOriginals, Shadow } from '../workspace/shadow';
 
 export interface LoopOptions {
   /** Absent for a root that was not synthesized. */
-  readonly manifest?: Pick<StackManifest, 'stages' | 'counts' | 'gates'> | undefined;
-  readonly trace?: Tracer | undefined;
-  readonly survey?: () => Survey;
+  readonly manifest?: Situation['manifest'] | undefined;
+  readonly configuration: () => Answers['configuration'];
+  readonly readers?: () => Promise<Answers['readers']>;
   readonly replace?: readonly string[] | undefined;
   readonly dependents?: Dependents | undefined;
+  /** Each plan's changes are listed by address, so none may be read from its text. */
+  readonly listsChanges?: boolean | undefined;
   readonly beforePlan?: () => void;
+  /** Sees each question of the policy with its answer. */
+  readonly onAnswer?: (question: Question, answer: unknown) => void;
 }
-
-/** A full plan, and what follows from it. */
-export interface Outlook {
-  readonly plan: PlanReport;
-  readonly choice: Choice;
-}
-
-const NO_FORESIGHT = { stages: [], counts: [] };
 
 /**
- * The rounds of one root. The state is the only record of progress: `next` starts from it each time, so running the
- * command again is how to resume.
+ * Runs the policy on one root: it answers the policy's questions, and applies the rounds. The state is the only record
+ * of progress, so running the command again is how to resume.
  */
 export class Loop {
-  private readonly manifest: NonNullable<LoopOptions['manifest']>;
-  private readonly guards: ReadonlySet<string>;
-  private readonly past: Past[] = [];
-  private readonly excused = new Set<string>();
-  private readonly planner: Planner = {
-    plan: (request) => this.plan(request),
-    detailOf: (plan) => this.root.detailOf(plan),
-  };
-  private replace: readonly string[];
-  private hasRecordedMoves = false;
+  private history: History;
+  /** Of the last full plan. The user may edit the files between two rounds. */
+  private files: { readonly configuration: Answers['configuration'] } | undefined;
 
   constructor(
     readonly root: EngineRoot,
-    private readonly options: LoopOptions = {},
+    private readonly options: LoopOptions,
   ) {
-    this.manifest = options.manifest ?? NO_FORESIGHT;
-    this.guards = new Set(this.manifest.counts.flatMap((count) => count.guard ?? []));
-    this.replace = options.replace ?? [];
+    this.history = startOf(options.replace ?? []);
+  }
+
+  get situation(): Situation {
+    const { manifest = { stages: [], counts: [] }, dependents, listsChanges = false } = this.options;
+    const args = this.root.setup.planArgs ?? [];
+    const settings = [...args, process.env.TF_CLI_ARGS, process.env.TF_CLI_ARGS_plan].join(' ');
+    const needsJson = listsChanges || settings.includes('-refresh');
+    return {
+      manifest,
+      dependents,
+      needsJson,
+      isSelective: hasSelection({ args, env: process.env }),
+      history: this.history,
+    };
   }
 
   /** Plans everything that can be planned now. It changes nothing. */
-  async look(): Promise<Outlook> {
-    const plan = await this.plan({});
-    const unforeseen = unforeseenProblems(plan, this.manifest);
-    const isTraceable = unforeseen.length > 0 && chooseRound(plan, this.manifest, [], []).kind !== 'fail';
-    const failed = {
-      problems: unforeseen,
-      changes: plan.changes,
-      detail: (): Promise<PlanDetail> => this.root.detailOf(plan),
-    };
-    const traced = isTraceable && this.options.trace ? await this.options.trace(failed) : [];
-    return { plan, choice: chooseRound(plan, this.manifest, traced, this.past) };
+  look(): Promise<Outlook> {
+    this.files = undefined;
+    return this.run(look(this.situation));
   }
 
   /** The round to apply next, or undefined if nothing is left to change. */
   async next(outlook?: Outlook): Promise<Round | undefined> {
-    const { plan, choice } = outlook ?? (await this.look());
-    switch (choice.kind) {
-      case 'done':
-        return undefined;
-      case 'fail':
-        throw new EngineFailure(errorsOf(plan));
-      case 'stuck':
-        throw new StagecraftError(stuck(choice));
-      case 'full':
-        return this.deposedFirst(this.round('full', plan, [], await this.claimWarnings(plan)));
-      case 'targeted':
-        return this.deposedFirst(await this.earlyRound(plan, choice));
-    }
+    return this.run(nextRound(this.situation, outlook ?? (await this.look())));
   }
 
-  /** Without refreshing if it must: the engine cannot refresh while a count is unknown, as in a half-deployed stack. */
-  async destruction(): Promise<Round | undefined> {
-    let plan = await this.plan({ mode: 'destroy', replace: [] });
-    if (!plan.succeeded && !errorsOf(plan).some(isLocked))
-      plan = await this.plan({ mode: 'destroy', replace: [], refresh: false });
-    if (!plan.succeeded) throw new EngineFailure(errorsOf(plan));
-    return plan.hasChanges ? this.round('destroy', plan, []) : undefined;
+  destruction(): Promise<Round | undefined> {
+    return this.run(destruction(this.situation));
+  }
+
+  inDetail(plan: Plan): Promise<Plan & { readonly detail: PlanDetail }> {
+    return this.run(inDetail(plan));
+  }
+
+  warningsOn(plan: Plan): Promise<Diagnostic[]> {
+    return this.run(warningsOn(this.situation, plan));
   }
 
   /** Throws unless the loop can go on. The report of a stale plan, which changes nothing, is returned as failed. */
   async apply(round: Round, onProgress?: (progress: Progress) => void): Promise<ApplyReport> {
-    const report = await this.root.apply(round.plan, onProgress);
-    const errors = errorsOf(report);
-    if (errors.some(isStalePlan)) return report;
+    const applied = await this.root.apply(round.plan, onProgress);
+    const report = { ...applied, problems: inOriginals(applied.problems, round.pause?.copies ?? []) };
+    if (errorsOf(report).some(isStalePlan)) {
+      // Another run has changed the state, so what the earlier plans showed no longer binds.
+      this.history = { ...this.history, promised: new Map() };
+      return report;
+    }
+    const faults = faultsIn(round, report);
+    if (faults.length === 0 || report.completed.length > 0) await this.taint(round.taints ?? []);
     if (!report.succeeded) this.root.setup.signal?.throwIfAborted();
-    // A held instance that is gone fails its precondition, or what reads it fails. In any partial apply, OpenTofu may
-    // evaluate an output that reads a skipped resource. The next plan finds any real fault again.
-    const isHarmless = ({ file, context }: EngineProblem): boolean =>
-      round.kind === 'held'
-        ? file !== undefined
-        : round.kind !== 'full' && round.kind !== 'destroy' && /^output\b/.test(context ?? '');
-    const isExpected = report.failed.length === 0 && errors.every(isHarmless);
-    if (!report.succeeded && !isExpected) throw new EngineFailure(errors);
-
-    const done = new Set(report.completed.map(({ address }) => address));
-    this.replace = this.replace.filter((address) => !done.has(address));
-    this.hasRecordedMoves ||= round.kind === 'moves';
-    if (round.kind === 'targeted' || round.kind === 'held')
-      this.past.push({ waiting: round.waiting, changes: this.triedIn(round, report) });
-    return { ...report, succeeded: true, problems: report.problems.filter((problem) => problem.severity !== 'error') };
+    if (faults.length > 0) throw new EngineFailure(faults);
+    this.history = afterRound(this.history, round, report);
+    return { ...report, succeeded: true, problems: report.problems.filter(({ severity }) => severity !== 'error') };
   }
 
-  /** A change that a halted round never reached is not one that came back. It is excused once, so that the loop ends. */
-  private triedIn({ plan }: Round, { succeeded, completed }: ApplyReport): readonly Change[] {
-    if (succeeded) return plan.changes;
-    const written = new Set(completed.filter(({ action }) => action !== 'delete').map(({ address }) => address));
-    const tried = plan.changes.filter(({ address }) => written.has(address) || this.excused.has(address));
-    for (const { address } of plan.changes) if (!written.has(address)) this.excused.add(address);
-    return tried;
-  }
-
-  private async earlyRound(full: PlanReport, choice: Choice & { kind: 'targeted' }): Promise<Round> {
-    const { targets: awaited, essential, waiting } = choice;
-    const pendingMoves = (plan: PlanReport): string[] => movesLeftOut(plan.problems);
-    let targets = awaited;
-    let plan = await this.plan({ targets });
-    if (pendingMoves(plan).length > 0) {
-      targets = [...targets, ...pendingMoves(plan)];
-      plan = await this.plan({ targets });
-      const wanted = new Set(awaited.map(withoutKeys));
-      const deletesBystander = plan.changes.some(
-        (change) => deletes(change) && !wanted.has(withoutKeys(change.address)),
-      );
-      if (!plan.succeeded || deletesBystander) return this.pastMoves(full, plan, targets, waiting);
+  private async taint(addresses: readonly string[]): Promise<void> {
+    for (const [at, address] of addresses.entries()) {
+      await this.root.taint(address).catch((thrown: unknown) => {
+        throw thrown instanceof EngineFailure
+          ? new StagecraftError([notTainted(addresses.slice(at), thrown.problems)])
+          : thrown;
+      });
     }
-    if (!plan.succeeded) throw new EngineFailure(errorsOf(plan));
-    if (plan.changes.length === 0) {
-      const others = errorsOf(full).filter((problem) => !isUnknownCount(problem));
-      throw others.length > 0 ? new EngineFailure(others) : new StagecraftError(stuck({ waiting, restless: [] }));
+  }
+
+  private async run<Result>(steps: Steps<Result>): Promise<Result> {
+    let step = steps.next();
+    while (!step.done) {
+      const answer = await this.answer(step.value);
+      this.options.onAnswer?.(step.value, answer);
+      step = steps.next(answer);
     }
-    if (!plan.changes.some(deletes)) return this.round('targeted', plan, waiting);
-    // What only went along may need a replacement that no count waits for. It can just as well come later.
-    const needed = new Set(waiting.flatMap((one) => one.awaited));
-    if (essential && plan.changes.some((change) => deletes(change) && !needed.has(withoutKeys(change.address)))) {
-      return this.earlyRound(full, { kind: 'targeted', targets: essential, waiting });
+    return step.value;
+  }
+
+  private async answer(question: Question): Promise<Answers[Question['kind']]> {
+    switch (question.kind) {
+      case 'plan':
+        return this.plan(question);
+      case 'show':
+        return this.root.detailOf(question);
+      case 'configuration':
+        return (this.files ??= { configuration: this.options.configuration() }).configuration;
+      case 'readers':
+        return this.options.readers?.() ?? [];
     }
-
-    const detail = await this.root.detailOf(plan);
-    const early = { targets, plan, detail, waiting, guards: this.guards };
-    const onClaims = deletionsOnClaims(plan.changes, this.manifest.counts, detail);
-    const roundOf = (step: Step): Round => this.round(step.kind, step.plan, waiting, [...onClaims, ...step.warnings]);
-    if (findHazards(detail, this.guards).length === 0) return roundOf(unhinderedStep(early));
-    const held = await this.heldRound(targets, detail, waiting);
-    if (!Array.isArray(held)) return held;
-    const step = await stepPastUsers(this.planner, early, {
-      full: this.closedProviders(waiting).length > 0 ? undefined : await this.root.detailOf(full),
-      survey: this.options.survey?.(),
-      dependents: this.options.dependents,
-      obstacles: held,
-    });
-    return roundOf(step);
   }
 
-  /** A held round that halts under `create_before_destroy` leaves deposed objects, which the engine would not order. */
-  private async deposedFirst(round: Round): Promise<Round> {
-    const { kind, plan, waiting, warnings } = round;
-    if (kind === 'teardown' || !namesDeposed(plan.text) || plan.changes.filter(deletes).length < 2) return round;
-    const detail = await this.root.detailOf(plan);
-    const atRisk = deposedAtRiskIn(detail).map(({ address }) => address);
-    if (atRisk.length === 0) return round;
-    const teardown = await planTeardown(this.planner, detail);
-    if (teardown) return this.round('teardown', teardown, waiting, warnings);
-    const ahead = kind === 'full' && (await planAhead(this.planner, detail, this.guards));
-    if (ahead) return this.round('targeted', ahead, waiting, warnings);
-    return { ...round, warnings: [...warnings, unorderedDeposed([...new Set(atRisk)])] };
-  }
-
-  /** A block that is both moved and waiting can be neither targeted nor left out. */
-  private async pastMoves(
-    full: PlanReport,
-    failed: PlanReport,
-    targets: readonly string[],
-    waiting: readonly Waiting[],
-  ): Promise<Round> {
-    const held = failed.succeeded ? [] : await this.heldRound(targets, () => this.root.detailOf(full), waiting);
-    if (!Array.isArray(held)) return held;
-    const plan = this.hasRecordedMoves ? failed : await this.plan({ mode: 'refresh-only', replace: [] });
-    if (!plan.succeeded && errorsOf(plan).every(isUnknownCount)) throw new StagecraftError([moveFirst(waiting)]);
-    if (!plan.succeeded || plan === failed) throw new EngineFailure(errorsOf(plan));
-    return this.round('moves', plan, waiting);
-  }
-
-  /** Or what stands in its way. */
-  private async heldRound(
-    targets: readonly string[],
-    known: PlanDetail | (() => Promise<PlanDetail>),
-    waiting: readonly Waiting[],
-  ): Promise<Round | EngineProblem[]> {
-    const { counts } = this.manifest;
-    if (!this.options.manifest) return [];
-    const detail = typeof known === 'function' ? { ...(await known()), covered: new Map() } : known;
-    const outcome = await planHeld(this.root, { targets, replace: this.replace }, counts, waiting, detail, this.guards);
-    if ('obstacles' in outcome) return [...outcome.obstacles];
-    const covered = new Set([...outcome.detail.covered.keys()].map(withoutKeys));
-    if (this.closedProviders(waiting).some((gate) => gate.resources.some((address) => covered.has(address)))) return [];
-    const warnings = [
-      ...deletionsOnClaims(outcome.plan.changes, counts, outcome.detail),
-      ...mayOutlive(outcome.detail, counts),
-    ];
-    return this.round('held', outcome.plan, waiting, warnings);
-  }
-
-  /** What a provider plans while its server is being replaced cannot be trusted. */
-  private closedProviders(waiting: readonly Waiting[]): GateManifest[] {
-    const { gates = [] } = this.manifest;
-    return gates.filter((gate) => gate.kind === 'provider' && waiting.some(({ name }) => name === gate.path));
-  }
-
-  /** Asks the engine for the details only if a guard is about to run and something behind it is deleted. */
-  async claimWarnings(plan: PlanReport): Promise<Diagnostic[]> {
-    const running = new Set(plan.changes.map(({ address }) => address).filter((address) => this.guards.has(address)));
-    if (deletionsOnClaims(plan.changes, this.manifest.counts, { unchecked: running }).length === 0) return [];
-    return deletionsOnClaims(plan.changes, this.manifest.counts, await this.root.detailOf(plan));
-  }
-
-  private async plan(request: PlanRequest): Promise<PlanReport> {
+  /** The one place that starts a plan. */
+  private async plan({ request, overlay }: Extract<Question, { kind: 'plan' }>): Promise<Outcome> {
+    const { engine, directory, scratch, signal } = this.root.setup;
     this.options.beforePlan?.();
-    const plan = await this.root.plan({ replace: this.replace, ...request });
-    this.root.setup.signal?.throwIfAborted();
-    return plan;
-  }
-
-  private round(
-    kind: Round['kind'],
-    plan: PlanReport,
-    waiting: readonly Waiting[],
-    warnings: readonly Diagnostic[] = [],
-  ): Round {
-    const { stages } = this.manifest;
-    const awaited = new Set(waiting.flatMap((one) => one.awaited));
-    const changed = new Set(
-      plan.changes.map(({ address }) => withoutKeys(address)).filter((address) => awaited.has(address)),
-    );
-    const early = stages.findIndex(({ resources }) => resources.some((address) => changed.has(address))) + 1;
-    const stage = kind === 'full' ? stages.length : early;
-    const isForeseen = stage > 0 && (kind === 'full' || stage < stages.length);
-    return {
-      kind,
-      plan,
-      waiting,
-      warnings,
-      stage: isForeseen ? stage : undefined,
-      stages: isForeseen ? stages.length : undefined,
-    };
+    const shadow = overlay && new Shadow({ directory, readsTofu: engine.name === 'OpenTofu' }, overlay, scratch);
+    try {
+      const outcome = await this.root.plan(request, shadow);
+      signal?.throwIfAborted();
+      if (!shadow) return outcome;
+      const { prefix, copies } = shadow;
+      return { ...outcome, problems: inOriginals(outcome.problems, copies), shadow: { prefix, copies } };
+    } finally {
+      shadow?.remove();
+    }
   }
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { projectDirectory } from '../../diagnostics/project';
 import { READS_KEY } from '../../manifest/manifest';
-import type { Session } from './session';
+import type { Reader } from '../policy/steps';
 import type { Unit } from '../workspace/unit';
 
 interface State {
@@ -22,9 +22,9 @@ interface Reads {
   readonly outputs: readonly string[];
 }
 
-export interface Reader {
-  readonly name: string;
-  readonly outputs: readonly string[];
+interface States {
+  readonly setup: { readonly units: readonly Unit[] };
+  stateOf(unit: Unit): Promise<unknown>;
 }
 
 const DEFAULT_STATE = /^terraform\.(.+)\.tfstate$/;
@@ -33,11 +33,11 @@ const DEFAULT_STATE = /^terraform\.(.+)\.tfstate$/;
  * The deployed stacks that read from `unit`, by their states rather than by today's program. One that has left the app
  * is found only if it has the default state file, since nothing else says where its state is.
  */
-export async function readersOf(unit: Unit, session: Session, ignored: ReadonlySet<string>): Promise<Reader[]> {
+export async function readersOf(unit: Unit, session: States, ignored: ReadonlySet<string>): Promise<Reader[]> {
   const { units } = session.setup;
   const others = units.filter((other) => other !== unit && !ignored.has(other.name));
   const states: [string, unknown][] = [];
-  for (const other of others) states.push([other.name, await (await session.loopOf(other)).root.state()]);
+  for (const other of others) states.push([other.name, await session.stateOf(other)]);
   for (const file of fs.readdirSync(projectDirectory())) {
     const [, name] = DEFAULT_STATE.exec(file) ?? [];
     if (name === undefined || units.some((known) => known.name === name)) continue;

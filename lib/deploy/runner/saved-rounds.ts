@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import type { EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
-import { some } from '../policy/messages';
+import { notesOn, some } from '../policy/messages';
 import type { Round, Waiting } from '../policy/round';
 import { NOTHING, planEach, type Planned } from '../preview/preview';
 import { inOrder, select } from '../workspace/order';
@@ -42,7 +42,7 @@ export async function saveRounds(session: Session, units: readonly Unit[], file:
     const { kind, stage, stages, plan, warnings } = round;
     rounds.set(stack, {
       stack,
-      round: { ...round, plan: { ...plan, file: '', text: stripVTControlCharacters(plan.text) } },
+      round: { ...round, promised: undefined, plan: { ...plan, file: '', text: stripVTControlCharacters(plan.text) } },
       data: fs.readFileSync(plan.file, 'base64'),
     });
     return {
@@ -52,7 +52,7 @@ export async function saveRounds(session: Session, units: readonly Unit[], file:
       round: { kind, stage, stages },
       changes: plan.changes,
       text: secrets.hideIn(withoutEchoes(plan.text)),
-      notes: round.waiting.map(leftForLater),
+      notes: [...notesOn(round), ...round.waiting.map(leftForLater)],
       warnings,
     };
   });

@@ -7,14 +7,14 @@ import { EngineRoot } from '../../engine/root';
 import { quote } from '../../expr/syntax/quote';
 import type { GivenVariables } from '../../frontend/hcl/variable-values';
 import type { Dependents } from '../policy/round';
-import { survey, trace } from '../workspace/configuration';
+import { configurationOf } from '../workspace/configuration';
 import type { FolderLock } from '../workspace/folder-lock';
 import type { Secrets } from '../workspace/secrets';
 import type { Unit } from '../workspace/unit';
 import { secretsOf, variableArguments } from '../workspace/variables';
 import type { Operator } from './deployment';
-import { OVERRIDE_FILE } from './held-round';
 import { Loop } from './loop';
+import { readersOf } from './readers';
 
 export interface SessionSetup extends GivenVariables {
   readonly engine: Engine;
@@ -33,12 +33,16 @@ export interface SessionSetup extends GivenVariables {
   readonly planArgs: readonly string[];
   readonly lockTimeout: string | undefined;
   readonly color: boolean;
+  /** The result names each planned change, as `plan --json` does. */
+  readonly listsChanges?: boolean;
   /** How many units may run side by side. */
   readonly concurrency: number;
 }
 
 /** Has the outputs that another stack still reads. It exists only while the engine plans: a saved plan carries its own copy. */
 export const KEPT_FILE = 'stagecraft_kept.tf.json';
+/** The first release held counts with this file, and left it behind if it was killed. */
+export const OLD_OVERRIDE_FILE = 'stagecraft_hold_override.tf.json';
 const LOCK_FILE = '.terraform.lock.hcl';
 const STATE_LOCATION = /^(path|key|prefix|schema_name)=/;
 const INIT_MARK = 'stagecraft-init';
@@ -61,11 +65,16 @@ export class Session {
     return loop;
   }
 
+  async stateOf(unit: Unit): Promise<unknown> {
+    return (await this.loopOf(unit)).root.state();
+  }
+
   private async open(unit: Unit): Promise<Loop> {
     const { engine, lock, operator, secrets, signal, lockTimeout, color, dependents } = this.setup;
     const { directory, manifest } = unit;
     // A run that was killed while it planned leaves these behind.
-    if (manifest) for (const file of [OVERRIDE_FILE, KEPT_FILE]) fs.rmSync(path.join(directory, file), { force: true });
+    if (manifest)
+      for (const file of [OLD_OVERRIDE_FILE, KEPT_FILE]) fs.rmSync(path.join(directory, file), { force: true });
     secrets.add(secretsOf(unit, this.setup));
     const root: EngineRoot = new EngineRoot({
       engine,
@@ -90,8 +99,9 @@ export class Session {
     });
     return new Loop(root, {
       manifest,
-      trace: (failed) => trace(unit, this.setup, this.setup.planArgs, failed),
-      survey: () => survey(unit),
+      configuration: () => configurationOf(unit, this.setup, this.setup.planArgs),
+      readers: () => readersOf(unit, this, new Set()),
+      listsChanges: this.setup.listsChanges,
       replace,
       dependents,
       beforePlan: () => unit.assertUnchanged(),

@@ -1,41 +1,40 @@
-import once from 'lodash/once';
-import { link, type LinkedProgram } from '../../analysis/link';
-import { resolve } from '../../analysis/resolve/resolve';
+import fs from 'node:fs';
+import path from 'node:path';
+import memoize from 'lodash/memoize';
+import { link } from '../../analysis/link';
 import { StagecraftError } from '../../diagnostics/diagnostic';
 import { filesIn } from '../../frontend/hcl/disk-files';
 import { lowerRoot } from '../../frontend/hcl/root';
 import { finalValues, readAssignments, type GivenVariables } from '../../frontend/hcl/variable-values';
-import type { FailedPlan, Waiting } from '../policy/round';
-import { surveyOf, type Survey } from '../policy/survey';
-import { traceFailedPlan } from '../policy/trace';
+import type { Configuration } from '../policy/configuration';
 import type { Unit } from './unit';
 
-/** Read anew each time, since the user may edit the files between two rounds. */
-const linked = ({ directory, readsTofu }: Unit): LinkedProgram => link(lowerRoot(directory, { readsTofu }));
-
-/** Finds what the unknown counts of a failed plan wait for, in the configuration that the engine ran. */
-export async function trace(
-  unit: Unit,
+/** The configuration that the engine runs, in either language. Undefined if the engine reads what Stagecraft cannot. */
+export function configurationOf(
+  unit: Pick<Unit, 'directory' | 'readsTofu' | 'variables'>,
   given: GivenVariables,
   planArgs: readonly string[],
-  failed: FailedPlan,
-): Promise<Waiting[]> {
-  const { directory } = unit;
-  const program = once(() => linked(unit));
+): Configuration | undefined {
+  const { directory, readsTofu } = unit;
   const engineArguments = [...planArgs, process.env.TF_CLI_ARGS, process.env.TF_CLI_ARGS_plan].join(' ');
   try {
-    const variables = engineArguments.includes('-var')
-      ? undefined
-      : finalValues(readAssignments(unit.variables(), given, directory));
-    return await traceFailedPlan(
-      { directory, variables, resolve: (options) => resolve(program(), { ...options, files: filesIn(directory) }) },
-      failed,
-    );
+    return {
+      program: link(lowerRoot(directory, { readsTofu })),
+      files: filesIn(directory),
+      variables: engineArguments.includes('-var')
+        ? undefined
+        : finalValues(readAssignments(unit.variables(), given, directory)),
+      destroysRemoved: !readsTofu,
+      pathOf: memoize((file: string) => realFile(directory, file)),
+    };
   } catch (thrown) {
-    // The engine has accepted these files, so a count in what cannot be read here is one that is not traced.
-    if (StagecraftError.is(thrown)) return [];
+    if (StagecraftError.is(thrown)) return undefined;
     throw thrown;
   }
 }
 
-export const survey = (unit: Unit): Survey => surveyOf(linked(unit), !unit.readsTofu);
+/** A file keeps its own name even if it is a link. */
+function realFile(root: string, file: string): string {
+  const folder = path.resolve(fs.realpathSync(root), path.dirname(file));
+  return path.join(fs.existsSync(folder) ? fs.realpathSync(folder) : folder, path.basename(file));
+}

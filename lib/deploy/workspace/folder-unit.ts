@@ -6,6 +6,7 @@ import { portablePath, projectDirectory } from '../../diagnostics/project';
 import type { Engine } from '../../engine/engine';
 import type { EngineProblem } from '../../engine/report';
 import { configurationFiles } from '../../frontend/hcl/read/folder';
+import { dataDirectoryOf } from '../../frontend/hcl/read/installed';
 import { variablesOfRoot } from '../../frontend/hcl/root';
 import type { Unit } from './unit';
 
@@ -71,7 +72,7 @@ class FolderUnit implements Unit {
 
   /** Once it has been initialised, the engine itself says when that is needed again. */
   initFingerprint(): string | undefined {
-    return fs.existsSync(path.resolve(this.directory, process.env.TF_DATA_DIR ?? '.terraform')) ? '' : undefined;
+    return fs.existsSync(dataDirectoryOf(this.directory)) ? '' : undefined;
   }
 
   assertUnchanged(): void {

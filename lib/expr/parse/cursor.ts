@@ -17,6 +17,15 @@ export class HclSyntaxError extends Error {
 
 export type SiteAt = (offset: number) => Site | undefined;
 
+/** Where a name from outside the expression is written. For a function, the span is the whole call. */
+export interface NameSpan {
+  readonly name: string;
+  readonly start: number;
+  readonly end: number;
+  /** Of a call: just after its opening parenthesis. */
+  readonly argumentsStart?: number;
+}
+
 export const IDENTIFIER = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy;
 const SPACE = /(?:[ \t]+|\/\*[^]*?\*\/)+/y;
 const LINE_END = /(?:(?:#|\/\/)[^\n]*)?(?:\r?\n|$)/y;
@@ -41,6 +50,7 @@ export class Cursor {
   constructor(
     readonly text: string,
     readonly siteAt: SiteAt = () => undefined,
+    readonly onName?: (span: NameSpan) => void,
   ) {}
 
   get isAtEnd(): boolean {

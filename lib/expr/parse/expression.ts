@@ -192,7 +192,9 @@ export class ExpressionParser implements Expressions {
     }
     const constant = CONSTANTS.get(name);
     if (constant !== undefined) return build.literal(constant);
-    return this.loops.findLast((names) => names.has(name))?.get(name) ?? build.reference(UNBOUND, name);
+    const bound = this.loops.findLast((names) => names.has(name))?.get(name);
+    if (!bound) cursor.onName?.({ name, start: at, end: at + name.length });
+    return bound ?? build.reference(UNBOUND, name);
   }
 
   private call(name: string, at: number): Expr {
@@ -201,6 +203,7 @@ export class ExpressionParser implements Expressions {
     const args = this.series(')');
     const spread = args.length > 0 && cursor.accept('...') !== undefined;
     cursor.close(')', opened, 'a "," or the ")" that ends these arguments', 'Put a comma between two arguments.');
+    cursor.onName?.({ name, start: at, end: cursor.offset, argumentsStart: opened + 1 });
     return build.call(name, args, cursor.siteAt(at), spread);
   }
 

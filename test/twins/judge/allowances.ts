@@ -29,6 +29,7 @@ export type OrderKind =
  */
 export const ALLOWANCES: Partial<Record<Kind, string>> = {
   'found unwanted too late': 'may be deleted after',
+  'found replaced too late': 'may be deleted after',
 };
 
 export function isAnnounced(kind: Kind, addresses: string[], said: string) {

@@ -34,13 +34,27 @@ export interface Installed {
   fix(version: string | undefined): string;
 }
 
+/** One entry of the engine's own list. The root is in it too, with an empty `Key`. */
+export interface EngineModule {
+  readonly Key: string;
+  /** The value of `path.module`. */
+  readonly Dir: string;
+}
+
+export const ENGINE_INDEX = 'modules/modules.json';
+const INIT_FIX = "Run the engine's init in the root.";
+
+export const dataDirectoryOf = (root: string): string => path.resolve(root, process.env.TF_DATA_DIR ?? '.terraform');
+
+export function engineModulesOf(root: string): EngineModule[] {
+  const file = path.join(dataDirectoryOf(root), ENGINE_INDEX);
+  return readIndex(file, INIT_FIX, (json) => (json as { Modules: EngineModule[] }).Modules);
+}
+
 /** What the engine's `init` has installed for a root. */
 export function installedByEngine(root: string): Installed {
-  const file = path.resolve(root, process.env.TF_DATA_DIR ?? '.terraform', 'modules/modules.json');
-  const fix = "Run the engine's init in the root.";
-  const modules = readIndex(file, fix, (json) => (json as { Modules: { Key: string; Dir: string }[] }).Modules);
-  const folders = new Map(modules.map(({ Key, Dir }) => [Key, path.resolve(root, Dir)]));
-  return { folderOf: ({ key }) => folders.get(key), isEnginesOwn: true, fix: () => fix };
+  const folders = new Map(engineModulesOf(root).map(({ Key, Dir }) => [Key, path.resolve(root, Dir)]));
+  return { folderOf: ({ key }) => folders.get(key), isEnginesOwn: true, fix: () => INIT_FIX };
 }
 
 /** What `synth get` has installed for the project. */

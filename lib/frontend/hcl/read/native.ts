@@ -10,8 +10,8 @@ const PROVIDER = /("?)[\p{ID_Continue}.-]+\1/uy;
 const LINE_FIX = 'Write an argument as name = value, and a block as type "label" { ... }.';
 
 /** Reads a file in HCL's own syntax. Throws an `HclSyntaxError`. */
-export function readNative(source: SourceFile): SyntaxBody {
-  const cursor = new Cursor(source.text, (offset) => source.lineAt(offset));
+export function readNative(source: SourceFile, onName?: Cursor['onName']): SyntaxBody {
+  const cursor = new Cursor(source.text, (offset) => source.lineAt(offset), onName);
   const expressions = new ExpressionParser(cursor);
 
   function hasMore(isInBraces: boolean): boolean {

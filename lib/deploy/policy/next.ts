@@ -1,0 +1,101 @@
+import { StagecraftError } from '../../diagnostics/diagnostic';
+import type { Additions } from '../../engine/plan-text';
+import { errorsOf, isLate, isLocked } from '../../engine/report';
+import { EngineFailure } from '../../engine/root';
+import { chooseRound, unforeseenProblems, type Choice } from './choose';
+import { deposedFirst } from './deposed';
+import { earlyRound } from './early';
+import { passGate, type Proposal } from './gate';
+import { createdIn, type Situation } from './history';
+import { stuck } from './messages';
+import type { Round } from './round';
+import { ask, inDetail, makePlan, type Plan, type Steps } from './steps';
+import { traceFailedPlan } from './trace';
+
+/** A full plan, and what follows from it. */
+export interface Outlook {
+  readonly plan: Plan;
+  readonly choice: Choice;
+}
+
+/** Plans everything that can be planned now. */
+export function* look(situation: Situation): Steps<Outlook> {
+  const { manifest, history, needsJson } = situation;
+  const hasProviderGate = manifest.gates?.some(({ kind }) => kind === 'provider') ?? false;
+  const plan = yield* makePlan(
+    { replace: history.replace },
+    {
+      isNeeded: (outcome) => outcome.hasChanges && (hasProviderGate || errorsOf(outcome).every(isLate)),
+      // Before an early round, even a creation can affect an object that an earlier run made.
+      trustsText: ({ refreshed }, { succeeded }) =>
+        !needsJson && ((succeeded && !hasProviderGate) || refreshed <= createdIn(history).size),
+    },
+  );
+  return yield* outlookOn(situation, plan);
+}
+
+function* outlookOn(situation: Situation, plan: Plan): Steps<Outlook> {
+  const { manifest, history } = situation;
+  const problems = unforeseenProblems(plan, manifest);
+  const isTraceable = problems.length > 0 && chooseRound(plan, manifest, [], []).kind !== 'fail';
+  const configuration = isTraceable ? yield* ask({ kind: 'configuration' }) : undefined;
+  const traced = configuration ? traceFailedPlan(configuration, { ...plan, problems }) : [];
+  // With the variables that the engine had, a branch that is never known may be one that is not taken.
+  if (!plan.detail && plan.isSaved && traced.some(({ never }) => never))
+    return yield* outlookOn(situation, yield* inDetail(plan));
+  return {
+    plan,
+    choice: chooseRound(
+      plan,
+      manifest,
+      traced,
+      history.rounds.filter(({ kind }) => kind === 'targeted' || kind === 'held'),
+    ),
+  };
+}
+
+/** The round to apply next, or undefined if nothing is left to change. */
+export function* nextRound(situation: Situation, outlook?: Outlook): Steps<Round | undefined> {
+  const { plan, choice } = outlook ?? (yield* look(situation));
+  if (choice.kind === 'done') return undefined;
+  if (choice.kind === 'fail') throw new EngineFailure(errorsOf(plan));
+  const { detail } = plan;
+  let proposal: Proposal | undefined;
+  if (choice.kind === 'full') proposal = { kind: 'full', plan, waiting: [], warnings: [] };
+  else if (choice.kind === 'targeted')
+    proposal = detail
+      ? yield* earlyRound(situation, { ...plan, detail }, choice)
+      : yield* additionsRound(situation, choice);
+  if (proposal) return yield* passGate(situation, yield* deposedFirst(situation, proposal), plan);
+  // The text may have misled: the engine drops what looks like the name of a colour from a key.
+  if (!detail && plan.isSaved) return yield* nextRound(situation, yield* outlookOn(situation, yield* inDetail(plan)));
+  throw choice.kind === 'stuck' ? new StagecraftError(stuck(choice)) : new EngineFailure(errorsOf(plan));
+}
+
+/** An early round of a first deploy, in which nothing exists that could be harmed. Undefined if it turns out not to be that. */
+function* additionsRound(
+  { history }: Situation,
+  { targets, waiting }: Extract<Choice, { kind: 'targeted' }>,
+): Steps<Proposal | undefined> {
+  const isFirst = ({ changes, refreshed }: Additions): boolean =>
+    changes.length > 0 && refreshed <= createdIn(history).size;
+  const plan = yield* makePlan(
+    { targets, replace: history.replace },
+    { isNeeded: ({ succeeded, additions }) => succeeded && !!additions && isFirst(additions), trustsText: () => true },
+  );
+  return plan.changes.length > 0 ? { kind: 'targeted', plan, waiting, warnings: [] } : undefined;
+}
+
+/** Without refreshing if it must: the engine cannot refresh while a count is unknown, as in a half-deployed stack. */
+export function* destruction(situation: Situation): Steps<Round | undefined> {
+  const reading = {
+    isNeeded: ({ succeeded, hasChanges }: Pick<Plan, 'succeeded' | 'hasChanges'>) => succeeded && hasChanges,
+  };
+  let plan = yield* makePlan({ mode: 'destroy' }, reading);
+  if (!plan.succeeded && !errorsOf(plan).some(isLocked))
+    plan = yield* makePlan({ mode: 'destroy', refresh: false }, reading);
+  if (!plan.succeeded) throw new EngineFailure(errorsOf(plan));
+  return plan.hasChanges
+    ? yield* passGate(situation, { kind: 'destroy', plan, waiting: [], warnings: [] }, plan)
+    : undefined;
+}

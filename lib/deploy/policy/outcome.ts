@@ -1,0 +1,19 @@
+import { errorsOf, type ApplyReport, type EngineProblem } from '../../engine/report';
+import { isPause } from './overlay';
+import type { Round } from './round';
+
+/** The errors of an apply, less those with which this round is meant to end. */
+export function faultsIn({ kind, pause }: Round, report: ApplyReport): EngineProblem[] {
+  const errors = errorsOf(report);
+  const isExpected = (problem: EngineProblem): boolean => {
+    if (kind === 'full' || kind === 'destroy') return false;
+    // In any partial apply, OpenTofu may evaluate an output that reads a skipped resource. The next plan evaluates it again.
+    if (/^output\b/.test(problem.context ?? '')) return true;
+    if (kind !== 'held') return false;
+    // A held round that the first release saved ends at an instance that is gone, or at anything that reads one.
+    return pause ? isPause(problem) : problem.file !== undefined;
+  };
+  if (report.succeeded || (report.failed.length === 0 && errors.every(isExpected))) return [];
+  const others = errors.filter((problem) => !isPause(problem));
+  return others.length > 0 ? others : errors;
+}
