@@ -76,7 +76,8 @@ export class ProgramValues implements World {
     try {
       if (definition && this.depth % DEEP === 0) this.evaluateBelow(definition, scope);
       const value = definition && this.evaluator.evaluate(definition, scope);
-      return named.kind === 'variable' ? this.variableValue(named, value) : (value ?? unknown());
+      if (named.kind === 'variable') return this.variableValue(named, value);
+      return value && named.kind === 'output' && named.type ? convert(value, named.type) : (value ?? unknown());
     } catch (failure) {
       // The engine computes each name by itself, so no `try` around the name recovers from this.
       throw failure instanceof EvaluationError

@@ -208,6 +208,28 @@ ${counted('terraform_data.a != null ? 1 : 0')}`;
   expect([{}, { on: 'true' }, { on: 'false' }].map(sizeWith)).toEqual(['plan 0-1', 'plan 1', 'plan 0']);
 });
 
+test.each([
+  ['set(string)', '["a", "a", "b"]', 'length(module.m.o)', 'synth 2'],
+  ['string', '1', 'module.m.o == "1" ? 1 : 0', 'synth 1'],
+  ['object({ n = optional(number, 3) })', '{}', 'module.m.o.n', 'synth 3'],
+  ['list(string)', '[terraform_data.a.id, "b"]', 'length(module.m.o)', 'synth 2'],
+  ['set(string)', '[terraform_data.a.id, "b"]', 'length(module.m.o)', 'apply 1-2'],
+])('an output is converted to its type: %s of %s', (type, value, count, size) => {
+  const files = {
+    'main.tf': `module "m" { source = "./m" }\n${counted(count)}`,
+    'm/main.tf': `resource "terraform_data" "a" {}\noutput "o" {\n  type = ${type}\n  value = ${value}\n}`,
+  };
+  expect(sizes(files)).toEqual({ 'terraform_data.it': size });
+});
+
+test('a count that cannot be computed gets a fix in HCL, and one past a limit is not blamed on the engine', () => {
+  const { counts } = explain({ 'main.tf': counted('1.5', 'a') + counted('3000000', 'b') });
+  expect(counts.map(({ note }) => note)).toEqual([
+    expect.stringMatching(/Round it with ceil\(\) or floor\(\)\.$/),
+    expect.stringMatching(/^Stagecraft does not compute/),
+  ]);
+});
+
 describe('a variable', () => {
   test.each([
     ['default = null', 'plan 1'],

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic';
 import { SHAPE } from '../../expr/flow/demand';
 import type { Expr } from '../../expr/syntax/node';
-import { EvaluationError } from '../../expr/values/evaluation-error';
+import { EvaluationError, inHclWords } from '../../expr/values/evaluation-error';
 import type { Known } from '../../manifest/manifest';
 import type { RepeatRecord } from '../../program/program';
 import type { LinkedStack } from '../link';
@@ -118,7 +118,8 @@ export class Counts {
     if (proof instanceof EvaluationError) {
       const step = proof.node?.site?.source;
       const place = step !== undefined && step !== repeat.site.source ? `, because of ${step}` : '';
-      return `The engine refuses ${subject}, which cannot be computed${place}. ${proof.redacted.replaceAll('Fn.', '')}`;
+      if (proof.limit) return `Stagecraft does not compute ${subject}, though the engine may. ${proof.redacted}`;
+      return `The engine refuses ${subject}, which cannot be computed${place}. ${inHclWords(`${proof.redacted} ${proof.fix}`)}`;
     }
     const secret = repeat.kind === 'forEach' ? secretIn(repeat.source, SHAPE, 'hcl') : undefined;
     return (

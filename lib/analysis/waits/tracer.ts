@@ -156,10 +156,12 @@ export class Tracer {
     const cycle = this.stack.cyclic.get(named);
     if (cycle) return refused(named.address, cycle);
     const definition = definitionOf(named);
-    if (named.kind !== 'variable') return { needs: definition ? [supplier(definition, demand)] : [] };
-    if (!named.caller) return { needs: [], causes: atPlan(named.address) };
-    if (!definition) return named.default ? NOTHING : refused(named.address, `${named.address} is given no value.`);
-    const set = setOnTheWay(named.type, demand);
+    if (named.kind === 'variable' && !named.caller) return { needs: [], causes: atPlan(named.address) };
+    if (!definition)
+      return 'default' in named && named.default
+        ? NOTHING
+        : refused(named.address, `${named.address} is given no value.`);
+    const set = named.kind !== 'local' && named.type && setOnTheWay(named.type, demand);
     return { needs: [set ? decider(definition, set) : supplier(definition, demand)] };
   }
 

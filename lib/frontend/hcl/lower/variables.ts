@@ -1,7 +1,7 @@
 import type { Expr } from '../../../expr/syntax/node';
 import { nullValue } from '../../../expr/values';
 import { convert } from '../../../expr/values/convert';
-import { EvaluationError, recover } from '../../../expr/values/evaluation-error';
+import { EvaluationError, inHclWords, recover } from '../../../expr/values/evaluation-error';
 import { BOOL, DYNAMIC, NUMBER, STRING, tupleOf, type Type } from '../../../expr/values/type';
 import type { Value } from '../../../expr/values/value';
 import { attemptConstant } from '../../../program/constants';
@@ -40,7 +40,7 @@ export function readVariable(block: SyntaxBlock): VariableDeclaration {
 function constantIn(expr: Expr, { site }: Attribute): Value {
   const value = attemptConstant(expr);
   if (!(value instanceof EvaluationError)) return value;
-  return reject(site, `This default cannot be computed. ${value.redacted}`, 'Write the value out.');
+  return reject(site, `This default cannot be computed. ${inHclWords(value.redacted)}`, 'Write the value out.');
 }
 
 function readType(attribute: Attribute): Type {
