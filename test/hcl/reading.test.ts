@@ -136,6 +136,32 @@ test('a module that the engine has installed is read from there', () => {
   expect(sizes(files)).toEqual({ 'module.far.terraform_data.it': 'synth 3' });
 });
 
+test.each([
+  ['a/b/aws', '~> 1.2', 'example.org/a/b/aws', true],
+  ['A/b/aws//sub', '>= 1.0, < 2, != 1.4.1', 'example.org/a/b/aws//sub', true],
+  ['github.com/a/b?ref=v1', '', 'git::https://github.com/a/b.git?ref=v1', true],
+  ['github.com/a/b', '', 'git::https://github.com/a/b.git', true],
+  ['a/other/aws', '', 'example.org/a/b/aws', false],
+  ['a/b/aws', '2.0.0', 'example.org/a/b/aws', false],
+  ['a/b/aws', '~> 1.2.0', 'example.org/a/b/aws', false],
+  ['a/b/aws', '> 1.4', 'example.org/a/b/aws', false],
+  ['github.com/a/b?ref=v2', '', 'git::https://github.com/a/b.git?ref=v1', false],
+])('a call of %s %s reads version 1.4.0 of %s: %s', (source, version, Source, isRead) => {
+  const files = {
+    'main.tf': `module "far" {\n source = "${source}"\n ${version && `version = "${version}"`}\n}`,
+    '.terraform/modules/modules.json': JSON.stringify({
+      Modules: [{ Key: 'far', Source, Version: '1.4.0', Dir: 'far' }],
+    }),
+    'far/main.tf': counted('3'),
+  };
+  expect(Object.values(sizes(files))).toEqual(isRead ? ['synth 3'] : []);
+});
+
+test('a JSON file may be a list of objects', () => {
+  const main = [{ locals: { n: 2 } }, { resource: { terraform_data: { it: { count: '${local.n}' } } } }];
+  expect(sizes({ 'main.tf.json': JSON.stringify(main) })).toEqual({ 'terraform_data.it': 'synth 2' });
+});
+
 test('a byte order mark, CRLF, a folder named like a file, and drafts change nothing', () => {
   const root = scratchDirectory();
   for (const name of ['old.tf', 'old.tf.json', 'old.auto.tfvars']) fs.mkdirSync(path.join(root, name));

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { error, StagecraftError } from '../../../diagnostics/diagnostic';
 import { portablePath, projectDirectory } from '../../../diagnostics/project';
+import { isOutdated } from './outdated';
 
 /** Where `synth get` keeps its copies of modules. TypeScript and jest look into no folder that starts with a dot. */
 export const COPIES_FOLDER = '.gen/.modules';
@@ -37,6 +38,9 @@ export interface Installed {
 /** One entry of the engine's own list. The root is in it too, with an empty `Key`. */
 export interface EngineModule {
   readonly Key: string;
+  /** In the engine's own spelling, which for a registry has the host. */
+  readonly Source?: string;
+  readonly Version?: string;
   /** The value of `path.module`. */
   readonly Dir: string;
 }
@@ -53,8 +57,15 @@ export function engineModulesOf(root: string): EngineModule[] {
 
 /** What the engine's `init` has installed for a root. */
 export function installedByEngine(root: string): Installed {
-  const folders = new Map(engineModulesOf(root).map(({ Key, Dir }) => [Key, path.resolve(root, Dir)]));
-  return { folderOf: ({ key }) => folders.get(key), isEnginesOwn: true, fix: () => INIT_FIX };
+  const modules = new Map(engineModulesOf(root).map((module) => [module.Key, module]));
+  return {
+    folderOf({ key, source, version }) {
+      const module = modules.get(key);
+      return module && !isOutdated(module, source, version) ? path.resolve(root, module.Dir) : undefined;
+    },
+    isEnginesOwn: true,
+    fix: () => INIT_FIX,
+  };
 }
 
 /** What `synth get` has installed for the project. */

@@ -76,7 +76,8 @@ export class JsonReader {
     const errors: ParseError[] = [];
     const root = parseTree(source.text, errors, { disallowComments: true });
     const [first] = errors;
-    if (first || root?.type !== 'object') {
+    // The engine joins the members of a list of objects.
+    if (first || !root || itemsOf(root).some(({ type }) => type !== 'object')) {
       const cause = first
         ? printParseErrorCode(first.error)
             .replace(/(?<=.)[A-Z]/g, ' $&')
@@ -90,18 +91,20 @@ export class JsonReader {
   }
 
   configuration(): SyntaxBody {
-    const blocks = propertiesOf(this.root).flatMap(({ key, value }) => {
-      const labelCount = LABEL_COUNTS.get(key);
-      return labelCount === undefined ? [] : this.blocks(key, labelCount, [], value, true);
-    });
+    const blocks = itemsOf(this.root)
+      .flatMap(propertiesOf)
+      .flatMap(({ key, value }) => {
+        const labelCount = LABEL_COUNTS.get(key);
+        return labelCount === undefined ? [] : this.blocks(key, labelCount, [], value, true);
+      });
     return { attributes: new Map(), blocks };
   }
 
   /** As a `.tfvars.json` file, in which every string is plain text. */
   variables(): SyntaxBody {
-    const attributes = propertiesOf(this.root).map(({ key, value, offset }) =>
-      this.attribute(key, value, offset, 'text'),
-    );
+    const attributes = itemsOf(this.root)
+      .flatMap(propertiesOf)
+      .map(({ key, value, offset }) => this.attribute(key, value, offset, 'text'));
     return { attributes: new Map(attributes.map((one) => [one.name, one])), blocks: [] };
   }
 
