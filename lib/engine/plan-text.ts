@@ -60,17 +60,19 @@ export function withoutObjects(text: string, isLeftOut: (address: string, isDepo
     const [, address, deposed] = HEADING_ADDRESS.exec(plain) ?? [];
     if (address !== undefined) isSkipping = isLeftOut(address, deposed !== undefined);
     hasSkipped ||= isSkipping;
-    if (!isSkipping && !(hasSkipped && plain.startsWith('Plan: '))) kept.push(line);
+    const isGap = hasSkipped && plain === '' && stripVTControlCharacters(kept.at(-1) ?? '') === '';
+    if (!isSkipping && !isGap && !(hasSkipped && plain.startsWith('Plan: '))) kept.push(line);
     // This closes an object's body.
     if (plain === '    }') isSkipping = false;
   }
-  return kept
-    .join('\n')
-    .replace(/\n{3,}(?= {2}#|\x1b|$)/g, '\n\n')
-    .trimEnd();
+  return kept.join('\n').trimEnd();
 }
 
-export const withoutOutputs = (text: string): string => text.replace(/\n(?:\x1b\[[\d;]*m)*Changes to Outputs:[^]*/, '');
+export function withoutOutputs(text: string): string {
+  const lines = text.split('\n');
+  const start = lines.findIndex((line) => stripVTControlCharacters(line) === 'Changes to Outputs:');
+  return start < 0 ? text : lines.slice(0, start).join('\n');
+}
 
 export const isProgress = (line: string): boolean => PROGRESS.test(stripVTControlCharacters(line));
 

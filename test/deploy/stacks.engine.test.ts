@@ -56,3 +56,21 @@ new TerraformData(new Stack(app, 'web'), 'x', { input: ${input} });`;
     expect([site.plainPlan('main'), site.plainPlan('web')]).toEqual([0, 0]);
   });
 });
+
+onEachEngine('a stack that another reads', (engine) => {
+  test('says before approval that it deletes what the reader uses, and says nothing of the rest', async () => {
+    const app = (name: string, version: number) => `
+const main = new Stack(app, 'main');
+const net = new TerraformData(main, '${name}', {});
+new TerraformData(main, 'unread', { triggersReplace: ${version} });
+new TerraformData(new Stack(app, 'web'), 'x', { triggersReplace: net.id });`;
+    const site = new Workspace(engine, app('old', 1));
+    await site.deploy();
+    site.app(app('old', 2));
+    expect((await site.run('plan')).stdout).not.toContain('still reads');
+    site.app(app('new', 2));
+    const warning = /the deployed stack "web" still reads.*\n *terraform_data\.old\n *fix/;
+    expect((await site.run('plan')).stdout).toMatch(warning);
+    expect(await site.run('deploy')).toMatchObject({ status: 1, stderr: expect.stringMatching(warning) });
+  });
+});

@@ -33,7 +33,7 @@ export class Site {
     const root = new EngineRoot({ engine, directory: this.directory, scratch: scratchDirectory() });
     if (!this.isInitialised) await root.init();
     this.isInitialised = true;
-    const unit = { directory: this.directory, readsTofu, variables: () => [] };
+    const unit = { directory: this.directory, readsTofu, variables: () => [], manifest: manifest.stacks[0] };
     const configuration = () => configurationOf(unit, { vars: {}, varFiles: [] }, []);
     return new Loop(root, { manifest: manifest.stacks[0], configuration, ...options });
   }

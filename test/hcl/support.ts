@@ -26,7 +26,8 @@ export class Root {
   write = (files: Files) => writeFiles(this.directory, files);
 
   run(command: string, ...args: string[]) {
-    const approval = command === 'deploy' || command === 'destroy' ? ['--auto-approve'] : [];
+    const approval =
+      (command === 'deploy' && !args.includes('--plan')) || command === 'destroy' ? ['--auto-approve'] : [];
     return synth(
       this.parent,
       [command, '--dir', 'infra', '--engine', './engine', '--json', ...approval, ...args],

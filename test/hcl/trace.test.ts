@@ -19,6 +19,7 @@ function trace(files: Files, directory = scratchDirectory()) {
   const pathOf = (file: string) => file;
   const configuration = {
     program: link(program),
+    isSynthesized: false,
     files: undefined,
     variables: new Map(),
     destroysRemoved: false,

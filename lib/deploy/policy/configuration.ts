@@ -8,6 +8,7 @@ import type { Value } from '../../expr/values/value';
 /** The root's files, as the engine ran them. */
 export interface Configuration {
   readonly program: LinkedProgram;
+  readonly isSynthesized: boolean;
   readonly files: Files | undefined;
   /** What the command was given, if the engine can have been given nothing else. */
   readonly variables: ResolveOptions['variables'];

@@ -54,6 +54,16 @@ export function blindForecast(
   };
 }
 
+/** As if the full plan had not covered these blocks. */
+export function without(forecast: Forecast, blocks: ReadonlySet<string>): Forecast {
+  const { detail, unplanned } = forecast;
+  const isLeft = ({ address }: { readonly address: string }): boolean => !blocks.has(withoutKeys(address));
+  const planned = detail.planned.filter(isLeft);
+  const lost = detail.state.flatMap((instance) => (instance.isManaged && !isLeft(instance) ? instance.address : []));
+  const ready = new Set(planned.map(({ address }) => address));
+  return { ...forecast, detail: { ...detail, planned }, ready, unplanned: new Set([...unplanned, ...lost]) };
+}
+
 /** What a provider plans while its server is being replaced cannot be trusted, and neither can what reads that. */
 export function trustIn(
   { manifest: { gates = [] } }: Situation,

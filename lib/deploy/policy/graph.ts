@@ -66,6 +66,13 @@ export class BlockGraph {
     return addressesOf(this.reached(addresses, (vertex) => this.dependents.get(vertex)));
   }
 
+  /** The blocks that depend on these locals of the root. */
+  afterLocals(names: readonly string[]): Set<string> {
+    const reached = new Set<Vertex>(this.stack.locals.filter(({ name }) => names.includes(name)));
+    for (const vertex of reached) for (const further of this.dependents.get(vertex) ?? []) reached.add(further);
+    return addressesOf(reached);
+  }
+
   /** The locals, and the inputs and outputs of modules, that depend on these. */
   valuesAfter(addresses: Iterable<string>): NamedValue[] {
     const ofRoot = new Set<Vertex>(this.stack.outputs);

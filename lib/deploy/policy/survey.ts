@@ -1,5 +1,5 @@
 import groupBy from 'lodash/groupBy';
-import { isWithin, joinKeys, withoutKeys } from '../../address/address';
+import { isWithin, joinKeys, rootBlockOf, withoutKeys } from '../../address/address';
 import { isBlock } from '../../analysis/vertex';
 import type { Site } from '../../diagnostics/site';
 import type { PlanDetail, PlannedChange } from '../../engine/plan-json';
@@ -9,7 +9,7 @@ import { GONE_MESSAGE } from '../../manifest/manifest';
 import type { BlockRecord, NamedValue } from '../../program/program';
 import { inputsOf, selfReadersOf } from '../../program/records';
 import { blockAt } from './choose';
-import { blindForecast, trustIn, type Forecast, type Trust } from './forecast';
+import { blindForecast, trustIn, without, type Forecast, type Trust } from './forecast';
 import type { BlockGraph } from './graph';
 import type { Situation } from './history';
 import { BY_TRIGGER, certaintyOf } from './holds/certainty';
@@ -33,7 +33,7 @@ export function* survey(
 ): Steps<Forecast> {
   const blind = blindForecast(situation, full, waiting, graph);
   const isTrusted = trustIn(situation, waiting, graph);
-  if (!graph || ![...blind.unplanned].some((address) => isTrusted({ address }))) return blind;
+  if (!graph) return blind;
   return yield* new Survey(situation, graph, blind, isTrusted, waiting).run();
 }
 
@@ -45,38 +45,50 @@ class Survey {
   private readonly leftOut = new Set<string>();
   private readonly triggered = new Set<string>();
   private readonly seen = new Set<string>();
+  /** The full plan, less the readers of the tables that are held so far. */
+  private blind: Forecast;
 
   constructor(
     private readonly situation: Situation,
     private readonly graph: BlockGraph,
-    private readonly blind: Forecast,
+    private readonly ofFullPlan: Forecast,
     private readonly isTrusted: Trust,
     waiting: readonly Waiting[],
   ) {
     const { counts, gates = [] } = situation.manifest;
     const late = waiting.filter(({ name }) => !gates.some(({ path }) => path === name));
+    const ready = new Set([...ofFullPlan.ready].map(rootBlockOf));
+    this.blind = ofFullPlan;
     this.names = new Set(
-      late.flatMap(({ name, blocks }) => (counts.some(({ path, hold }) => hold && path === name) ? name : blocks)),
+      late.flatMap(({ name, blocks }) => {
+        if (!counts.some(({ path, hold }) => hold && path === name)) return blocks;
+        // A block that fails may lie in several late repeats. Holding one that is known would hide its changes.
+        const isOuter = late.some((inner) => inner.name.startsWith(`${name}/`));
+        return isOuter || blocks.some((block) => !block.startsWith('module.') && ready.has(block)) ? [] : name;
+      }),
     );
   }
 
   *run(): Steps<Forecast> {
-    const { situation, graph, blind } = this;
-    const { ready } = blind;
-    const hasSuccessor = new Set(blind.detail.state.flatMap(({ address, isDeposed }) => (isDeposed ? [] : address)));
+    const { situation, graph, ofFullPlan } = this;
+    const hasSuccessor = new Set(
+      ofFullPlan.detail.state.flatMap(({ address, isDeposed }) => (isDeposed ? [] : address)),
+    );
     for (;;) {
-      const holds = holdCounts(
-        { names: this.names, dropped: this.dropped, blanked: this.blanked },
-        graph,
-        situation.manifest.counts,
-        blind.detail,
-      );
-      if (holds.counts.length === 0) return blind;
+      const findings = { names: this.names, dropped: this.dropped, blanked: this.blanked };
+      const holds = holdCounts(findings, graph, situation.manifest.counts, ofFullPlan.detail);
+      // A construct reads the length or the keys of a repeat from its table. The engine can plan that with an unknown
+      // table, but the plan that knows the count has the value, and may not need the change.
+      const tables = holds.counts.flatMap(({ place }) => ('table' in place ? place.table.hold.table : []));
+      const blind = (this.blind = without(ofFullPlan, graph.afterLocals(tables)));
+      const { ready } = blind;
+      if (holds.counts.length === 0) return ofFullPlan;
+      if (![...blind.unplanned].some((address) => this.isTrusted({ address }))) return blind;
       if (this.learns(() => this.dropKeysFromIds(holds, blind.detail.planned))) continue;
       const request = { targets: this.targets(), replace: situation.history.replace, json: true };
       const plan = yield* makePlan(request, { overlay: overlayOf(holds, graph), isNeeded: () => true });
       const errors = errorsOf(plan);
-      if (!plan.detail || movesLeftOut(errors).length > 0) return { ...blind, obstacles: errors };
+      if (!plan.detail || movesLeftOut(errors).length > 0) return { ...ofFullPlan, obstacles: errors };
       const waits = plan.detail.planned.filter((change) => this.isTrusted(change) && !ready.has(change.address));
       const planned = [...blind.detail.planned, ...waits];
       for (const { address, movedFrom } of planned)
@@ -89,7 +101,8 @@ class Survey {
       const unplanned = new Set(
         [...blind.unplanned].filter((address) => !isPlanned.has(address) && !this.leftOut.has(address)),
       );
-      if (unplanned.size > 0 && this.learns(() => this.learnFrom(errors, planned, unplanned, holds))) continue;
+      const mayHideMore = unplanned.size > 0 || (tables.length > 0 && errors.some(isUnknownCount));
+      if (mayHideMore && this.learns(() => this.learnFrom(errors, planned, unplanned, holds))) continue;
       if (this.learns(() => this.dropKeysFromIds(holds, planned))) continue;
       const real = errors.filter((problem) => this.isReal(problem, holds));
       if (real.length > 0) throw new EngineFailure(real);
@@ -131,16 +144,23 @@ class Survey {
     return targetsOf(kept, [...this.leftOut, ...carriers]);
   }
 
-  private dropKeysFromIds({ counts }: Holds, planned: readonly PlannedChange[]): void {
-    const gone = keysMadeFromIds(counts, this.graph.configuration, this.blind.detail, planned);
+  private dropKeysFromIds(holds: Holds, planned: readonly PlannedChange[]): void {
+    const gone = keysMadeFromIds(
+      holds.counts,
+      this.graph.configuration,
+      this.blind.detail,
+      this.lessMisled(planned, holds),
+    );
     for (const [{ name }, parent, key] of gone) this.dropped.add(keyName(name, parent, key));
   }
 
+  private lessMisled(planned: readonly PlannedChange[], holds: Holds): PlannedChange[] {
+    const { counts } = this.situation.manifest;
+    return planned.filter(({ address, action }) => action !== 'delete' || !isMisled(address, holds, counts));
+  }
+
   private leaveOutDoubtful(waits: readonly PlannedChange[], planned: readonly PlannedChange[], holds: Holds): void {
-    const sure = planned.filter(
-      ({ address, action }) => action !== 'delete' || !isMisled(address, holds, this.situation.manifest.counts),
-    );
-    const byBlock = groupBy(sure, ({ address }) => withoutKeys(address));
+    const byBlock = groupBy(this.lessMisled(planned, holds), ({ address }) => withoutKeys(address));
     for (const change of waits.filter(({ isManaged, isDeposed }) => isManaged && !isDeposed)) {
       const { address, action, reason } = change;
       const block = this.graph.blockOf(address);

@@ -1,12 +1,11 @@
 import groupBy from 'lodash/groupBy';
-import isEqual from 'lodash/isEqual';
 import { withoutKeys, withoutLastKey } from '../../address/address';
-import { hasMark, partAt, type PlannedChange } from '../../engine/plan-json';
+import type { PlannedChange } from '../../engine/plan-json';
 import { deletes } from '../../engine/report';
+import { hasDestroyProvisioner, isSelfEvident, unsureTriggers } from './fading';
 import type { Forecast } from './forecast';
 import type { BlockGraph } from './graph';
-import { IN_STATE_OR_ASKED_FOR } from './holds/certainty';
-import { idThatGoes, leavesOf } from './holds/fresh-ids';
+import { idThatGoes } from './holds/fresh-ids';
 import type { HeldBack } from './overlay';
 import { targetsOf } from './targets';
 import { Users, usersIn } from './users';
@@ -57,6 +56,29 @@ export class WorkChooser {
 
   /** A deposed object among them is deleted. Nothing is held back in the `finished` blocks, whose dependents are all wanted too. */
   workFor(wanted: readonly PlannedChange[], finished?: ReadonlySet<string>): Work {
+    const direct = this.closureOf(wanted, finished, () => true);
+    if (this.outliving(direct).length === 0) return direct;
+    // A replacement that is only tainted now deletes nothing under a waiting instance. But the engine runs no
+    // provisioner when it destroys a tainted object.
+    const patient = this.closureOf(wanted, finished, ({ address }) =>
+      hasDestroyProvisioner(this.graph?.blockOf(address)),
+    );
+    return this.outliving(patient).length < this.outliving(direct).length ? patient : direct;
+  }
+
+  /** Each waiting instance that stays, once for each block of which it uses a deleted object. */
+  private outliving({ deleted }: Work): unknown[] {
+    const gone = new Set(deleted);
+    return this.users
+      .of(deleted, ({ address }) => !this.forecast.ready.has(address) && !gone.has(address))
+      .flatMap(({ users }) => users);
+  }
+
+  private closureOf(
+    wanted: readonly PlannedChange[],
+    finished: ReadonlySet<string> | undefined,
+    replacesNow: (fading: PlannedChange) => boolean,
+  ): Work {
     // A targeted plan cannot leave out a move.
     const chosen = new Set([...wanted, ...this.changes.filter(({ movedFrom }) => movedFrom !== undefined)]);
     const goFirst = new Set(
@@ -72,7 +94,8 @@ export class WorkChooser {
           goFirst.add(change);
         }
       }
-      for (const change of this.fadingAfter([...chosen])) if (this.canDo(change)) chosen.add(change);
+      for (const change of this.fadingAfter([...chosen]))
+        if (this.canDo(change) && replacesNow(change)) chosen.add(change);
     }
     return this.describe(chosen, goFirst);
   }
@@ -154,24 +177,12 @@ export class WorkChooser {
         change.action === 'replace' &&
         (affected ? affected.has(withoutKeys(change.address)) : true) &&
         !this.forecast.triggered.has(change.address) &&
-        !this.isSelfEvident(change),
+        !isSelfEvident(change, this.oldIds),
     );
   }
 
   private effective(changes: readonly PlannedChange[]): PlannedChange[] {
     return changes.filter((change) => this.canDo(change) && (writes(change) || deletes(change)));
-  }
-
-  /** Any later plan shows it too, since an argument that forces it differs from the state, or will get a new id. */
-  private isSelfEvident({ reason = '', replacePaths, before, after, afterUnknown }: PlannedChange): boolean {
-    return (
-      IN_STATE_OR_ASKED_FOR.has(reason) ||
-      replacePaths.some((path) =>
-        hasMark(partAt(afterUnknown, path))
-          ? leavesOf(partAt(before, path)).some((leaf) => this.oldIds.has(leaf))
-          : !isEqual(partAt(before, path), partAt(after, path)),
-      )
-    );
   }
 
   private describe(chosen: ReadonlySet<PlannedChange>, goFirst: ReadonlySet<PlannedChange>): Work {
@@ -207,8 +218,8 @@ export class WorkChooser {
       ),
     ];
     const afterLeftOut = graph?.after(leftOut);
-    const unsure = this.unsureTriggers([...chosen]);
-    const fading = this.fadingAfter([...chosen]).filter((change) => !this.canDo(change));
+    const unsure = unsureTriggers(this.effective([...chosen]), forecast, graph);
+    const fading = this.fadingAfter([...chosen]).filter((change) => !this.canDo(change) || !chosen.has(change));
     return {
       changes: chosen,
       deleted: this.deletedBy(
@@ -229,37 +240,4 @@ export class WorkChooser {
       undecided: unsure.undecided,
     };
   }
-
-  /** For an instance that was not planned, or whose trigger is a held instance, the engine has not said. */
-  private unsureTriggers(changes: readonly PlannedChange[]): Pick<Work, 'taints' | 'undecided'> {
-    const { graph, forecast } = this;
-    const done = this.effective(changes).filter(({ action }) => action === 'update' || action === 'replace');
-    const affected = graph?.after(done.map(addressOf));
-    const [taints, undecided] = [
-      [] as string[],
-      [...forecast.triggered].filter((one) => affected?.has(withoutKeys(one))),
-    ];
-    for (const address of [...forecast.doubtful, ...forecast.unplanned]) {
-      const block = graph?.blockOf(address);
-      const fired = (block && graph ? graph.triggersOf(block) : []).filter((trigger) =>
-        done.some(
-          (change) => withoutKeys(change.address) === trigger.block.address && changesAtPath(change, trigger.path),
-        ),
-      );
-      if (!block || fired.length === 0) continue;
-      const isOneSource = fired.some(
-        (trigger) => !trigger.matching && !trigger.block.repeat?.parent && !block.repeat?.parent,
-      );
-      // The engine runs no provisioner when it destroys a tainted object, and this instance may turn out to be gone.
-      const isHarmless = !block.options.provisioners.some(({ atDestroy }) => atDestroy);
-      (isOneSource && isHarmless ? taints : undecided).push(address);
-    }
-    return { taints, undecided };
-  }
-}
-
-function changesAtPath({ before, after, afterUnknown }: PlannedChange, path: readonly (string | number)[]): boolean {
-  return (
-    path.length === 0 || hasMark(partAt(afterUnknown, path)) || !isEqual(partAt(before, path), partAt(after, path))
-  );
 }

@@ -11,7 +11,7 @@ import type { Unit } from './unit';
 
 /** The configuration that the engine runs, in either language. Undefined if the engine reads what Stagecraft cannot. */
 export function configurationOf(
-  unit: Pick<Unit, 'directory' | 'readsTofu' | 'variables'>,
+  unit: Pick<Unit, 'directory' | 'readsTofu' | 'variables' | 'manifest'>,
   given: GivenVariables,
   planArgs: readonly string[],
 ): Configuration | undefined {
@@ -20,6 +20,7 @@ export function configurationOf(
   try {
     return {
       program: link(lowerRoot(directory, { readsTofu })),
+      isSynthesized: unit.manifest !== undefined,
       files: filesIn(directory),
       variables: engineArguments.includes('-var')
         ? undefined

@@ -68,7 +68,11 @@ function kindOf(
 
   const successor = twin.operations.find(({ action, address }) => action === 'create' && address === then.address);
   const isCreatedFirst = successor ? successor.end < then.start : thenDeleted.createBeforeDestroy;
-  if (usesOld) return (isCreatedFirst || thenDeleted.isDeposed) && 'old object deleted under a dependent';
+  // Once the dependent's own old object is gone, only its successor can use the other.
+  const isOldGone = twin.operations.some(
+    (one) => one.address === first.address && one.action === 'delete' && one.end < first.start,
+  );
+  if (usesOld && !isOldGone) return (isCreatedFirst || thenDeleted.isDeposed) && 'old object deleted under a dependent';
   return (
     isCreatedFirst && !thenDeleted.isDeposed && usesNow(first, then) && 'old object deleted before a new dependent'
   );

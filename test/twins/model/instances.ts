@@ -93,7 +93,7 @@ const triggersOn = (instances: Instance[], on: Trigger['on']) =>
 function triggersOfRepeat({ repeat, itemReplaces }: Block, from: Instance[]) {
   const kind = repeat?.kind;
   if (kind === 'ids' || kind === 'prefixed') return triggersOn(from, 'id');
-  const isItemLate = kind === 'count' || kind === 'element' || kind === 'map';
+  const isItemLate = kind === 'count' || kind === 'element';
   return itemReplaces && isItemLate ? triggersOn(from, 'output') : [];
 }
 

@@ -76,10 +76,16 @@ export function hclNestedRepeat({ name, repeat }: Block, parent: string): HclRep
 }
 
 /**
- * The repeat of the twin. `[known, late][0]` is known while planning, and keeps every dependency of `late`. A value
- * that follows from its key is known with that key, and any other is still read from the real collection.
+ * The repeat of the twin. `[known, late][0]` is known while planning, and keeps every dependency of `late`. The
+ * values of a map are written out with its keys. `first` is the first block that the repeat is made from.
  */
-export function writtenOut(block: Block, real: HclRepeat, instances: Instance[], isInRepeatedModule: boolean) {
+export function writtenOut(
+  block: Block,
+  first: Block | undefined,
+  real: HclRepeat,
+  instances: Instance[],
+  isInRepeatedModule: boolean,
+) {
   const { kind } = block.repeat!;
   const own = instances.filter((instance) => instance.block === block.name).map(({ keys }) => keys);
   const literal = (keys: Key[]) => (REPEATS[kind] === 'count' ? `${keys.length}` : `[${keys.map(quoted).join(', ')}]`);
@@ -96,6 +102,10 @@ export function writtenOut(block: Block, real: HclRepeat, instances: Instance[],
   const known = block.parent
     ? `${hclObject(outers.map((outer) => [quoted(`${outer}`), literal(innersOf(outer))]))}[var.key]`
     : literal(own.map((keys) => keys[0]!));
-  if (kind === 'map') return { ...real, value: `{ for k in ${known} : k => ${real.value}[k] }` };
+  if (kind === 'map') {
+    const sources = instances.find((instance) => instance.block === block.name)?.sources ?? [];
+    const read = instances.filter((instance) => instance.block === first!.name && sources.includes(instance.address));
+    return inPlaceOfReal(`{ for k in ${known} : k => "\${k}-${read.map(() => `n${first!.note}`).join()}" }`);
+  }
   return inPlaceOfReal(REPEATS[kind] === 'count' ? known : `toset(${known})`);
 }

@@ -160,7 +160,8 @@ export class HclPrinter {
     }
     const real = isFlattened ? hclNestedRepeat(block, resourceOf(head)) : hclRepeat(block, this.sourcesOf(at, block));
     if (real.local) this.module(at).locals.set(block.name, real.local);
-    return this.instances ? writtenOut(block, real, this.instances, !isFlattened) : real;
+    const first = this.program.blocks.find(({ name }) => name === block.repeat!.sources[0]);
+    return this.instances ? writtenOut(block, first, real, this.instances, !isFlattened) : real;
   }
 
   private sourcesOf(at: ModulePath, block: Block) {

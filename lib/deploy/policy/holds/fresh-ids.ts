@@ -32,7 +32,7 @@ export function leavesOf(value: unknown): string[] {
 }
 
 /**
- * An instance whose key is made from the id of a replaced object shows no change, and would outlive that object. So
+ * An instance whose key is made from the id of a replaced or deleted object shows no change, and would outlive that object. So
  * the count is evaluated against the state as it is, and with several other ids. A key that is there with the real id
  * and with none of the others is made from it. Where that cannot be evaluated, the key is kept.
  */
@@ -44,7 +44,9 @@ export function keysMadeFromIds(
 ): [count: LateCount, parent: string, key: string][] {
   const changeOf = new Map(changes.filter(({ isDeposed }) => !isDeposed).map((change) => [change.address, change]));
   const ids = new Map(
-    changes.flatMap((change) => (change.createsFirst ? [] : [[change.address, idThatGoes(change)] as const])),
+    changes.flatMap((change) =>
+      change.createsFirst || change.isDeposed ? [] : [[change.address, idThatGoes(change)] as const],
+    ),
   );
   const keyed = counts.filter(({ kind, present }) => kind === 'forEach' && present.size > 0);
   if (keyed.length === 0 || ![...ids.values()].some(Boolean)) return [];
@@ -53,11 +55,13 @@ export function keysMadeFromIds(
   );
 
   const withIdsShiftedBy =
-    (shift: number): Supposition =>
+    (shift: number, readsInput: boolean): Supposition =>
     ({ address, values }, attribute, block, evaluate) => {
-      if (!hasMark(partAt(changeOf.get(address)?.afterUnknown, [attribute]))) return undefined;
-      const input = block.type === BUILT_IN && attribute === 'output' ? block.args.get('input') : undefined;
-      if (input) return evaluate(input);
+      const change = changeOf.get(address);
+      if (change?.action !== 'delete' && !hasMark(partAt(change?.afterUnknown, [attribute]))) return undefined;
+      const input =
+        readsInput && block.type === BUILT_IN && attribute === 'output' ? block.args.get('input') : undefined;
+      if (input && evaluate && change?.action !== 'delete') return evaluate(input);
       const [id, value] = [ids.get(address), values[attribute]];
       if (id === undefined || typeof value !== 'string') return undefined;
       // A prefix such as `vpc`, or a part that other ids have too, will be in the new id as well.
@@ -66,13 +70,24 @@ export function keysMadeFromIds(
       );
       return stringValue(value.replaceAll(id, () => other));
     };
-  const worlds = [0, ...SHIFTS].map((shift) => new PastValues(configuration, detail, withIdsShiftedBy(shift)));
+  // The id may reach a key directly, through the input of a `terraform_data`, or through the key of another repeat.
+  const trials = [false, true].flatMap((readsInput) => {
+    const world = (shift: number, model?: PastValues): PastValues =>
+      new PastValues(configuration, detail, withIdsShiftedBy(shift, readsInput), model);
+    const real = world(0);
+    return [undefined, real].map((model) => [real, ...SHIFTS.map((shift) => world(shift, model))]);
+  });
 
   return keyed.flatMap((count) => {
-    const [real, ...others] = worlds.map((world) => count.entriesIn(world));
+    const results = trials.map((worlds) => worlds.map((world) => count.entriesIn(world)));
+    const vanishes = (parent: string, key: string): boolean =>
+      results.some(
+        ([real, ...others]) =>
+          real?.get(parent)?.has(key) && others.every((other) => other.get(parent)?.has(key) === false),
+      );
     return [...count.present].flatMap(([parent, keys]) =>
       [...keys.keys()]
-        .filter((key) => real?.get(parent)?.has(key) && others.every((other) => other.get(parent)?.has(key) === false))
+        .filter((key) => vanishes(parent, key))
         .map((key): [LateCount, string, string] => [count, parent, key]),
     );
   });

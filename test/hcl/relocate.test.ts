@@ -1,0 +1,27 @@
+import { relocate } from '../../lib/frontend/hcl/relocate';
+
+const moved = (text: string, file = '/main.tf') => relocate(file, text, { modulePath: 'm "1"', prefix: '/shadow' });
+const MODULE = '("m \\"1\\"")';
+
+test.each([
+  ['a = path.module', `a = ${MODULE}`],
+  ['a = "${path . module}/x"', `a = "\${${MODULE}}/x"`],
+  ['a = <<EOT\n${path.module}\nEOT\n', `a = <<EOT\n\${${MODULE}}\nEOT\n`],
+  ['a = [path\n.module]', `a = [${MODULE}\n]`],
+  ['a = abspath(path.module)', `a = trimprefix(abspath(${MODULE}), "/shadow")`],
+  ['a = { (abspath("x")) = 1 }', 'a = { (trimprefix(abspath("x"), "/shadow")) = 1 }'],
+])('a copy reads the place of the original in %j', (text, expected) => {
+  expect(moved(text)).toBe(expected);
+});
+
+test.each([
+  'a = "path.module and abspath(x) and $${path.module}" # path.module',
+  'a = [path.root, path.modules, var.path.module, [for path in b : path.module]]',
+])('text and other names stay as they are in %j', (text) => {
+  expect(moved(text)).toBe(text);
+});
+
+test('in JSON only templates change, and every digit is kept', () => {
+  const json = '{"a": "${path.module}", "b": "path.module ${", "c": 123456789012345678901234567890}';
+  expect(moved(json, '/main.tf.json')).toBe(json.replace('"${path.module}"', () => JSON.stringify(`\${${MODULE}}`)));
+});
