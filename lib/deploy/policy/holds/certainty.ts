@@ -65,14 +65,18 @@ function hasSureCause(
     if (doubt === Doubt.none) return hasMark(marks) || !isEqual(partAt(before, at), partAt(after, at));
     if (doubt === Doubt.stale && isUnknown) return true;
     if (path.length > 1 || marks === true) return false;
-    if (expr?.kind === 'object')
-      return expr.keys.some((key, member) => typeof key === 'string' && isSure(expr.values[member], [...at, key]));
+    if (expr?.kind === 'object' && expr.keys.every((key) => typeof key === 'string')) {
+      const isDropped = (key: string): boolean =>
+        !expr.keys.includes(key) && !hasMark(partAt(marks, [key])) && isSure(undefined, [...at, key]);
+      return (
+        expr.keys.some((key, member) => typeof key === 'string' && isSure(expr.values[member], [...at, key])) ||
+        Object.keys(partAt(before, at) ?? {}).some(isDropped)
+      );
+    }
     // A provider may take a list as a set, and show it in another order.
-    return (
-      block.type === BUILT_IN &&
-      expr?.kind === 'tuple' &&
-      expr.items.some((item, member) => isSure(item, [...at, member]))
-    );
+    if (block.type !== BUILT_IN || expr?.kind !== 'tuple') return false;
+    const { length } = Object.keys(partAt(before, at) ?? {});
+    return length !== expr.items.length || expr.items.some((item, member) => isSure(item, [...at, member]));
   };
   const argument = block.args.get(String(name));
   return argument !== undefined && isSure(argument, path);

@@ -40,7 +40,7 @@ export interface Findings {
 
 /** Also holds every count that reads a held one, since it would take the held keys for the real ones. */
 export function holdCounts(
-  { names, dropped, blanked }: Findings,
+  { names, dropped, blanked: failing }: Findings,
   graph: BlockGraph,
   manifest: readonly CountManifest[],
   detail: PlanDetail,
@@ -49,6 +49,7 @@ export function holdCounts(
   const counts: HeldCount[] = [];
   const items = new Map<RepeatRecord, number>();
   const tables = new Map<LocalRecord, { depth: number; items: number }>();
+  const blanked = new Set(failing);
   const doubts = new Doubts({ items, tables, blanked });
 
   /** Gives the doubt about its items. */
@@ -79,7 +80,10 @@ export function holdCounts(
     const [local, wanted] = [localNamed(table.hold.table), localNamed(table.hold.wanted)];
     if (!local || !wanted) continue;
     const count = ofTable(table, wanted.value, own, detail.state);
-    tables.set(local, { depth: 'outer' in count.place ? count.place.outer.length + 1 : 1, items: hold(count) });
+    const depth = 'outer' in count.place ? count.place.outer.length + 1 : 1;
+    tables.set(local, { depth, items: hold(count) });
+    // Its real table would be worked out from held keys, and its instances' preconditions would then fail.
+    if (depth === 1 && followers.has(table.path)) blanked.add(wanted);
   }
 
   for (const repeat of graph.stack.order) {
