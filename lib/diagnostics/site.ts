@@ -11,6 +11,9 @@ export interface FileSite extends Site {
   readonly file: string;
   readonly line: number;
   readonly endLine: number;
+  /** Of a block or an argument: its offsets in the file's text. */
+  readonly start?: number;
+  readonly end?: number;
   /** Of an argument: its value as written. */
   readonly text?: string;
 }

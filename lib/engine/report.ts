@@ -80,6 +80,12 @@ export function isUnknownImportId({ summary, detail }: EngineProblem): boolean {
 
 export const isLate = (problem: EngineProblem): boolean => isUnknownCount(problem) || isUnknownImportId(problem);
 export const isProtected = ({ summary }: EngineProblem): boolean => summary === 'Instance cannot be destroyed';
+/** The instance that an import names and the engine does not find. OpenTofu says so of one whose count is unknown, too. */
+export const missingImportTarget = ({ summary, detail }: EngineProblem): string | undefined =>
+  summary === 'Configuration for import target does not exist'
+    ? /given import (.+) does not exist/.exec(flowing(detail))?.[1]
+    : undefined;
+
 export const isStalePlan = ({ summary }: EngineProblem): boolean => summary === 'Saved plan is stale';
 export const isLocked = ({ summary }: EngineProblem): boolean => summary.startsWith('Error acquiring the state lock');
 

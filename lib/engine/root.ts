@@ -82,7 +82,7 @@ export class EngineRoot {
 
   async init(args: readonly string[] = []): Promise<void> {
     this.isInitialised = true;
-    await this.succeed(['init', '-input=false', '-no-color', ...args]);
+    await this.succeed(['init', '-input=false', '-no-color', ...this.staticVariables(), ...args]);
   }
 
   async plan(
@@ -129,16 +129,17 @@ export class EngineRoot {
   }
 
   async detailOf({ file }: Pick<PlanReport, 'file'>): Promise<PlanDetail> {
-    return readPlanDetail(await this.succeed(['show', '-json', file]));
+    return readPlanDetail(await this.succeed(['show', '-json', ...this.staticVariables(), file]));
   }
 
   /** Also after an interrupt, since it ends a round that was applied. */
   async taint(address: string): Promise<void> {
-    const variables =
-      this.setup.engine.name === 'OpenTofu' ? splitFlag(this.setup.planArgs ?? [], 'var|var-file').own : [];
-    await this.succeed(['taint', '-no-color', '-allow-missing', ...this.locking(), ...variables, address], {
-      mustRun: true,
-    });
+    await this.succeed(
+      ['taint', '-no-color', '-allow-missing', ...this.locking(), ...this.staticVariables(), address],
+      {
+        mustRun: true,
+      },
+    );
   }
 
   async apply({ file }: Pick<PlanReport, 'file'>, onProgress?: (progress: Progress) => void): Promise<ApplyReport> {
@@ -154,13 +155,13 @@ export class EngineRoot {
 
   /** With the values of sensitive outputs. */
   async outputs(): Promise<Outputs> {
-    const text = await this.succeed(['output', '-json', '-no-color']);
+    const text = await this.succeed(['output', '-json', '-no-color', ...this.staticVariables()]);
     return JSON.parse(text.slice(text.search(/^\{/m))) as Outputs;
   }
 
   /** The raw state, secrets included, or undefined if there is none yet. */
   async state(): Promise<unknown> {
-    const text = await this.succeed(['state', 'pull']);
+    const text = await this.succeed(['state', 'pull', ...this.staticVariables()]);
     const start = text.search(/^\{/m);
     return start < 0 ? undefined : JSON.parse(text.slice(start));
   }
@@ -178,6 +179,12 @@ export class EngineRoot {
     const { engine, planArgs = [] } = this.setup;
     if (isOlder(engine.version, engine.name === 'OpenTofu' ? '1.11' : '1.10')) return [];
     return splitFlag(planArgs, 'var|var-file').own;
+  }
+
+  /** OpenTofu may need them at any command, for the encryption of its state and its plans. */
+  private staticVariables(): string[] {
+    const { engine, planArgs = [] } = this.setup;
+    return engine.name === 'OpenTofu' ? splitFlag(planArgs, 'var|var-file').own : [];
   }
 
   private locking(): string[] {

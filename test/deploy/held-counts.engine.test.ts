@@ -93,7 +93,9 @@ onEachEngine('a held count', (engine) => {
         data('p', 'input = var.v == 1 ? "a" : "a,b"') +
         data('c', `for_each = toset(${ITEMS})`, lifecycle(CREATE_FIRST, 'replace_triggered_by = [terraform_data.p]')),
     });
-    expect(root.succeed('plan', '--var', 'v=2', '--out', 'round').stacks[0].notes[0]).toMatch(/tainted[^]*c\["a"\]/);
+    expect(root.succeed('plan', '--var', 'v=2', '--out', 'round').stacks[0].notes.join('\n')).toMatch(
+      /tainted[^]*c\["a"\]/,
+    );
     root.succeed('deploy', '--plan', 'round');
     const { operations } = again(root);
     expect(operations.filter((one: string) => one.includes('"a"'))).toEqual(['+c["a"]', '-c["a"]']);
@@ -153,7 +155,59 @@ onEachEngine('a held count', (engine) => {
     expect([fs.existsSync(leftover), fs.existsSync(path.join(root.directory, 'm/main.tf'))]).toEqual([false, true]);
   });
 
+  test('keeps the keys that an id only filters or selects', () => {
+    const subnets = data('s', 'for_each = toset(["a", "b"])', 'input = terraform_data.p.id');
+    const filtered = data(
+      'c',
+      'for_each = { for k, s in terraform_data.s : k => k if s.output == terraform_data.p.id }',
+    );
+    const selected = data(
+      'd',
+      'for_each = toset([terraform_data.s["a"].output == terraform_data.p.id ? "same" : "other"])',
+    );
+    const { operations } = again(deployed({ 'main.tf': PRODUCER + subnets + filtered + selected }));
+    expect(operations.sort()).toEqual(['+p', '-p', '~s["a"]', '~s["b"]']);
+  });
+
+  test("is not stopped by an output's precondition or a block's name, and is announced by plan", () => {
+    const output = (name: string) =>
+      `output "${name}" {\n value = 1\n precondition {\n condition = contains(keys(terraform_data.prototype), var.v == 1 ? "a" : "c")\n error_message = "No."\n}\n}\n`;
+    const root = deployed({
+      'main.tf': `${VERSION}module "m" {\n source = "./m"\n v = var.v\n}\n${data('reader', 'input = module.m.inner')}${PRODUCER.replace(VERSION, '')}${USER.replace('"c"', '"prototype"')}${output('outer')}`,
+      'm/main.tf': PRODUCER + USER.replace('"c"', '"prototype"') + output('inner'),
+    });
+    expect(root.succeed('plan', '--var', 'v=2').stacks[0].notes).toContain('  terraform_data.prototype["a"]');
+    expectOrder(again(root).operations, ['-prototype["a"]', '-prototype["b"]'], ['-p']);
+  });
+
+  test('never lets an old import bring back what it has deleted', () => {
+    const imported = 'import {\n to = terraform_data.c["b"]\n id = "adopted"\n}';
+    const root = deployed({ 'main.tf': PRODUCER + USER, 'import.tf': imported });
+    expect(root.run('deploy', '--var', 'v=2')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/import\.tf:1: error.*bring back/),
+    });
+    root.write({ 'import.tf': '' });
+    expectOrder(again(root).operations, ['-c["a"]', '-c["b"]'], ['-p']);
+  });
+
+  test("leaves alone the users outside the user's own selection", () => {
+    const root = deployed({ 'main.tf': PRODUCER + USER + data('outside', 'triggers_replace = terraform_data.p.id') });
+    const { operations, stderr } = root.succeed('deploy', '--var', 'v=2', '--', '-target=terraform_data.c');
+    expect(operations.sort()).toEqual(['+c["b"]', '+c["c"]', '+p', '-c["a"]', '-c["b"]', '-p']);
+    expect(stderr).toContain('is used by terraform_data.outside');
+  });
+
   if (engine.name === 'tofu') {
+    test('works in an encrypted state, with the passphrase in a variable', () => {
+      const encryption = `variable "pass" {}\nterraform {\n encryption {\n key_provider "pbkdf2" "k" {\n passphrase = var.pass\n iterations = 200000\n}
+        method "aes_gcm" "m" { keys = key_provider.pbkdf2.k }\n state { method = method.aes_gcm.m }\n plan { method = method.aes_gcm.m }\n}\n}\n`;
+      const root = new Root(engine, { 'main.tf': encryption + PRODUCER + USER });
+      const deploy = (v: number) => root.succeed('deploy', '--var', 'pass=sixteen-or-more-letters', '--var', `v=${v}`);
+      deploy(1);
+      expectOrder(deploy(2).operations, ['-c["a"]', '-c["b"]'], ['-p']);
+    });
+
     test('may be an `enabled`', () => {
       const enabled = lifecycle('enabled = length(terraform_data.p.output) > 1');
       const root = deployed({ 'main.tf': PRODUCER + data('c', 'triggers_replace = terraform_data.p.id', enabled) });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterRound, startOf, type Situation } from '../../lib/deploy/policy/history';
 import { nextRound } from '../../lib/deploy/policy/next';
-import { faultsIn } from '../../lib/deploy/policy/outcome';
+import { faultsIn, taintsAfter } from '../../lib/deploy/policy/outcome';
 import type { Round } from '../../lib/deploy/policy/round';
 import { configurationOf } from '../../lib/deploy/workspace/configuration';
 import { scratchDirectory } from '../support/engines';
@@ -10,6 +10,8 @@ import { writeFiles } from '../support/project';
 import { SCENARIOS, unitIn } from './recorded/scenarios';
 
 type Name = keyof typeof SCENARIOS;
+
+const FAILED = { succeeded: false, completed: [], failed: ['terraform_data.other'], outputs: undefined, problems: [] };
 
 const recordingOf = (name: Name): any[] =>
   JSON.parse(fs.readFileSync(path.join(__dirname, `recorded/${name}.json`), 'utf8'));
@@ -67,7 +69,13 @@ describe('the policy, on recorded plans,', () => {
   test('carries out a trigger in the same round, and taints what must be created first', () => {
     const rounds = replay('triggered');
     expect(rounds.map(summaryOf)).toEqual(['targeted, replace restart, update p', 'full, create c[1], replace c[0]']);
-    expect(rounds[0]!.taints).toEqual(['terraform_data.c[0]']);
+    const taintedAfter = (...completed: string[]) =>
+      taintsAfter(rounds[0]!, { ...FAILED, completed: completed.map((address) => ({ address, action: 'update' })) });
+    expect(taintsAfter(rounds[0]!, { ...FAILED, succeeded: true, failed: [] })).toEqual(['terraform_data.c[0]']);
+    expect([taintedAfter('terraform_data.p'), taintedAfter('terraform_data.other')]).toEqual([
+      ['terraform_data.c[0]'],
+      [],
+    ]);
   });
 
   test('keeps to the last the old object of an inherited create_before_destroy, inside a module', () => {

@@ -203,6 +203,13 @@ resource "terraform_data" "on" {
     expect(sizes(files)).toEqual({ 'terraform_data.on': 'synth 0', 'terraform_data.it': 'plan 0-' });
   });
 
+  test('cannot set or change enabled', () => {
+    const block = (name: string, enabled?: boolean) =>
+      `resource "terraform_data" "${name}" {\n${enabled === undefined ? '' : `lifecycle { enabled = ${enabled} }`}\n}\n`;
+    const files = { 'main.tf': block('a', true) + block('b'), 'override.tf': block('a', false) + block('b', false) };
+    expect(sizes(files)).toEqual({ 'terraform_data.a': 'synth 1' });
+  });
+
   test('cannot declare what no other file does', () => {
     expect(errorOf({ 'main.tf': '', 'override.tf': counted('1') })).toMatchObject({ source: 'override.tf:1' });
   });

@@ -70,6 +70,7 @@ export class ConsoleOperator implements Operator {
       `  ${name}${source ? ` (${source})` : ''} waits${waitsFor.length > 0 ? ` for ${some(waitsFor)}` : ''}`,
       ...chain.map((link) => `    ${link}`),
     ]);
+    const notes = notesOn(round);
     const heading = colorsOf(plans).bold(printableLines(`Stack ${stack}${stage}: ${PURPOSES[round.kind]}`));
     const text = [
       '',
@@ -77,7 +78,7 @@ export class ConsoleOperator implements Operator {
       ...waiting.map(printableLines),
       '',
       withoutEchoes(round.plan.text),
-      ...notesOn(round).flatMap((note) => ['', printableLines(note)]),
+      ...(notes.length > 0 ? ['', ...notes.map(printableLines)] : []),
       '',
       '',
     ].join('\n');

@@ -83,7 +83,9 @@ export function* planWork(
         performed,
         pause,
         // What the user's own selection leaves out is left alone, as the engine leaves it.
-        taints: work.taints.filter((address) => !(isSelective && forecast.unplanned.has(address))),
+        taints: work.taints.filter(
+          ({ addresses }) => !(isSelective && addresses.some((one) => forecast.unplanned.has(one))),
+        ),
       },
     };
   }

@@ -1,5 +1,6 @@
 import { isWithin, withoutKeys, withoutLastKey } from '../../address/address';
 import { StagecraftError } from '../../diagnostics/diagnostic';
+import type { PlannedChange } from '../../engine/plan-json';
 import { deletes, errorsOf, isLate, type EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
 import type { Carried, Means } from './carry-out';
@@ -14,7 +15,7 @@ import { usersIn, type Use } from './users';
 
 /** Says what becomes of the objects that outlive one which they use. For those that could not be planned, the user must choose. */
 export function* pastUsers(
-  { dependents, manifest }: Situation,
+  { dependents, manifest, isSelective }: Situation,
   { forecast, chooser, graph }: Means,
   { work, proposal }: Carried,
   waiting: readonly Waiting[],
@@ -45,8 +46,16 @@ export function* pastUsers(
     ...(work.undecided.length > 0 ? [say.triggersUndecided(work.undecided)] : []),
     ...(guarded.length > 0 ? [say.mayBeRefused(guarded)] : []),
   ];
+  const imported = usersIn(outliving).filter(
+    (address) => graph?.importOf(address) && chooser.changesAt(address).some(isReplacedDeleteFirst),
+  );
+  if (imported.length > 0 && !dependents)
+    throw new StagecraftError([say.importInTheWay(imported, graph?.importOf(imported[0] ?? '')?.site)]);
   if (unseen.length === 0) return { ...proposal, waiting, warnings };
-  if (dependents === 'keep') return { ...proposal, waiting, warnings: [...warnings, say.deletedUnder(unseen)] };
+  // With nothing in the way of a held plan, what it leaves out is outside the user's own selection.
+  const isUnselected = isSelective && forecast.holds !== undefined && forecast.obstacles.length === 0;
+  if (dependents === 'keep' || isUnselected)
+    return { ...proposal, waiting, warnings: [...warnings, say.deletedUnder(unseen)] };
   const inTheWay = unseen.filter(({ used }) => used.some((address) => work.deleted.includes(address)));
   const plan = dependents && inTheWay.length > 0 ? yield* planRecreation(inTheWay, forecast, files) : undefined;
   if (plan?.changes.length) return { kind: 'teardown', plan, waiting, warnings: [] };
@@ -60,6 +69,9 @@ export function* pastUsers(
     ),
   ]);
 }
+
+const isReplacedDeleteFirst = ({ action, createsFirst }: PlannedChange): boolean =>
+  action === 'replace' && !createsFirst;
 
 /** Destroys the users. The engine takes their own users along, whole blocks at a time, and ignores `removed`. */
 function* planRecreation(

@@ -1,9 +1,9 @@
-import { isWithin, withoutKeys } from '../../address/address';
+import { isWithin, parseReference, splitKey, withoutKeys } from '../../address/address';
 import { resourcesBehind, type LinkedStack } from '../../analysis/link';
 import { isBlock, isExpr, isRepeat, type Vertex } from '../../analysis/vertex';
 import { childrenOf, has, Trait, type Expr } from '../../expr/syntax/node';
 import { postOrder } from '../../expr/syntax/walk';
-import type { BlockRecord, NamedValue, Trigger } from '../../program/program';
+import type { BlockRecord, ImportRecord, NamedValue, Trigger } from '../../program/program';
 import { definitionOf, inputsOf, recordOf, selfReadersOf } from '../../program/records';
 import type { Configuration } from './configuration';
 
@@ -50,6 +50,16 @@ export class BlockGraph {
   /** Whether it is inside a module that could not be read. */
   isUnread(address: string): boolean {
     return this.blocks.some(({ call, address: outer }) => call?.unread && isWithin(withoutKeys(address), outer));
+  }
+
+  /** The `import` block that may name this instance, if there is one. */
+  importOf(address: string): ImportRecord | undefined {
+    return this.stack.imports.find((one) => {
+      const literal = parseReference(addressIn(one))?.address;
+      return literal
+        ? withoutKeys(address) === targetOf(one) && literal.key === (splitKey(address).key ?? literal.key)
+        : targetOf(one) === withoutKeys(address);
+    });
   }
 
   triggersOf(block: BlockRecord): readonly Trigger[] {
@@ -113,6 +123,13 @@ export class BlockGraph {
     return reached;
   }
 }
+
+/** Its `to`, which in JSON may be written as a template. */
+const addressIn = ({ name }: ImportRecord): string => name.replace(/^\$\{(.*)\}$/s, '$1');
+
+/** The block that it imports to. Its keys may be expressions. */
+export const targetOf = (record: ImportRecord): string =>
+  addressIn(record).replace(/\[(?:"(?:[^"\\]|\\.)*"|\[[^\]]*\]|[^\]"])*\]|\s/g, '');
 
 const addressesOf = (vertices: ReadonlySet<Vertex>): Set<string> =>
   new Set([...vertices].flatMap((vertex) => (isBlock(vertex) ? vertex.address : [])));

@@ -2,6 +2,7 @@ import groupBy from 'lodash/groupBy';
 import { withoutKeys } from '../../address/address';
 import { error, warning, type Diagnostic } from '../../diagnostics/diagnostic';
 import { listed } from '../../diagnostics/phrases';
+import type { Site } from '../../diagnostics/site';
 import type { PlannedChange } from '../../engine/plan-json';
 import type { EngineProblem } from '../../engine/report';
 import type { CountManifest } from '../../manifest/manifest';
@@ -83,17 +84,24 @@ export function needsChoice(
   );
 }
 
+export const importInTheWay = (addresses: readonly string[], site: Site | undefined): Diagnostic =>
+  error(
+    site,
+    `The next round must delete ${some(addresses)}, and a later one create it again. This import would then bring back the deleted object instead. The round was not applied.`,
+    'Remove the import block, or the importId: it has done its job, since the object is in the state.',
+  );
+
 export const deletedUnder = (uses: readonly Use[]): Diagnostic =>
   withDetails(
-    'This round deletes or changes an object that other resources use until a later round.',
-    'To destroy them first instead, decline and pass --dependents recreate.',
+    'This round deletes or changes an object that other resources use, and leaves those resources as they are.',
+    'To destroy them first instead, decline, and deploy with --dependents recreate and no -target.',
     linesOf(uses),
   );
 
 export const mayOutlive = (uses: readonly Use[]): Diagnostic =>
   withDetails(
     'This round deletes an object that these instances use. Whether they are still wanted as they are shows only afterwards, so they may be deleted after that object and not before it.',
-    'To have them deleted first, add that object to their replace_triggered_by (replaceTriggeredBy in TypeScript).',
+    'If one of them must never outlive that object, add the object to its replace_triggered_by (replaceTriggeredBy in TypeScript). It is then replaced whenever the object is.',
     linesOf(uses),
   );
 
@@ -200,12 +208,17 @@ export const notTainted = (addresses: readonly string[], [problem]: readonly Eng
     addresses,
   );
 
-/** What a round does besides its plan, or leaves undone of it. */
+/** What a round does besides its plan, or leaves undone of it, line by line. */
 export function notesOn({ pause, taints = [] }: Round): string[] {
   const notes = [
     [pause?.createdLater, 'This round only deletes these. A later round creates again those that are still wanted:'],
     [pause?.deletedLater, 'This round only creates the successors of these. A later round deletes the old objects:'],
-    [taints, 'These are tainted after this round, so that a later round replaces those that are still wanted:'],
+    [
+      taints.flatMap(({ addresses }) => addresses),
+      'These are tainted after this round, so that a later round replaces those that are still wanted:',
+    ],
   ] as const;
-  return notes.flatMap(([addresses = [], note]) => (addresses.length > 0 ? [note, ...addresses].join('\n  ') : []));
+  return notes.flatMap(([addresses = [], note]) =>
+    addresses.length > 0 ? [note, ...addresses.map((one) => `  ${one}`)] : [],
+  );
 }

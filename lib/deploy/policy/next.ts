@@ -1,15 +1,18 @@
+import { withoutKeys } from '../../address/address';
 import { StagecraftError } from '../../diagnostics/diagnostic';
 import type { Additions } from '../../engine/plan-text';
-import { errorsOf, isLate, isLocked } from '../../engine/report';
+import { errorsOf, isLate, isLocked, missingImportTarget } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
 import { chooseRound, unforeseenProblems, type Choice } from './choose';
 import { deposedFirst } from './deposed';
 import { earlyRound } from './early';
 import { passGate, type Proposal } from './gate';
+import { BlockGraph } from './graph';
 import { createdIn, type Situation } from './history';
 import { stuck } from './messages';
+import { withoutImports } from './overlay';
 import type { Round } from './round';
-import { ask, inDetail, makePlan, type Plan, type Steps } from './steps';
+import { ask, inDetail, makePlan, type Outcome, type Plan, type Steps } from './steps';
 import { traceFailedPlan } from './trace';
 
 /** A full plan, and what follows from it. */
@@ -31,7 +34,22 @@ export function* look(situation: Situation): Steps<Outlook> {
         !needsJson && ((succeeded && !hasProviderGate) || refreshed <= createdIn(history).size),
     },
   );
-  return yield* outlookOn(situation, plan);
+  return yield* outlookOn(situation, (yield* behindImports(situation, plan)) ?? plan);
+}
+
+/** A plan that shows the unknown counts which the failure of an import hides, if there are any. It cannot be applied. */
+function* behindImports({ history }: Situation, plan: Plan): Steps<Plan | undefined> {
+  const blocks = errorsOf(plan)
+    .flatMap((problem) => missingImportTarget(problem) ?? [])
+    .map(withoutKeys);
+  const configuration = blocks.length > 0 ? yield* ask({ kind: 'configuration' }) : undefined;
+  if (!configuration) return undefined;
+  const isNeeded = (outcome: Outcome): boolean => !outcome.succeeded && errorsOf(outcome).every(isLate);
+  const bare = yield* makePlan(
+    { replace: history.replace },
+    { overlay: withoutImports(blocks, new BlockGraph(configuration)), isNeeded },
+  );
+  return bare.detail && bare;
 }
 
 function* outlookOn(situation: Situation, plan: Plan): Steps<Outlook> {

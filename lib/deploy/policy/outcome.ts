@@ -17,3 +17,12 @@ export function faultsIn({ kind, pause }: Round, report: ApplyReport): EnginePro
   const others = errors.filter((problem) => !isPause(problem));
   return others.length > 0 ? others : errors;
 }
+
+/** After a round that failed or was interrupted, only those whose cause did change. */
+export function taintsAfter(round: Round, report: ApplyReport): string[] {
+  const isWhole = report.failed.length === 0 && faultsIn(round, report).length === 0;
+  const done = new Set(report.completed.map(({ address }) => address));
+  return (round.taints ?? []).flatMap(({ addresses, causes }) =>
+    isWhole || causes.some((cause) => done.has(cause)) ? addresses : [],
+  );
+}

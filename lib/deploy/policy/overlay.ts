@@ -1,18 +1,25 @@
-import setWith from 'lodash/setWith';
-import { moduleOf, withoutKeys } from '../../address/address';
+import { isWithin, moduleOf, withoutKeys } from '../../address/address';
 import type { EngineProblem } from '../../engine/report';
 import { has, Trait, type Expr } from '../../expr/syntax/node';
 import { quote } from '../../expr/syntax/quote';
 import { postOrder } from '../../expr/syntax/walk';
+import type { Amendments } from '../../frontend/hcl/amend';
 import type { CountManifest } from '../../manifest/manifest';
 import type { BlockRecord, NamedValue } from '../../program/program';
 import { declarationOf, definitionOf, localOf } from '../../program/records';
-import type { BlockGraph } from './graph';
-import type { Table } from './holds/held-count';
+import { targetOf, type BlockGraph } from './graph';
+import { blocksOf, type Table } from './holds/held-count';
 import type { HeldCount, Holds } from './holds/holds';
 
-/** For the root (`''`) and for module calls (`a.b`): a file to add, and an override file. Both are Terraform JSON. */
-export type Overlay = ReadonlyMap<string, { readonly added: object; readonly overrides: object }>;
+/** For the root (`''`) and for module calls (`a.b`). */
+export type Overlay = ReadonlyMap<string, ModuleChanges>;
+
+export interface ModuleChanges {
+  /** A file to add, and an override file, as Terraform JSON. */
+  readonly added: object;
+  readonly overrides: object;
+  readonly amendments: Amendments;
+}
 
 /**
  * Resources that can be planned but never created, since their precondition fails at apply. The engine then skips all
@@ -57,6 +64,16 @@ export function overlayOf(
   }
   for (const helper of ['keep', 'wait'] as const)
     if (heldBack[helper].length > 0) writer.addHelper(helper, heldBack[helper]);
+  // An import to a key that is not held fails. Nothing is imported behind the pause anyway.
+  const held = (holds?.counts ?? []).flatMap(blocksOf);
+  writer.omitImports((block) => held.some((outer) => isWithin(block, outer)));
+  return writer.modules;
+}
+
+/** The root as it is, less the imports to these blocks. */
+export function withoutImports(blocks: readonly string[], graph: BlockGraph): Overlay {
+  const writer = new OverlayWriter(graph);
+  writer.omitImports((block) => blocks.includes(block));
   return writer.modules;
 }
 
@@ -65,8 +82,10 @@ const template = (expression: string): string => `\${${expression}}`;
 /** The first, but ordered after the others too. */
 const after = (value: string, others: readonly string[]): string => `[${[value, ...others].join(', ')}][0]`;
 
+type Json = Record<string, unknown>;
+
 class OverlayWriter {
-  readonly modules = new Map<string, { added: object; overrides: object }>();
+  readonly modules = new Map<string, ModuleChanges>();
 
   constructor(private readonly graph: BlockGraph) {}
 
@@ -100,7 +119,10 @@ class OverlayWriter {
   /** The engine would store an output that it works out from held keys, or from an instance that is left out. */
   freezeOutputs(): void {
     const value = template(after('local.stagecraft_unknown', ['local.stagecraft_pause']));
-    for (const { name } of this.graph.stack.outputs) this.put('', 'overrides', ['output', name, 'value'], value);
+    for (const { name } of this.graph.stack.outputs) {
+      this.put('', 'overrides', ['output', name, 'value'], value);
+      this.changesOf('').amendments.outputs.push(name);
+    }
   }
 
   blank(named: NamedValue): void {
@@ -112,6 +134,7 @@ class OverlayWriter {
         ? ['locals', named.name]
         : ['output', named.name, 'value'];
     const definition = definitionOf(named);
+    if (named.kind === 'output') this.changesOf(module).amendments.outputs.push(named.name);
     this.put(module, 'added', ['locals', 'stagecraft_unknown'], UNKNOWN);
     this.put(
       module,
@@ -126,11 +149,9 @@ class OverlayWriter {
     const keys = this.reach(block);
     const held = this.extentAt(module, count, `join("/", ${keys})`);
     const value = after(held, [`${module ? 'var' : 'local'}.stagecraft_pause`, ...namesIn(count.source, module)]);
-    const path = [
-      ...pathOf(block),
-      ...{ count: ['count'], forEach: ['for_each'], when: ['lifecycle', 'enabled'] }[count.kind],
-    ];
-    this.put(module, 'overrides', path, template(count.kind === 'when' ? `${value} > 0` : value));
+    if (count.kind === 'when') this.changesOf(module).amendments.enabled.set(pathOf(block).join('.'), `${value} > 0`);
+    else
+      this.put(module, 'overrides', [...pathOf(block), count.kind === 'count' ? 'count' : 'for_each'], template(value));
   }
 
   /** The levels around it come from the real table, so that an outer key that is gone takes its inner instances along. */
@@ -180,15 +201,35 @@ class OverlayWriter {
     return 'var.stagecraft_keys';
   }
 
-  /** `module` is such as `module.a.module.b.`. */
+  omitImports(isOmitted: (block: string) => boolean): void {
+    for (const one of this.graph.stack.imports)
+      if (isOmitted(targetOf(one))) this.changesOf('').amendments.imports.push(one.name);
+  }
+
   private put(module: string, file: 'added' | 'overrides', path: readonly string[], value: unknown): void {
+    // With no prototype, so that a block may have any name.
+    const parent = path
+      .slice(0, -1)
+      .reduce(
+        (outer, step) => (outer[step] ??= Object.create(null) as object) as Json,
+        this.changesOf(module)[file] as Json,
+      );
+    parent[path.at(-1) ?? ''] = value;
+  }
+
+  /** `module` is such as `module.a.module.b.`. */
+  private changesOf(module: string): ModuleChanges {
     const key = module
       .split('.')
       .filter((_, at) => at % 2 === 1)
       .join('.');
-    const files = this.modules.get(key) ?? { added: {}, overrides: {} };
-    this.modules.set(key, files);
-    setWith(files[file], [...path], value, Object);
+    const changes = this.modules.get(key) ?? {
+      added: {},
+      overrides: {},
+      amendments: { outputs: [], imports: [], enabled: new Map<string, string>() },
+    };
+    this.modules.set(key, changes);
+    return changes;
   }
 }
 

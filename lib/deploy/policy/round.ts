@@ -43,10 +43,15 @@ export interface Round {
   readonly warnings: readonly Diagnostic[];
   /** Of a held round. One that the first release saved has none. */
   readonly pause?: Pause | undefined;
-  /** The instances to taint once it is applied, since no later plan would see why they must be replaced. */
-  readonly taints?: readonly string[] | undefined;
+  readonly taints?: readonly Taint[] | undefined;
   /** What the full plan before it showed. */
   readonly promised?: ReadonlyMap<string, Promised> | undefined;
+}
+
+/** Instances to taint once one of the causes has changed, since no later plan would see why they must be replaced. */
+export interface Taint {
+  readonly addresses: readonly string[];
+  readonly causes: readonly string[];
 }
 
 /** How a held round differs from its engine's plan. */

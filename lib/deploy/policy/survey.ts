@@ -1,28 +1,23 @@
 import groupBy from 'lodash/groupBy';
-import { isWithin, joinKeys, rootBlockOf, withoutKeys } from '../../address/address';
+import { isWithin, rootBlockOf, withoutKeys } from '../../address/address';
 import { isBlock } from '../../analysis/vertex';
-import type { Site } from '../../diagnostics/site';
 import type { PlanDetail, PlannedChange } from '../../engine/plan-json';
-import { errorsOf, isLate, isProtected, isUnknownCount, movesLeftOut, type EngineProblem } from '../../engine/report';
+import { errorsOf, isUnknownCount, movesLeftOut, type EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
-import { GONE_MESSAGE } from '../../manifest/manifest';
-import type { BlockRecord, NamedValue } from '../../program/program';
-import { inputsOf, selfReadersOf } from '../../program/records';
+import type { NamedValue } from '../../program/program';
 import { blockAt } from './choose';
 import { blindForecast, trustIn, without, type Forecast, type Trust } from './forecast';
 import type { BlockGraph } from './graph';
 import type { Situation } from './history';
 import { BY_TRIGGER, certaintyOf } from './holds/certainty';
-import { Doubt } from './holds/doubt';
+import { blocksAt, goneKeyIn, isInValue, isReal } from './holds/failures';
 import { keysMadeFromIds } from './holds/fresh-ids';
+import { blocksOf } from './holds/held-count';
 import { holdCounts, isMisled, keyName, type Holds } from './holds/holds';
 import { overlayOf } from './overlay';
 import type { Waiting } from './round';
 import { makePlan, type Steps } from './steps';
 import { targetsOf } from './targets';
-import { isAt, isWithinSite } from './trace';
-
-const GONE = new RegExp(`^${GONE_MESSAGE} (\\[.*\\])$`, 's');
 
 /** Finds what becomes of the objects that the full plan could not cover, by planning with the late counts held. */
 export function* survey(
@@ -104,7 +99,7 @@ class Survey {
       const mayHideMore = unplanned.size > 0 || (tables.length > 0 && errors.some(isUnknownCount));
       if (mayHideMore && this.learns(() => this.learnFrom(errors, planned, unplanned, holds))) continue;
       if (this.learns(() => this.dropKeysFromIds(holds, planned))) continue;
-      const real = errors.filter((problem) => this.isReal(problem, holds));
+      const real = errors.filter((problem) => isReal(problem, holds, this.graph, this.isTrusted));
       if (real.length > 0) throw new EngineFailure(real);
       const detail = { ...blind.detail, planned, unchecked: plan.detail.unchecked };
       return { detail, ready, doubtful: this.leftOut, triggered: this.triggered, unplanned, obstacles: errors, holds };
@@ -186,7 +181,7 @@ class Survey {
   ): void {
     const { counts } = this.situation.manifest;
     const plannedBlocks = new Set(planned.flatMap(({ address, isDeposed }) => (isDeposed ? [] : withoutKeys(address))));
-    const held = holds.counts.flatMap(({ place }) => ('block' in place ? place.block.address : place.table.resources));
+    const held = holds.counts.flatMap(blocksOf);
     // What is inside a held call comes after it, and so does what reads a construct's table.
     const inside = this.graph.blocks
       .filter(({ address }) => held.some((outer) => isWithin(address, outer)))
@@ -195,7 +190,8 @@ class Survey {
     const isHeld = (path: string): boolean => holds.counts.some(({ name }) => name === path);
     const failed = new Set<string>();
     for (const problem of errors) {
-      const blocks = this.blocksAt(problem);
+      const blocks = blocksAt(problem, this.graph);
+      const gone = goneKeyIn(problem, holds);
       if (isUnknownCount(problem)) {
         // One level at a time, since holding a count that is known would hide its new keys.
         const table = counts.findLast(
@@ -205,45 +201,13 @@ class Survey {
         const open = blocks.map(({ address }) => address).filter((address) => !plannedBlocks.has(address));
         const hidden = open.filter((address) => behind.has(address));
         for (const name of table ? [table.path] : hidden.length > 0 ? hidden : open) this.names.add(name);
-      } else if (!isProtected(problem) && !this.dropGone(problem, holds) && !this.isReal(problem, holds)) {
+      } else if (gone !== undefined) {
+        this.dropped.add(gone);
+      } else if (!isReal(problem, holds, this.graph, this.isTrusted)) {
         for (const { address } of blocks) failed.add(address);
-        const siteOf = (named: NamedValue): Site | undefined =>
-          named.kind === 'variable' ? named.given?.site : named.site;
-        for (const named of values)
-          if (isWithinSite(problem, siteOf(named), this.graph.configuration)) this.blanked.add(named);
+        for (const named of values) if (isInValue(problem, named, this.graph)) this.blanked.add(named);
       }
     }
     for (const address of unplanned) if (failed.has(withoutKeys(address))) this.leftOut.add(address);
-  }
-
-  /** The precondition of a construct's instance may show already that its key is gone from the real table. */
-  private dropGone({ detail }: EngineProblem, { counts, followers }: Holds): boolean {
-    const [, json] = GONE.exec(detail.trim()) ?? [];
-    const [path = '', ...keys] = json === undefined ? [] : (JSON.parse(json) as unknown[]).map(String);
-    const count = counts.find(({ name }) => name === path);
-    const isFromStaleItem = counts.some(
-      (outer) => path.startsWith(`${outer.name}/`) && outer.kind === 'forEach' && !outer.itemsAreKeys,
-    );
-    if (!count || followers.has(path) || isFromStaleItem) return false;
-    const own = count.kind === 'when' ? '' : (keys.pop() ?? '');
-    this.dropped.add(keyName(path, joinKeys(keys), own));
-    return true;
-  }
-
-  /** Whether the plan that knows the counts fails in the same way. */
-  private isReal(problem: EngineProblem, { doubts }: Holds): boolean {
-    if (isProtected(problem)) return true;
-    const blocks = isLate(problem) ? [] : this.blocksAt(problem);
-    const isExact = (block: BlockRecord): boolean =>
-      this.isTrusted(block) &&
-      !(block.repeat?.chain ?? []).some((level) => doubts.hasHeldKeys(level)) &&
-      [...inputsOf(block), ...selfReadersOf(block)].every((expr) => doubts.of(expr) === Doubt.none) &&
-      // An index into a held repeat is exact, but the instance may not exist yet.
-      problem.summary !== 'Invalid index';
-    return blocks.length > 0 && blocks.every(isExact);
-  }
-
-  private blocksAt(problem: EngineProblem): BlockRecord[] {
-    return this.graph.blocks.filter((block) => isAt(problem, block, this.graph.configuration));
   }
 }

@@ -7,6 +7,7 @@ import type { Forecast } from './forecast';
 import type { BlockGraph } from './graph';
 import { idThatGoes } from './holds/fresh-ids';
 import type { HeldBack } from './overlay';
+import type { Taint } from './round';
 import { targetsOf } from './targets';
 import { Users, usersIn } from './users';
 
@@ -23,7 +24,7 @@ export interface Work {
   readonly needsHolds: boolean;
   /** Whether the engine could store an output that reads both what the round changes and what it leaves for later. */
   readonly mixesOutputs: boolean;
-  readonly taints: readonly string[];
+  readonly taints: readonly Taint[];
   /** The instances whose `replace_triggered_by` may fire in this round, though it cannot be told whether it should. */
   readonly undecided: readonly string[];
 }
@@ -102,7 +103,12 @@ export class WorkChooser {
 
   /** Of an instance that waits for a count, only a deletion can be done early. */
   private canDo(change: PlannedChange): boolean {
-    return this.forecast.ready.has(change.address) || (deletes(change) && !change.createsFirst);
+    if (this.forecast.ready.has(change.address)) return true;
+    // The next plan would find the address empty, and an old `import` block would bring back what was deleted.
+    return (
+      change.action === 'delete' ||
+      (change.action === 'replace' && !change.createsFirst && !this.graph?.importOf(change.address))
+    );
   }
 
   /** With a graph, an old object under `create_before_destroy` is held back, unless something that it uses must go. */
@@ -185,6 +191,16 @@ export class WorkChooser {
     return changes.filter((change) => this.canDo(change) && (writes(change) || deletes(change)));
   }
 
+  /** A creation fires no trigger, so it is a cause only where there is no other. */
+  private withCauses(tainted: readonly string[], done: readonly PlannedChange[]): Taint[] {
+    return Object.entries(groupBy(tainted, withoutKeys)).map(([block, addresses]) => {
+      const before = this.graph?.before([block]);
+      const causes = done.filter(({ address }) => before?.has(withoutKeys(address)));
+      const changed = causes.filter(({ action }) => action !== 'create');
+      return { addresses, causes: (changed.length > 0 ? changed : causes).map(addressOf) };
+    });
+  }
+
   private describe(chosen: ReadonlySet<PlannedChange>, goFirst: ReadonlySet<PlannedChange>): Work {
     const { graph, forecast } = this;
     const addresses = new Set([...chosen].map(addressOf));
@@ -236,7 +252,7 @@ export class WorkChooser {
       },
       needsHolds: reached.some(waits),
       mixesOutputs: graph?.hasOutputAfter(blocks, later) ?? false,
-      taints: [...new Set([...fading.map(addressOf), ...unsure.taints])],
+      taints: this.withCauses([...new Set([...fading.map(addressOf), ...unsure.taints])], this.effective([...chosen])),
       undecided: unsure.undecided,
     };
   }

@@ -1,6 +1,6 @@
 import { withoutKeys } from '../../address/address';
 import { StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
-import { errorsOf, type Change, type EngineProblem } from '../../engine/report';
+import { deletes, errorsOf, type Change, type EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
 import type { BlockPreview, Previews } from '../../manifest/assembly';
 import { READS_KEY } from '../../manifest/manifest';
@@ -133,7 +133,7 @@ async function previewUnit(
   const evidence = { ...(await coverageOf(plan, loop)), manifest: unit.manifest, previews, missingUpstream };
   const waiting = await withoutSchemaSecrets(waitingBlocks({ ...evidence, waiting: choice.waiting }), loop.root);
   const addresses = new Set(waiting.map(({ address }) => address));
-  const next = missingUpstream.length > 0 ? { warnings: [], stuck: [] } : await foresee(loop, outlook);
+  const next = missingUpstream.length > 0 ? UNEVENTFUL : await foresee(loop, outlook);
   const warnings = [...(await loop.warningsOn(plan)), ...next.warnings];
   return {
     stack,
@@ -141,7 +141,10 @@ async function previewUnit(
     changes: plan.changes.filter(({ address }) => !addresses.has(withoutKeys(address))),
     text: partialPlanText(plan.text, addresses),
     waiting,
-    notes: missingUpstream.map((name) => `It reads outputs of the stack ${name} that are not deployed yet.`),
+    notes: [
+      ...missingUpstream.map((name) => `It reads outputs of the stack ${name} that are not deployed yet.`),
+      ...next.notes,
+    ],
     warnings: [...new Map(warnings.map((one) => [one.message, one])).values()],
     stuck: next.stuck,
   };
@@ -180,18 +183,31 @@ async function coverageOf(plan: Plan, loop: Loop): Promise<Pick<Evidence, 'plann
   };
 }
 
+const UNEVENTFUL = { notes: [], warnings: [], stuck: [] } as const;
+
 /** Plans the next round only if it may be refused or come with a warning, since each plan may take minutes. */
-async function foresee(loop: Loop, outlook: Outlook): Promise<Pick<StackPlan, 'warnings' | 'stuck'>> {
+async function foresee(loop: Loop, outlook: Outlook): Promise<Pick<StackPlan, 'notes' | 'warnings' | 'stuck'>> {
   const { plan, choice } = outlook;
-  if (choice.kind === 'stuck') return { warnings: [], stuck: stuck(choice) };
+  if (choice.kind === 'stuck') return { ...UNEVENTFUL, stuck: stuck(choice) };
   const targets = new Set(choice.kind === 'targeted' ? choice.targets.map(withoutKeys) : []);
   const advances = plan.changes.some(({ address }) => targets.has(withoutKeys(address)));
   const isEmpty = plan.detail?.state.every(({ isManaged }) => !isManaged) ?? true;
-  if (advances && isEmpty) return { warnings: [], stuck: [] };
+  if (advances && isEmpty) return UNEVENTFUL;
   try {
-    return { warnings: (await loop.next(outlook))?.warnings ?? [], stuck: [] };
+    const round = await loop.next(outlook);
+    const shown = new Set(plan.changes.map(({ address }) => address));
+    const replaced = [
+      ...(round?.plan.changes.filter(deletes).map(({ address }) => address) ?? []),
+      ...(round?.taints ?? []).flatMap(({ addresses }) => addresses),
+    ];
+    const more = replaced.filter((address) => !shown.has(address)).map((address) => `  ${address}`);
+    const notes =
+      more.length > 0
+        ? ['These waiting instances will be deleted, or replaced if they are still wanted:', ...more]
+        : [];
+    return { notes, warnings: round?.warnings ?? [], stuck: [] };
   } catch (thrown) {
-    if (StagecraftError.is(thrown)) return { warnings: [], stuck: thrown.diagnostics };
+    if (StagecraftError.is(thrown)) return { ...UNEVENTFUL, stuck: thrown.diagnostics };
     throw thrown;
   }
 }

@@ -7,7 +7,7 @@ import { warningsOn } from '../policy/gate';
 import { afterRound, startOf, type History, type Situation } from '../policy/history';
 import { notTainted } from '../policy/messages';
 import { destruction, look, nextRound, type Outlook } from '../policy/next';
-import { faultsIn } from '../policy/outcome';
+import { faultsIn, taintsAfter } from '../policy/outcome';
 import type { Dependents, Round } from '../policy/round';
 import { inDetail, type Answers, type Outcome, type Plan, type Question, type Steps } from '../policy/steps';
 import { inOriginals, Shadow } from '../workspace/shadow';
@@ -89,7 +89,7 @@ export class Loop {
       return report;
     }
     const faults = faultsIn(round, report);
-    if (faults.length === 0 || report.completed.length > 0) await this.taint(round.taints ?? []);
+    await this.taint(taintsAfter(round, report));
     if (!report.succeeded) this.root.setup.signal?.throwIfAborted();
     if (faults.length > 0) throw new EngineFailure(faults);
     this.history = afterRound(this.history, round, report);

@@ -2,10 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { EngineProblem } from '../../engine/report';
 import type { StandIn } from '../../engine/root';
+import { amend } from '../../frontend/hcl/amend';
 import { configurationFiles } from '../../frontend/hcl/read/folder';
 import { dataDirectoryOf, ENGINE_INDEX, engineModulesOf } from '../../frontend/hcl/read/installed';
 import { relocate } from '../../frontend/hcl/relocate';
-import type { Overlay } from '../policy/overlay';
+import type { ModuleChanges, Overlay } from '../policy/overlay';
 import type { Unit } from './unit';
 
 const ADDED_FILE = 'stagecraft_round.tf.json';
@@ -71,7 +72,7 @@ export class Shadow implements StandIn {
     fs.rmSync(this.home, { recursive: true, force: true });
   }
 
-  private folderFor(original: string, changes: ReturnType<Overlay['get']>): string {
+  private folderFor(original: string, changes: ModuleChanges | undefined): string {
     const real = path.resolve(fs.realpathSync(this.unit.directory), original);
     // The list may still name a module that the root no longer calls.
     const files = fs.existsSync(real) ? configurationFiles(real, this.unit.readsTofu) : [];
@@ -85,14 +86,17 @@ export class Shadow implements StandIn {
     files: readonly string[],
     folder: string,
     modulePath: string | undefined,
-    changes: ReturnType<Overlay['get']>,
+    changes: ModuleChanges | undefined,
   ): void {
     fs.mkdirSync(folder, { recursive: true });
     // With `wx`, nothing can be written through a link.
     const put = (name: string, text: string): void => fs.writeFileSync(path.join(folder, name), text, { flag: 'wx' });
     for (const file of files) {
       const text = new TextDecoder().decode(fs.readFileSync(file));
-      put(path.basename(file), relocate(file, text, { modulePath, prefix: this.prefix }));
+      put(
+        path.basename(file),
+        relocate(file, changes ? amend(file, text, changes.amendments) : text, { modulePath, prefix: this.prefix }),
+      );
     }
     if (!changes) return;
     put(ADDED_FILE, JSON.stringify(changes.added, null, 2));

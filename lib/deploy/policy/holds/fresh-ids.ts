@@ -1,7 +1,10 @@
 import countBy from 'lodash/countBy';
 import isEqual from 'lodash/isEqual';
+import memoize from 'lodash/memoize';
 import { hasMark, partAt, type PlanDetail, type PlannedChange } from '../../../engine/plan-json';
-import { stringValue } from '../../../expr/values';
+import { fromPlain } from '../../../expr/eval/plain';
+import { objectValue, stringValue, tupleValue, unknown } from '../../../expr/values';
+import type { Value } from '../../../expr/values/value';
 import type { Configuration } from '../configuration';
 import type { LateCount } from './held-count';
 import { PastValues, type Supposition } from './past-values';
@@ -32,9 +35,10 @@ export function leavesOf(value: unknown): string[] {
 }
 
 /**
- * An instance whose key is made from the id of a replaced or deleted object shows no change, and would outlive that object. So
- * the count is evaluated against the state as it is, and with several other ids. A key that is there with the real id
- * and with none of the others is made from it. Where that cannot be evaluated, the key is kept.
+ * An instance whose key is made from the id of an object that goes shows no change, and would outlive that object. So
+ * the count is evaluated against the state as it is, and with several other ids. A key is made from the id if each
+ * other id gives other keys in its place. One that the id only filters or selects may well come back, and is kept. So is
+ * one that cannot be evaluated.
  */
 export function keysMadeFromIds(
   counts: readonly LateCount[],
@@ -54,16 +58,29 @@ export function keysMadeFromIds(
     detail.state.flatMap(({ values: { id } }) => [...new Set(typeof id === 'string' ? id.match(WORD) : [])]),
   );
 
+  const going = [...ids.values()].filter((id) => id !== undefined);
+  const holdsCopy = memoize((text: string): boolean => going.some((id) => text.includes(id)));
+  /** What another attribute will be that holds such an id now cannot be told. Undefined if it holds none. */
+  const withoutCopies = (value: unknown): Value | undefined => {
+    if (!leavesOf(value).some((leaf) => holdsCopy(leaf))) return undefined;
+    if (typeof value !== 'object' || value === null) return unknown();
+    const members = Object.entries(value).map(([key, member]): [string, Value] => [
+      key,
+      withoutCopies(member) ?? fromPlain(member),
+    ]);
+    return Array.isArray(value) ? tupleValue(members.map(([, member]) => member)) : objectValue(members);
+  };
+
   const withIdsShiftedBy =
     (shift: number, readsInput: boolean): Supposition =>
     ({ address, values }, attribute, block, evaluate) => {
       const change = changeOf.get(address);
-      if (change?.action !== 'delete' && !hasMark(partAt(change?.afterUnknown, [attribute]))) return undefined;
+      const isLate = change?.action === 'delete' || hasMark(partAt(change?.afterUnknown, [attribute]));
       const input =
         readsInput && block.type === BUILT_IN && attribute === 'output' ? block.args.get('input') : undefined;
-      if (input && evaluate && change?.action !== 'delete') return evaluate(input);
+      if (isLate && input && evaluate && change?.action !== 'delete') return evaluate(input);
       const [id, value] = [ids.get(address), values[attribute]];
-      if (id === undefined || typeof value !== 'string') return undefined;
+      if (!isLate || id === undefined || typeof value !== 'string' || !value.includes(id)) return withoutCopies(value);
       // A prefix such as `vpc`, or a part that other ids have too, will be in the new id as well.
       const other = id.replace(WORD, (word) =>
         /\d|^[a-f]{4,}$/.test(word) && shared[word] === 1 ? shifted(word, shift) : word,
@@ -80,17 +97,21 @@ export function keysMadeFromIds(
 
   return keyed.flatMap((count) => {
     const results = trials.map((worlds) => worlds.map((world) => count.entriesIn(world)));
-    const vanishes = (parent: string, key: string): boolean =>
-      results.some(
-        ([real, ...others]) =>
-          real?.get(parent)?.has(key) && others.every((other) => other.get(parent)?.has(key) === false),
-      );
-    return [...count.present].flatMap(([parent, keys]) =>
-      [...keys.keys()]
-        .filter((key) => vanishes(parent, key))
-        .map((key): [LateCount, string, string] => [count, parent, key]),
-    );
+    return [...count.present].flatMap(([parent, keys]) => {
+      const gone = new Set(results.flatMap((worlds) => keysReplacedIn(worlds.map((world) => world.get(parent)))));
+      return [...keys.keys()]
+        .filter((key) => gone.has(key))
+        .map((key): [LateCount, string, string] => [count, parent, key]);
+    });
   });
+}
+
+/** The keys of the first that every other lacks, if each has as many in their place, and no two have the same. */
+function keysReplacedIn([real, ...others]: readonly (ReadonlyMap<string, Value> | undefined)[]): string[] {
+  if (!real || others.some((other) => other?.size !== real.size)) return [];
+  const added = others.flatMap((other) => [...(other?.keys() ?? [])].filter((key) => !real.has(key)));
+  const gone = [...real.keys()].filter((key) => others.every((other) => !other?.has(key)));
+  return new Set(added).size === added.length && added.length === gone.length * others.length ? gone : [];
 }
 
 /** Digits stay digits, and hexadecimal stays hexadecimal. */

@@ -33,6 +33,9 @@ export interface LateCount {
   readonly entriesIn: (values: PastValues) => ByInstance<Value>;
 }
 
+export const blocksOf = ({ place }: LateCount): readonly string[] =>
+  'block' in place ? [place.block.address] : place.table.resources;
+
 export function ofBlock(
   block: BlockRecord,
   repeat: RepeatRecord,

@@ -71,7 +71,7 @@ function merged(base: SyntaxBlock, override: SyntaxBlock): SyntaxBlock {
   const replaced = new Set([...override.blocks.map(kindOf), ...override.attributes.keys()]);
   const [lifecycle] = nested(base, 'lifecycle');
   const blocks = override.blocks.map((block) =>
-    block.type === 'lifecycle' && lifecycle ? merged(lifecycle, block) : block,
+    block.type === 'lifecycle' ? merged(lifecycle ?? withoutEnabled(block), withoutEnabled(block)) : block,
   );
   return {
     ...base,
@@ -82,3 +82,9 @@ function merged(base: SyntaxBlock, override: SyntaxBlock): SyntaxBlock {
     blocks: [...base.blocks.filter((block) => !replaced.has(kindOf(block))), ...blocks],
   };
 }
+
+/** OpenTofu takes no notice of it in an override. */
+const withoutEnabled = (lifecycle: SyntaxBlock): SyntaxBlock => ({
+  ...lifecycle,
+  attributes: new Map([...lifecycle.attributes].filter(([name]) => name !== 'enabled')),
+});

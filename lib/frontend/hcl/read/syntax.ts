@@ -61,6 +61,6 @@ export class SourceFile {
   }
 
   span(start: number, end: number): FileSite {
-    return { ...this.lineAt(start), endLine: sortedLastIndex(this.lineStarts, end) };
+    return { ...this.lineAt(start), endLine: sortedLastIndex(this.lineStarts, end), start, end };
   }
 }
