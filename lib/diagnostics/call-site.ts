@@ -33,9 +33,9 @@ export class CallSite {
   private position: Position | undefined;
 
   /** Frames from `entry` inwards are dropped: pass `new.target` to skip a chain of subclass constructors. */
-  constructor(entry: Callable = CallSite) {
+  constructor(entry: Callable = CallSite, frames = FRAMES_KEPT) {
     const limit = Error.stackTraceLimit;
-    Error.stackTraceLimit = FRAMES_KEPT;
+    Error.stackTraceLimit = frames;
     Error.captureStackTrace(this, entry);
     Error.stackTraceLimit = limit;
   }

@@ -46,5 +46,6 @@ export class StagecraftError extends Error {
 
 /** Stops the program at the user's current line, for a mistake after which it cannot go on. */
 export function refuse(message: string, fix: string): never {
-  throw new StagecraftError([error(new CallSite(), message, fix)]);
+  // The user's line may be far up the stack, and this is paid only once.
+  throw new StagecraftError([error(new CallSite(CallSite, Infinity), message, fix)]);
 }

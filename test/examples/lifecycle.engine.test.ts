@@ -20,10 +20,11 @@ async function run(command: typeof deploy, engine: Engine, example: Example, fol
   const lock = await FolderLock.acquire(directory, { signal, timeoutMs: 0, onWait: nothing });
   process.env[PROJECT_VARIABLE] = folder;
   try {
-    const units = manifest.stacks.map((stack) => new StackUnit(stack, directory));
+    const found = { name: engine.name === 'tofu' ? 'OpenTofu' : 'Terraform', path: engine.path, version: '' } as const;
+    const units = manifest.stacks.map((stack) => new StackUnit(stack, directory, found));
     const approve = async () => approvals-- > 0;
     const session = new Session({
-      engine: { name: engine.name === 'tofu' ? 'OpenTofu' : 'Terraform', path: engine.path, version: '' },
+      engine: found,
       units,
       lock,
       operator: { busy: nothing, progress: nothing, applied: nothing, notice: nothing, approve },
