@@ -154,7 +154,10 @@ function linkStack(
       edges.set(expr, edges.get(expr) ?? []);
       return;
     }
-    if (expr.kind === 'reference') return refer(reader, expr, found);
+    if (expr.kind === 'reference') {
+      refer(reader, expr, found);
+      return;
+    }
     const repeat = repeatReadBy(expr);
     if (repeat) connect(reader, repeat, found);
     for (const child of childrenOf(expr)) scan(reader, child, found);

@@ -23,13 +23,11 @@ async function deploy(directory: string, version: number) {
     configuration: () => configurationOf(unitIn(directory), { vars: {}, varFiles: [] }, ['-var']),
     onAnswer: (question, answer) => {
       if (question.kind !== 'configuration')
-        rounds
-          .at(-1)!
-          .exchanges.push({
-            kind: question.kind,
-            request: 'request' in question ? question.request : undefined,
-            answer,
-          });
+        rounds.at(-1)!.exchanges.push({
+          kind: question.kind,
+          request: 'request' in question ? question.request : undefined,
+          answer,
+        });
     },
   });
   for (let kind; kind !== 'full';) {
