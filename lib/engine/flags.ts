@@ -38,3 +38,7 @@ export function hasSelection(given: PlanArguments): boolean {
   const { args, env } = withoutSelection(given);
   return args.length < given.args.length || Object.keys(env).length > 0;
 }
+
+/** True if the text of a flag stands anywhere in the arguments or in the environment's, even inside another's value. */
+export const mayHaveFlag = (args: readonly string[], flag: string): boolean =>
+  [...args, ...SETTINGS.map((name) => process.env[name])].join(' ').includes(flag);

@@ -7,7 +7,7 @@ import { declarationOf, isConstruct } from '../../program/records';
 import type { Operands } from './operands';
 
 /** Its arguments take any value as it is. Every other resource converts them to a schema that is not read here. */
-const BUILT_IN = 'terraform_data';
+export const BUILT_IN = 'terraform_data';
 
 /** The part of an argument that an attribute is planned from. */
 export interface Configured {

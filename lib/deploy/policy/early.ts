@@ -28,8 +28,8 @@ export function* earlyRound(
   const { waiting } = choice;
   const configuration = yield* ask({ kind: 'configuration' });
   const graph = configuration && new BlockGraph(configuration);
-  const forecast = yield* survey(situation, full.detail, waiting, graph);
   const blind = blindForecast(situation, full.detail, waiting, graph);
+  const forecast = yield* survey(situation, blind, waiting, graph);
   // Each way that fails leaves one that knows less, and that asks the user about what it cannot see.
   const ways: [Forecast, BlockGraph | undefined][] = [[forecast, graph]];
   if (forecast.holds) ways.push([blind, graph]);

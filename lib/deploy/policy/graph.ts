@@ -68,43 +68,37 @@ export class BlockGraph {
 
   /** The blocks that these depend on, directly or not. */
   before(addresses: Iterable<string>): Set<string> {
-    return addressesOf(this.reached(addresses, (vertex) => this.stack.edges.get(vertex)));
+    return addressesOf(reachedFrom(this.recordsOf(addresses), this.stack.edges));
   }
 
   /** The blocks that depend on these, directly or not. */
   after(addresses: Iterable<string>): Set<string> {
-    return addressesOf(this.reached(addresses, (vertex) => this.dependents.get(vertex)));
+    return addressesOf(reachedFrom(this.recordsOf(addresses), this.dependents));
   }
 
   /** The blocks that depend on these locals of the root. */
   afterLocals(names: readonly string[]): Set<string> {
-    const reached = new Set<Vertex>(this.stack.locals.filter(({ name }) => names.includes(name)));
-    for (const vertex of reached) for (const further of this.dependents.get(vertex) ?? []) reached.add(further);
-    return addressesOf(reached);
+    const locals = this.stack.locals.filter(({ name }) => names.includes(name));
+    return addressesOf(reachedFrom(locals, this.dependents));
   }
 
   /** The locals, and the inputs and outputs of modules, that depend on these. */
   valuesAfter(addresses: Iterable<string>): NamedValue[] {
     const ofRoot = new Set<Vertex>(this.stack.outputs);
-    return [...this.reached(addresses, (vertex) => this.dependents.get(vertex))].filter(
+    return [...reachedFrom(this.recordsOf(addresses), this.dependents)].filter(
       (vertex): vertex is NamedValue => ['local', 'variable', 'output'].includes(vertex.kind) && !ofRoot.has(vertex),
     );
   }
 
   /** Whether an output of the root depends on one of these and on one of the others. */
   hasOutputAfter(some: Iterable<string>, others: Iterable<string>): boolean {
-    const [first, second] = [some, others].map((addresses) =>
-      this.reached(addresses, (vertex) => this.dependents.get(vertex)),
-    );
+    const [first, second] = [some, others].map((addresses) => reachedFrom(this.recordsOf(addresses), this.dependents));
     return this.stack.outputs.some((output) => first?.has(output) && second?.has(output));
   }
 
   /** The blocks of which these, or what they depend on, read all instances at once rather than one by its key. */
   readWholeBy(addresses: readonly string[]): Set<string> {
-    const vertices = [
-      ...this.recordsOf(addresses),
-      ...this.reached(addresses, (vertex) => this.stack.edges.get(vertex)),
-    ];
+    const vertices = [...this.recordsOf(addresses), ...reachedFrom(this.recordsOf(addresses), this.stack.edges)];
     const roots = vertices.flatMap(expressionsOf);
     const nodes = postOrder(roots, (expr) => has(expr, Trait.repeat));
     const notIndexed = [...roots, ...nodes.flatMap((node) => (node.kind === 'index' ? node.key : childrenOf(node)))];
@@ -116,12 +110,13 @@ export class BlockGraph {
   private recordsOf(addresses: Iterable<string>): BlockRecord[] {
     return [...new Set([...addresses].flatMap((address) => this.blockOf(address) ?? []))];
   }
+}
 
-  private reached(addresses: Iterable<string>, next: (vertex: Vertex) => readonly Vertex[] | undefined): Set<Vertex> {
-    const reached = new Set(this.recordsOf(addresses).flatMap((block) => next(block) ?? []));
-    for (const vertex of reached) for (const further of next(vertex) ?? []) reached.add(further);
-    return reached;
-  }
+/** A start is among them only if another leads to it. */
+function reachedFrom(starts: readonly Vertex[], edges: LinkedStack['edges']): Set<Vertex> {
+  const reached = new Set(starts.flatMap((start) => edges.get(start) ?? []));
+  for (const vertex of reached) for (const further of edges.get(vertex) ?? []) reached.add(further);
+  return reached;
 }
 
 /** Its `to`, which in JSON may be written as a template. */

@@ -1,12 +1,12 @@
 import groupBy from 'lodash/groupBy';
 import { isWithin, rootBlockOf, withoutKeys } from '../../address/address';
 import { isBlock } from '../../analysis/vertex';
-import type { PlanDetail, PlannedChange } from '../../engine/plan-json';
+import type { PlannedChange } from '../../engine/plan-json';
 import { errorsOf, isUnknownCount, movesLeftOut, type EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
 import type { NamedValue } from '../../program/program';
 import { blockAt } from './choose';
-import { blindForecast, trustIn, without, type Forecast, type Trust } from './forecast';
+import { trustIn, without, type Forecast, type Trust } from './forecast';
 import type { BlockGraph } from './graph';
 import type { Situation } from './history';
 import { BY_TRIGGER, certaintyOf } from './holds/certainty';
@@ -22,14 +22,11 @@ import { targetsOf } from './targets';
 /** Finds what becomes of the objects that the full plan could not cover, by planning with the late counts held. */
 export function* survey(
   situation: Situation,
-  full: PlanDetail,
+  blind: Forecast,
   waiting: readonly Waiting[],
   graph: BlockGraph | undefined,
 ): Steps<Forecast> {
-  const blind = blindForecast(situation, full, waiting, graph);
-  const isTrusted = trustIn(situation, waiting, graph);
-  if (!graph) return blind;
-  return yield* new Survey(situation, graph, blind, isTrusted, waiting).run();
+  return graph ? yield* new Survey(situation, graph, blind, trustIn(situation, waiting, graph), waiting).run() : blind;
 }
 
 /** Each plan may show more to hold, to drop or to leave out, and none is undone, so this ends. */

@@ -1,5 +1,5 @@
 import groupBy from 'lodash/groupBy';
-import { withoutKeys, withoutLastKey } from '../../address/address';
+import { isWithin, withoutKeys, withoutLastKey } from '../../address/address';
 import type { PlannedChange } from '../../engine/plan-json';
 import { deletes } from '../../engine/report';
 import { hasDestroyProvisioner, isSelfEvident, unsureTriggers } from './fading';
@@ -141,8 +141,7 @@ export class WorkChooser {
     const readWhole = this.changes.some(({ action }) => action === 'delete' || action === 'forget')
       ? graph.readWholeBy(written)
       : new Set<string>();
-    const isInWhole = (block: string): boolean =>
-      [...readWhole].some((whole) => block === whole || block.startsWith(`${whole}.`));
+    const isInWhole = (block: string): boolean => [...readWhole].some((whole) => isWithin(block, whole));
     return this.changes.filter((change) => {
       const block = withoutKeys(change.address);
       if (change.action === 'create' || change.action === 'import') return read.has(block);

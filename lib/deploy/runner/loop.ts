@@ -1,5 +1,5 @@
 import { StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
-import { hasSelection } from '../../engine/flags';
+import { hasSelection, mayHaveFlag } from '../../engine/flags';
 import type { PlanDetail } from '../../engine/plan-json';
 import { errorsOf, isStalePlan, type ApplyReport, type Progress } from '../../engine/report';
 import { EngineFailure, type EngineRoot } from '../../engine/root';
@@ -45,8 +45,7 @@ export class Loop {
   get situation(): Situation {
     const { manifest = { stages: [], counts: [] }, dependents, listsChanges = false } = this.options;
     const args = this.root.setup.planArgs ?? [];
-    const settings = [...args, process.env.TF_CLI_ARGS, process.env.TF_CLI_ARGS_plan].join(' ');
-    const needsJson = listsChanges || settings.includes('-refresh');
+    const needsJson = listsChanges || mayHaveFlag(args, '-refresh');
     return {
       manifest,
       dependents,

@@ -3,6 +3,7 @@ import path from 'node:path';
 import memoize from 'lodash/memoize';
 import { link } from '../../analysis/link';
 import { StagecraftError } from '../../diagnostics/diagnostic';
+import { mayHaveFlag } from '../../engine/flags';
 import { filesIn } from '../../frontend/hcl/disk-files';
 import { lowerRoot } from '../../frontend/hcl/root';
 import { finalValues, readAssignments, type GivenVariables } from '../../frontend/hcl/variable-values';
@@ -16,13 +17,12 @@ export function configurationOf(
   planArgs: readonly string[],
 ): Configuration | undefined {
   const { directory, readsTofu } = unit;
-  const engineArguments = [...planArgs, process.env.TF_CLI_ARGS, process.env.TF_CLI_ARGS_plan].join(' ');
   try {
     return {
       program: link(lowerRoot(directory, { readsTofu })),
       isSynthesized: unit.manifest !== undefined,
       files: filesIn(directory),
-      variables: engineArguments.includes('-var')
+      variables: mayHaveFlag(planArgs, '-var')
         ? undefined
         : finalValues(readAssignments(unit.variables(), given, directory)),
       destroysRemoved: !readsTofu,

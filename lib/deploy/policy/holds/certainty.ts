@@ -1,12 +1,13 @@
 import isEqual from 'lodash/isEqual';
 import once from 'lodash/once';
 import { withoutKeys, type Key } from '../../../address/address';
+import { BUILT_IN } from '../../../analysis/waits/attributes';
 import { hasMark, partAt, type PlannedChange } from '../../../engine/plan-json';
 import type { Expr } from '../../../expr/syntax/node';
 import type { BlockRecord } from '../../../program/program';
 import type { BlockGraph } from '../graph';
 import { Doubt, type Doubts } from './doubt';
-import { BUILT_IN, idThatGoes, leavesOf } from './fresh-ids';
+import { idThatGoes, leavesOf } from './fresh-ids';
 
 /**
  * Whether the plan that knows the counts makes an update or a replacement that a plan with held counts shows.

@@ -1,6 +1,7 @@
 import countBy from 'lodash/countBy';
 import isEqual from 'lodash/isEqual';
 import memoize from 'lodash/memoize';
+import { BUILT_IN } from '../../../analysis/waits/attributes';
 import { hasMark, partAt, type PlanDetail, type PlannedChange } from '../../../engine/plan-json';
 import { fromPlain } from '../../../expr/eval/plain';
 import { objectValue, stringValue, tupleValue, unknown } from '../../../expr/values';
@@ -9,8 +10,6 @@ import type { Configuration } from '../configuration';
 import type { LateCount } from './held-count';
 import { PastValues, type Supposition } from './past-values';
 
-/** Its `output` is its `input`. Of no other resource is it known how a late attribute is made. */
-export const BUILT_IN = 'terraform_data';
 const WORD = /[a-z\d]+/gi;
 const SHIFTS = [1, 2, 5];
 
@@ -76,6 +75,7 @@ export function keysMadeFromIds(
     ({ address, values }, attribute, block, evaluate) => {
       const change = changeOf.get(address);
       const isLate = change?.action === 'delete' || hasMark(partAt(change?.afterUnknown, [attribute]));
+      // Its `output` is its `input`. Of no other resource is it known how a late attribute is made.
       const input =
         readsInput && block.type === BUILT_IN && attribute === 'output' ? block.args.get('input') : undefined;
       if (isLate && input && evaluate && change?.action !== 'delete') return evaluate(input);
