@@ -191,6 +191,21 @@ onEachEngine('a held count', (engine) => {
     expectOrder(again(root).operations, ['-c["a"]', '-c["b"]'], ['-p']);
   });
 
+  test('nor one that the round would delete because it is being moved', () => {
+    const imported = (name: string) => `import {\n to = terraform_data.${name}["b"]\n id = "adopted"\n}\n`;
+    const root = deployed({ 'main.tf': PRODUCER + USER, 'import.tf': imported('c') });
+    const before = stateOf(root);
+    root.write({
+      'main.tf': `${PRODUCER}${USER.replace('"c"', '"d"')}moved {\n from = terraform_data.c\n to = terraform_data.d\n}\n`,
+      'import.tf': imported('d'),
+    });
+    expect(root.run('deploy', '--var', 'v=2', '--dependents', 'keep')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/import\.tf:1: error.*bring back/),
+    });
+    expect(stateOf(root)).toBe(before);
+  });
+
   test("leaves alone the users outside the user's own selection", () => {
     const root = deployed({ 'main.tf': PRODUCER + USER + data('outside', 'triggers_replace = terraform_data.p.id') });
     const { operations, stderr } = root.succeed('deploy', '--var', 'v=2', '--', '-target=terraform_data.c');

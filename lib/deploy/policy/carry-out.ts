@@ -1,3 +1,4 @@
+import { StagecraftError } from '../../diagnostics/diagnostic';
 import { changesAmong, type PlannedChange } from '../../engine/plan-json';
 import { withoutObjects, withoutOutputs } from '../../engine/plan-text';
 import { errorsOf, type Change, type EngineProblem } from '../../engine/report';
@@ -6,7 +7,7 @@ import type { Forecast } from './forecast';
 import type { Proposal } from './gate';
 import type { BlockGraph } from './graph';
 import type { Situation } from './history';
-import { departsFromForecast } from './messages';
+import { departsFromForecast, importInTheWay } from './messages';
 import { overlayOf, targetsFor } from './overlay';
 import { makePlan, type Steps } from './steps';
 import type { Work, WorkChooser } from './work';
@@ -67,6 +68,9 @@ export function* planWork(
         .map(({ address }) => address),
       copies: plan.shadow.copies,
     };
+    const imported = pause?.createdLater.filter((address) => graph?.importOf(address)) ?? [];
+    if (imported.length > 0)
+      throw new StagecraftError([importInTheWay(imported, graph?.importOf(imported[0] ?? '')?.site)]);
     return {
       work,
       proposal: {
