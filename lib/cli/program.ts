@@ -6,13 +6,15 @@ import type { CheckCommandOptions } from './commands/check';
 import type { GraphOptions } from './commands/graph';
 import type { SynthOptions } from './commands/synth';
 import { engineOption, toCount, withApproval, withEngineOptions, withPlanOptions } from './deploy/options';
-import { withRoundOptions, type EngineOptions } from './deploy/options';
-import { withAppOption, withAppOptions, withVariableOptions, type AppOptions } from './options';
+import { withRoundOptions, withStateOptions, type EngineOptions } from './deploy/options';
+import { collect, withAppOption, withAppOptions, withVariableOptions, type AppOptions } from './options';
 import { ReportedFailure } from './reported-failure';
 import { printDiagnostics, printJson } from './terminal';
 
 const EXIT = { success: 0, failure: 1, wrongUsage: 2 } as const;
-const FIXED_BY_A_SAVED_PLAN = ['var', 'varFile', 'replace', 'dependents', 'upgrade'];
+const FIXED_BY_A_SAVED_PLAN = ['var', 'varFile', 'replace', 'dependents', 'upgrade', 'refreshOnly', 'exclusively'];
+const MAY_HOLD_A_SECRET = /^--(var|backend-config|from-config)(=|$)/;
+const REFRESH_ONLY = /^--?refresh-only$/;
 
 const HELP_FOOTER = `
 Examples:
@@ -22,6 +24,7 @@ Examples:
   synth --json                   print the manifest, for a script
   synth deploy --dir infra/      stage an existing Terraform root
   synth plan --markdown          show what a deploy would do, for a pull request
+  synth engine net -- state list run the engine in a stack
 
 Environment:
   CDK_OUTDIR         the output folder, unless the App or --output names one
@@ -109,7 +112,10 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
     (run: () => (stacks: string[], options: EngineOptions) => Promise<void>) =>
     (stacks: string[], _: unknown, command: Command) => {
       const options = optionsOf<EngineOptions>(command);
-      return run()(stacks, { ...options, planArgs });
+      const takesFlag = command.options.some(({ long }) => long === '--refresh-only');
+      const others = planArgs?.filter((arg) => !(takesFlag && REFRESH_ONLY.test(arg)));
+      const refreshOnly = options.refreshOnly ?? others?.length !== planArgs?.length;
+      return run()(stacks, { ...options, refreshOnly, planArgs: others });
     };
   withRoundOptions(program.command('plan'))
     .description('show what a deploy would do, the work that must wait included')
@@ -134,7 +140,37 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
     .action(withStacks(() => (require('./commands/destroy') as typeof import('./commands/destroy')).destroy));
   withEngineOptions(program.command('output'))
     .description('print the outputs of deployed stacks')
+    .addOption(new Option('--raw <name>', 'print one value with nothing around it, sensitive or not').conflicts('json'))
+    .option('--show-sensitive', 'print sensitive values too')
     .action(withStacks(() => (require('./commands/output') as typeof import('./commands/output')).output));
+
+  withStateOptions(program.command('engine'))
+    .description('run a command of the engine in a stack, with its state and its variables')
+    .usage('[stack] [options] -- <arguments of the engine>')
+    .argument('[stack...]', 'the stack, unless there is only one')
+    .action(([stack, another]: string[], _: unknown, command: Command) => {
+      if (!planArgs?.length || another !== undefined)
+        command.error("error: put the engine's arguments after two dashes, as in: synth engine net -- state list");
+      const options = { ...optionsOf<EngineOptions>(command), planArgs };
+      return (require('./commands/engine') as typeof import('./commands/engine')).engine(stack, options);
+    });
+
+  const state = program.command('state').description('move, recover or forget the state of a stack');
+  const stateCommand = (name: keyof typeof import('./commands/state'), description: string): Command =>
+    withStateOptions(state.command(name))
+      .description(description)
+      .argument('[stack]', 'the stack, unless there is only one')
+      .action((stack: string | undefined, _: unknown, command: Command) =>
+        (require('./commands/state') as typeof import('./commands/state'))[name](stack, optionsOf(command)),
+      );
+  stateCommand('move', "move a stack's earlier state to its present backend, which must be empty")
+    .option('--from <name or file>', 'the name that the stack had before, or a state file')
+    .option('--from-config <key=value or file>', 'a setting of the old backend, such as a password', collect);
+  stateCommand('recover', 'give the backend the state that it refused during an apply').option(
+    '--force',
+    'also if the backend has objects which that state lacks',
+  );
+  stateCommand('forget', 'stop reporting a state that a stack has left behind; no state is changed');
 
   return program;
 }
@@ -148,10 +184,12 @@ function optionsOf<Options extends AppOptions>(command: Command): Options {
 
 /** Resolves to the exit code. */
 export async function runProgram(args: readonly string[]): Promise<number> {
+  const [own, planArgs] = args.includes('--')
+    ? [args.slice(0, args.indexOf('--')), args.slice(args.indexOf('--') + 1)]
+    : [args];
+  // Other users of the machine can read this process's arguments, which may hold a secret.
+  if (planArgs ?? own.some((arg) => MAY_HOLD_A_SECRET.test(arg))) process.title = 'synth';
   try {
-    const [own, planArgs] = args.includes('--')
-      ? [args.slice(0, args.indexOf('--')), args.slice(args.indexOf('--') + 1)]
-      : [args];
     await defineProgram(planArgs).parseAsync(own, { from: 'user' });
     return EXIT.success;
   } catch (thrown) {
@@ -163,7 +201,7 @@ export async function runProgram(args: readonly string[]): Promise<number> {
     // Commander has printed its own message.
     if (!isUsage) printDiagnostics(diagnostics);
     // From the raw arguments, since wrong usage stops the parser before it has read them all.
-    if (args.includes('--json')) {
+    if (own.includes('--json')) {
       printJson({
         errors: diagnostics.filter(({ severity }) => severity === 'error'),
         warnings: diagnostics.filter(({ severity }) => severity === 'warning'),

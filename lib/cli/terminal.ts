@@ -23,8 +23,8 @@ export function printResult(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
-export function printJson(document: object, replacer?: (key: string, value: unknown) => unknown): void {
-  printResult(JSON.stringify(document, replacer, 2));
+export function printJson(document: object): void {
+  printResult(JSON.stringify(document, null, 2));
 }
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {

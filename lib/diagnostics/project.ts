@@ -17,6 +17,9 @@ export function portablePath(from: string, to: string): string {
   return path.relative(from, to).split(path.sep).join('/') || '.';
 }
 
+/** Also true of the folder itself. Both paths are absolute. */
+export const isInside = (folder: string, file: string): boolean => (file + path.sep).startsWith(folder + path.sep);
+
 /** With links resolved, as far as the path exists. */
 export function realPathSoFar(target: string): string {
   if (fs.existsSync(target)) return fs.realpathSync(target);

@@ -1,3 +1,4 @@
+import { parseExact, stringifyExact } from './exact-json';
 import type { Change, EngineProblem, Outputs, Progress } from './report';
 
 /** One line of the engine's `-json` output. */
@@ -8,8 +9,10 @@ interface Event {
   readonly hook?: {
     readonly resource?: { readonly addr: string };
     readonly action?: string | { readonly addr: string };
+    readonly id_value?: string;
   };
   readonly outputs?: Outputs;
+  readonly state?: object;
   readonly diagnostic?: {
     readonly severity: 'error' | 'warning';
     readonly summary: string;
@@ -38,19 +41,23 @@ export class EventLog {
   readonly completed: Change[] = [];
   readonly failed: string[] = [];
   readonly problems: EngineProblem[] = [];
+  readonly deletedIds: string[] = [];
   outputs: Outputs | undefined;
+  dumpedState: string | undefined;
 
   constructor(private readonly onProgress?: (progress: Progress) => void) {}
 
   /** A wrapper script or a crash may print other lines among the events. */
   read(line: string): void {
     if (!line.startsWith('{"@')) return;
-    const { type, '@message': message, hook, outputs, diagnostic } = JSON.parse(line) as Event;
+    const { type, '@message': message, hook, state, diagnostic } = JSON.parse(line) as Event;
     const { action } = hook ?? {};
     const address = typeof action === 'object' ? action.addr : hook?.resource?.addr;
     if (diagnostic) this.problems.push(problemOf(diagnostic));
-    if (type === 'outputs') this.outputs = outputs;
+    if (type === 'outputs') this.outputs = (parseExact(line) as Event).outputs;
+    if (state) this.dumpedState = stringifyExact((parseExact(line) as Event).state);
     if (address === undefined) return;
+    if (type === 'apply_start' && action === 'delete') this.deletedIds.push(hook?.id_value ?? address);
     if (type === 'apply_complete' && typeof action === 'string') this.completed.push(changeOf(address, action));
     if (/^(apply|provision|action)_errored$/.test(type)) this.failed.push(address);
     const kind = PROGRESS[type];

@@ -43,6 +43,8 @@ export interface PlanDetail {
   readonly declared: readonly string[];
   /** Every object that the plan covers, the unchanged too. */
   readonly planned: readonly PlannedChange[];
+  /** What was changed or deleted outside the engine. */
+  readonly drift: readonly Change[];
   /** The names of the outputs that the state has, and of those among them that the plan removes. */
   readonly outputs: readonly string[];
   readonly removedOutputs: readonly string[];
@@ -90,6 +92,7 @@ interface PlanJson {
   readonly variables?: Readonly<Record<string, { readonly value: unknown }>>;
   readonly prior_state?: { readonly values?: { readonly root_module?: ModuleJson; readonly outputs?: object } };
   readonly resource_changes?: readonly ChangeJson[];
+  readonly resource_drift?: readonly ChangeJson[];
   readonly output_changes?: Readonly<Record<string, { readonly actions: readonly string[] }>>;
   readonly checks?: readonly { readonly address: { readonly to_display: string }; readonly status: string }[];
 }
@@ -109,6 +112,7 @@ export function readPlanDetail(text: string): PlanDetail {
     state: instancesIn(plan.prior_state?.values?.root_module ?? {}),
     declared: blocksIn(plan.configuration?.root_module ?? {}),
     planned: (plan.resource_changes ?? []).map(plannedChange),
+    drift: changesAmong((plan.resource_drift ?? []).map(plannedChange)),
     outputs: Object.keys({ ...plan.prior_state?.values?.outputs, ...plan.output_changes }),
     removedOutputs: Object.entries(plan.output_changes ?? {}).flatMap(([name, { actions }]) =>
       actions.includes('delete') ? name : [],

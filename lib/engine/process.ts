@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -6,6 +6,8 @@ import path from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 
 const POLL_MS = 40;
+/** The reason of an abort that SIGINT caused. */
+export const CTRL_C = new DOMException('Interrupted.', 'AbortError');
 
 export interface Command {
   readonly program: string;
@@ -40,8 +42,7 @@ export async function runToEnd({ program, args, directory, env, signal, onStart,
     windowsHide: true,
     stdio: ['ignore', stdout.descriptor, stderr.descriptor],
   });
-  // Windows has no interrupt to send, only a kill, so there the engine is left to finish.
-  const interrupt = (): boolean => process.platform !== 'win32' && child.kill('SIGINT');
+  const interrupt = (): boolean => interruptEngine(child);
   signal?.addEventListener('abort', interrupt, { once: true });
   const poll = setInterval(() => stdout.read(), POLL_MS);
   try {
@@ -54,6 +55,31 @@ export async function runToEnd({ program, args, directory, env, signal, onStart,
     for (const spool of [stdout, stderr]) fs.closeSync(spool.descriptor);
   }
 }
+
+/** Runs the engine on this process's own streams. The exit code after a signal is the one that a shell reports. */
+export async function runAttached({ program, args, directory, env, signal, onStart }: Command): Promise<number> {
+  signal?.throwIfAborted();
+  // To ask a question the engine must share the terminal, whose Ctrl-C then reaches it with no help.
+  const sharesTerminal = process.stdin.isTTY;
+  const child = spawn(program, args, {
+    cwd: directory,
+    env: { ...process.env, ...env },
+    detached: !sharesTerminal,
+    stdio: 'inherit',
+  });
+  const interrupt = (): boolean => !(sharesTerminal && signal?.reason === CTRL_C) && interruptEngine(child);
+  signal?.addEventListener('abort', interrupt, { once: true });
+  try {
+    if (child.pid !== undefined) onStart?.(child.pid);
+    const [exitCode, killer] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+    return exitCode ?? 128 + os.constants.signals[killer];
+  } finally {
+    signal?.removeEventListener('abort', interrupt);
+  }
+}
+
+/** Windows has no interrupt to send, only a kill, so there the engine is left to finish. */
+const interruptEngine = (child: ChildProcess): boolean => process.platform !== 'win32' && child.kill('SIGINT');
 
 /** A file with no name, so that nothing is left of it whichever process ends last. */
 class Spool {

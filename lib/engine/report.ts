@@ -40,11 +40,15 @@ export interface ApplyReport {
   readonly completed: readonly Change[];
   /** The instances on which a provider or a provisioner failed. */
   readonly failed: readonly string[];
+  /** Of each object that it set out to delete: the id, or the address if it has none. */
+  readonly deletedIds: readonly string[];
+  /** The engine prints the state if it can write it neither to the backend nor to `errored.tfstate`. */
+  readonly dumpedState: string | undefined;
   readonly outputs: Outputs | undefined;
   readonly problems: readonly EngineProblem[];
 }
 
-/** A sensitive output has no `value` unless it was asked for. */
+/** A sensitive output has no `value` unless it was asked for. A number may be an `ExactNumber`. */
 export type Outputs = Readonly<
   Record<string, { readonly sensitive: boolean; readonly type?: unknown; readonly value?: unknown }>
 >;
@@ -87,7 +91,9 @@ export const missingImportTarget = ({ summary, detail }: EngineProblem): string 
     : undefined;
 
 export const isStalePlan = ({ summary }: EngineProblem): boolean => summary === 'Saved plan is stale';
-export const isLocked = ({ summary }: EngineProblem): boolean => summary.startsWith('Error acquiring the state lock');
+/** `init` and the state commands meet a lock too, and word their errors in their own ways. */
+export const isLocked = ({ summary, text }: EngineProblem): boolean =>
+  summary.startsWith('Error acquiring the state lock') || /^Lock Info:$/m.test(text);
 
 /** The addresses that a targeted plan must also select, because they are being moved. */
 export function movesLeftOut(problems: readonly EngineProblem[]): string[] {

@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isOlder, type Engine } from './engine';
+import { splitCommand, takesVariables, takesVariablesWithSavedPlan } from './commands';
+import type { Engine } from './engine';
 import { EventLog } from './events';
+import { parseExact } from './exact-json';
 import { splitFlag, withoutSelection } from './flags';
 import { readPlanDetail, type PlanDetail } from './plan-json';
 import { isProgress, onlyAdditionsIn, splitProblems, type Additions } from './plan-text';
-import { runToEnd, type Finished } from './process';
+import { runAttached, runToEnd, type Finished } from './process';
 import { errorsOf, type ApplyReport, type EngineProblem, type Outputs, type PlanReport, type Progress } from './report';
 
 export interface RootSetup {
@@ -13,7 +15,11 @@ export interface RootSetup {
   readonly directory: string;
   /** A folder for saved plans that only this user can read. */
   readonly scratch: string;
-  /** For every `plan`, such as `-var-file`. They must hold no secret. */
+  /** Where `init` keeps the backend's settings, the providers and the modules, if not in the engine's own place. */
+  readonly dataDirectory?: string | undefined;
+  /** For every command. */
+  readonly env?: NodeJS.ProcessEnv;
+  /** For every `plan`. The variables among them go to each command that takes variables. They must hold no secret. */
   readonly planArgs?: readonly string[];
   /** How long to wait for the state's lock, such as `30s`. */
   readonly lockTimeout?: string | undefined;
@@ -64,7 +70,11 @@ interface RunOptions {
 export class EngineFailure extends Error {
   override readonly name = 'EngineFailure';
 
-  constructor(readonly problems: readonly EngineProblem[]) {
+  constructor(
+    readonly problems: readonly EngineProblem[],
+    /** Where the engine ran. */
+    readonly directory?: string,
+  ) {
     super(problems.map((problem) => problem.text).join('\n\n'));
   }
 }
@@ -82,7 +92,23 @@ export class EngineRoot {
 
   async init(args: readonly string[] = []): Promise<void> {
     this.isInitialised = true;
-    await this.succeed(['init', '-input=false', '-no-color', ...this.staticVariables(), ...args]);
+    await this.succeed(['init', '-input=false', '-no-color', ...this.locking(), ...args]);
+  }
+
+  /** With no backend. `dataDirectory` is undefined for the engine's own choice. */
+  async installModules(dataDirectory: string | undefined, upgrade: boolean): Promise<void> {
+    const env = { TF_DATA_DIR: dataDirectory ?? process.env.TF_DATA_DIR };
+    this.isInitialised = true;
+    await this.succeed(['get', '-no-color', ...(upgrade ? ['-update'] : [])], { env });
+  }
+
+  /** Whether a hosted service would run the plan. The engine refuses this one before it starts a run there. */
+  async plansRemotely(): Promise<boolean> {
+    const probe = ['-parallelism=9', '-refresh=false', '-lock=false', '-target=terraform_data.stagecraft_none'];
+    const { stdout, stderr } = await this.run(this.withVariables(['plan', '-input=false', '-no-color', ...probe]), {
+      env: { TF_CLI_ARGS_plan: '' },
+    });
+    return /^Error: .*currently not supported/m.test(stderr) || /^Running plan in /m.test(stdout);
   }
 
   async plan(
@@ -129,62 +155,71 @@ export class EngineRoot {
   }
 
   async detailOf({ file }: Pick<PlanReport, 'file'>): Promise<PlanDetail> {
-    return readPlanDetail(await this.succeed(['show', '-json', ...this.staticVariables(), file]));
+    return readPlanDetail(await this.succeed(['show', '-json', file]));
   }
 
   /** Also after an interrupt, since it ends a round that was applied. */
   async taint(address: string): Promise<void> {
-    await this.succeed(
-      ['taint', '-no-color', '-allow-missing', ...this.locking(), ...this.staticVariables(), address],
-      {
-        mustRun: true,
-      },
-    );
+    await this.succeed(['taint', '-no-color', '-allow-missing', ...this.locking(), address], { mustRun: true });
   }
 
   async apply({ file }: Pick<PlanReport, 'file'>, onProgress?: (progress: Progress) => void): Promise<ApplyReport> {
     const log = new EventLog(onProgress);
-    const finished = await this.run(
-      ['apply', '-input=false', '-json', ...this.locking(), ...this.variablesAgain(), file],
-      { onLine: (line) => log.read(line) },
-    );
+    const variables = takesVariablesWithSavedPlan(this.setup.engine) ? this.variables() : [];
+    const finished = await this.run(['apply', '-input=false', '-json', ...this.locking(), ...variables, file], {
+      onLine: (line) => log.read(line),
+    });
     const succeeded = finished.exitCode === 0;
-    const { completed, failed, outputs, problems } = log;
-    return { succeeded, completed, failed, outputs, problems: withErrors(problems, succeeded, finished) };
+    const { completed, failed, deletedIds, dumpedState, outputs } = log;
+    const problems = withErrors(log.problems, succeeded, finished);
+    return { succeeded, completed, failed, deletedIds, dumpedState, outputs, problems };
   }
 
   /** With the values of sensitive outputs. */
   async outputs(): Promise<Outputs> {
-    const text = await this.succeed(['output', '-json', '-no-color', ...this.staticVariables()]);
-    return JSON.parse(text.slice(text.search(/^\{/m))) as Outputs;
+    const text = await this.succeed(['output', '-json', '-no-color']);
+    return parseExact(text.slice(text.search(/^\{/m))) as Outputs;
   }
 
-  /** The raw state, secrets included, or undefined if there is none yet. */
-  async state(): Promise<unknown> {
-    const text = await this.succeed(['state', 'pull', ...this.staticVariables()]);
-    const start = text.search(/^\{/m);
-    return start < 0 ? undefined : JSON.parse(text.slice(start));
+  /** The text of the state, decrypted and with its secrets. It is empty if there is no state yet. */
+  async state(): Promise<string> {
+    const output = await this.succeed(['state', 'pull', '-no-color']);
+    const start = output.search(/^\{/m);
+    return start < 0 ? splitProblems(output, 'warnings').text : output.slice(start);
+  }
+
+  /** The engine refuses a file of another lineage than the state's, or with an older serial. */
+  async pushState(file: string): Promise<void> {
+    await this.succeed(['state', 'push', '-no-color', ...this.locking(), file], { mustRun: true });
+  }
+
+  /** Runs a command of the user's on this process's own streams, and gives its exit code. */
+  attach(args: readonly string[], withVariables: boolean): Promise<number> {
+    const { engine, directory, signal, onStart } = this.setup;
+    const all = withVariables ? this.withVariables(args) : args;
+    return runAttached({ program: engine.path, args: all, directory, env: this.environment(), signal, onStart });
   }
 
   /** The standard output of any other command. */
   async succeed(args: readonly string[], options?: RunOptions): Promise<string> {
-    const finished = await this.run(args, options);
+    const finished = await this.run(this.withVariables(args), options);
     if (finished.exitCode === 0) return finished.stdout;
     this.setup.signal?.throwIfAborted();
-    throw new EngineFailure(withErrors([], false, finished).filter((problem) => problem.severity === 'error'));
+    throw new EngineFailure(errorsOf({ problems: withErrors([], false, finished) }), this.setup.directory);
   }
 
-  /** Newer engines read the variable files and the environment again at apply, and refuse values that differ from the plan's. */
-  private variablesAgain(): string[] {
-    const { engine, planArgs = [] } = this.setup;
-    if (isOlder(engine.version, engine.name === 'OpenTofu' ? '1.11' : '1.10')) return [];
-    return splitFlag(planArgs, 'var|var-file').own;
+  private withVariables(args: readonly string[]): readonly string[] {
+    const { command, rest } = splitCommand(args);
+    return takesVariables(this.setup.engine, command) ? [...command.split(' '), ...this.variables(), ...rest] : args;
   }
 
-  /** OpenTofu may need them at any command, for the encryption of its state and its plans. */
-  private staticVariables(): string[] {
-    const { engine, planArgs = [] } = this.setup;
-    return engine.name === 'OpenTofu' ? splitFlag(planArgs, 'var|var-file').own : [];
+  private variables(): string[] {
+    return splitFlag(this.setup.planArgs ?? [], 'var|var-file').own;
+  }
+
+  private environment(): NodeJS.ProcessEnv {
+    const { env, dataDirectory } = this.setup;
+    return { ...env, ...(dataDirectory && { TF_DATA_DIR: dataDirectory }) };
   }
 
   private locking(): string[] {
@@ -201,7 +236,7 @@ export class EngineRoot {
         // With `-chdir`, `path.cwd` stays the root's own folder.
         args: standIn ? [`-chdir=${standIn.directory}`, ...args] : args,
         directory,
-        env: { ...ENVIRONMENT, ...env, ...(standIn && { TF_DATA_DIR: standIn.dataDirectory }) },
+        env: { ...ENVIRONMENT, ...this.environment(), ...env, ...(standIn && { TF_DATA_DIR: standIn.dataDirectory }) },
         signal: mustRun ? undefined : signal,
         onStart,
         onLine,

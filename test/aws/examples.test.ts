@@ -1,8 +1,9 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { awsToolchain } from '../support/aws';
+import { Emulator } from '../support/emulator';
 import { engines } from '../support/engines';
 import { project, readFiles, REPOSITORY, SYNTH } from '../support/project';
 import { startCloudWatchAdapter } from './cloudwatch-adapter';
@@ -18,47 +19,6 @@ const toolchain = awsToolchain();
 const rangesOf = (length: number) => Array.from({ length }, (_, i) => `198.51.100.${i * 4}/30`);
 const textsOf = (tag: string, xml: string) =>
   [...xml.matchAll(new RegExp(`<${tag}>([^<]*)</${tag}>`, 'g'))].map((match) => match[1]!).sort();
-
-class Emulator {
-  private constructor(
-    private readonly server: ChildProcess,
-    readonly url: string,
-  ) {}
-
-  static async start() {
-    const env = { ...toolchain!.env, MOTO_ACM_VALIDATION_WAIT: '0' };
-    const args = ['--host', '127.0.0.1', '--port', '0'];
-    const server = spawn(toolchain!.motoServer, args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
-    let log = '';
-    const url = await new Promise<string>((resolve, reject) => {
-      server.stderr.on('data', (chunk) => {
-        const found = /Running on (http:\/\/127\.0\.0\.1:\d+)\s/.exec((log = log.slice(-2000) + chunk));
-        if (found) resolve(found[1]!);
-      });
-      server.on('error', reject).on('exit', () => reject(new Error(`moto ended:\n${log}`)));
-    });
-    return new Emulator(server, url);
-  }
-
-  async stop() {
-    if (this.server.kill('SIGKILL')) await once(this.server, 'close');
-  }
-
-  /** moto checks no signature, but takes the service and the region from it. */
-  async request(service: string, resource: string, { method = 'GET', region = 'us-east-1' } = {}) {
-    const credential = `testing/20200101/${region}/${service}/aws4_request`;
-    const authorization = `AWS4-HMAC-SHA256 Credential=${credential}, SignedHeaders=host, Signature=0`;
-    const response = await fetch(this.url + resource, { method, headers: { authorization } });
-    const text = await response.text();
-    if (!response.ok) throw new Error(`${method} ${resource} gave ${response.status}: ${text}`);
-    return text;
-  }
-
-  describe(what: string, vpcId?: string, region?: string) {
-    const filter = vpcId ? `&Filter.1.Name=vpc-id&Filter.1.Value.1=${vpcId}` : '';
-    return this.request('ec2', `/?Action=Describe${what}&Version=2016-11-15${filter}`, { region });
-  }
-}
 
 /** The attributes of every instance of a type, from the text of a state. */
 function instancesOf(type: string, state: string): Record<string, any>[] {
@@ -114,7 +74,7 @@ for (const name of ENGINES) {
       const files = Object.entries(readFiles(path.join(REPOSITORY, 'examples/aws')));
       // Not the state of someone who has deployed the example.
       directory = project(Object.fromEntries(files.filter(([file]) => /\.ts$|^cdk\.json$/.test(file))));
-      aws = await Emulator.start();
+      aws = await Emulator.start(toolchain!);
       cloudWatch = await startCloudWatchAdapter(aws.url);
       await aws.request('s3', `/${BUCKET}`, { method: 'PUT' });
     });

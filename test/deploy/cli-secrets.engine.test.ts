@@ -40,6 +40,7 @@ onEachEngine('a sensitive value', (engine) => {
     await run('deploy', 'new');
     expect(JSON.parse((await site.succeed('output', '--json')).stdout)).toEqual({
       outputs: { main: { password: '(sensitive value)' } },
+      withheld: { main: ['password'] },
     });
     await run('destroy', 'other');
   });

@@ -70,7 +70,26 @@ exec '${engine.path}' "$@"`,
 
   /** In a process group of its own, as a shell starts a job. `launcher` is a program that starts it in turn. */
   start(args: string[], launcher: string[] = []) {
-    const [program = '', ...rest] = [...launcher, process.execPath, SYNTH, ...args, '--no-check'];
+    const own = args.toSpliced(args.includes('--') ? args.indexOf('--') : args.length, 0, '--no-check');
+    return this.spawn([...launcher, process.execPath, SYNTH, ...own]);
+  }
+
+  /** Runs a line as a user would type it. */
+  shell(line: string) {
+    const synth = `synth() { '${process.execPath}' '${SYNTH}' "$@"; }; npx() { "$@"; }`;
+    return this.spawn(['bash', '-ec', `${synth}\n${line}`]).ended;
+  }
+
+  /** Runs the command of a `fix:` line that matches, just as it is written. */
+  async follow({ stderr }: { stderr: string }, pattern: RegExp) {
+    const command = [...stderr.matchAll(/`([^`\n]+)`/g)].find(([, text]) => pattern.test(text!))?.[1];
+    if (command === undefined) throw new Error(`No command matches ${pattern}.\n${stderr}`);
+    const result = await this.shell(command);
+    if (result.status !== 0) throw new Error(`${command} failed.\n${result.stdout}${result.stderr}`);
+    return result;
+  }
+
+  private spawn([program = '', ...rest]: string[]) {
     const env = { ...process.env, CI: '', STAGECRAFT_ENGINE: this.file('engine'), ...this.env };
     const child = spawn(program, rest, { cwd: this.directory, env, detached: true });
     const seen = { stdout: '', stderr: '', status: undefined as number | null | undefined };
@@ -100,6 +119,14 @@ exec '${engine.path}' "$@"`,
     if (result.status !== 0) throw new Error(`synth ${args.join(' ')} failed.\n${result.stdout}${result.stderr}`);
     return result;
   }
+
+  async fail(...args: string[]) {
+    const result = await this.run(...args);
+    if (result.status !== 1) throw new Error(`synth ${args.join(' ')} exited ${result.status}.\n${result.stderr}`);
+    return result;
+  }
+
+  remove = (name: string) => fs.rmSync(this.file(name), { recursive: true });
 
   deploy = async (...args: string[]) =>
     JSON.parse((await this.succeed('deploy', '--auto-approve', '--json', ...args)).stdout);

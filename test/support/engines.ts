@@ -27,10 +27,20 @@ export function onEachEngineWithProviders(title: string, declare: (engine: Engin
   declareOn(providerMirror ? engines : [], title, declare);
 }
 
-function declareOn(usable: Engine[], title: string, declare: (engine: Engine) => void) {
+/** For what Stagecraft decides by itself, where a second engine would only cost time. */
+export function onEngine(name: Engine['name'], title: string, declare: (engine: Engine) => void) {
+  declareOn(providerMirror ? engines : [], title, declare, [name]);
+}
+
+function declareOn(
+  usable: Engine[],
+  title: string,
+  declare: (engine: Engine) => void,
+  names: Engine['name'][] = ['tofu', 'terraform'],
+) {
   // jest refuses a file or a block with no test. The quick run's reporter drops this one.
   if (isQuickRun) return test.skip(title, () => {});
-  for (const name of ['tofu', 'terraform'] as const) {
+  for (const name of names) {
     const engine = usable.find((found) => found.name === name);
     (engine ? describe : describe.skip)(`${title} on ${name}`, () => declare(engine ?? { name, path: name }));
   }

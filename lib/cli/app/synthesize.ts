@@ -92,11 +92,24 @@ async function runAndCheck(launch: Launch, env: NodeJS.ProcessEnv, options: Synt
 }
 
 /** A flag beats the environment, which beats cdk.json. */
+const contextOf = (config: Config, { context }: AppOptions): Record<string, unknown> => ({
+  ...config.context,
+  ...contextFromEnvironment(),
+  ...context,
+});
+
+/** All that may make the app describe another environment: its context, and which app it is. */
+export function selectionOf(options: AppOptions): Record<string, unknown> {
+  const config = readConfig();
+  const isOtherApp = options.app !== undefined && options.app !== config.app?.text;
+  return { ...contextOf(config, options), ...(isOtherApp && { '--app': options.app }) };
+}
+
 function environmentFor(config: Config, options: SynthesisOptions): NodeJS.ProcessEnv {
   return {
     ...process.env,
     [PROJECT_VARIABLE]: projectDirectory(),
-    [CONTEXT_VARIABLE]: JSON.stringify({ ...config.context, ...contextFromEnvironment(), ...options.context }),
+    [CONTEXT_VARIABLE]: JSON.stringify(contextOf(config, options)),
     [OUTDIR_VARIABLE]: [options.output, process.env[OUTDIR_VARIABLE], config.output].find(Boolean),
     [FORCED_OUTDIR_VARIABLE]: options.output,
     [INSIGHT_VARIABLE]: options.insight ? '1' : undefined,

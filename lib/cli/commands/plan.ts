@@ -1,14 +1,15 @@
 import { stripVTControlCharacters } from 'node:util';
-import { preview, type Planned } from '../../deploy/preview/preview';
+import { preview, previewDrift, type Planned } from '../../deploy/preview/preview';
+import { prepare } from '../../deploy/runner/preflight';
 import { saveRounds, type Saving } from '../../deploy/runner/saved-rounds';
-import { select, withUpstream } from '../../deploy/workspace/order';
-import { checkVariables } from '../../deploy/workspace/variables';
+import { clearSavedRounds } from '../../deploy/runner/saved-rounds-file';
 import { printable } from '../../diagnostics/printable';
 import type { SynthesisOptions } from '../app/synthesize';
-import { formatMarkdown, inlineCode } from '../deploy/markdown';
+import { formatMarkdown, inlineCode, markdownWarnings } from '../deploy/markdown';
 import type { EngineOptions } from '../deploy/options';
 import { formatPlans } from '../deploy/plan-view';
 import { runWithEngine, type Context, type Report } from '../deploy/run';
+import { chosenStacks } from '../deploy/stacks';
 import { ReportedFailure } from '../reported-failure';
 import { colorsOf } from '../terminal';
 
@@ -21,15 +22,17 @@ export interface PlanOptions extends EngineOptions {
 const EXIT_WITH_WORK = 2;
 
 export async function plan(stacks: readonly string[], options: PlanOptions): Promise<void> {
-  const { out, markdown, json } = options;
+  const { out, markdown, json, refreshOnly } = options;
   const found = { pending: false };
 
   async function work({ session, console, assembly }: Context): Promise<Report> {
-    const { units } = session.setup;
-    const chosen = withUpstream(select(units, stacks), units);
-    checkVariables(chosen, units, session.setup);
-    const saving = out === undefined ? undefined : await saveRounds(session, chosen, out);
-    const planned = saving ?? (await preview(session, chosen, assembly?.previews));
+    const chosen = chosenStacks(session.setup.units, stacks, options);
+    if (out !== undefined) clearSavedRounds(out);
+    await prepare(session, chosen, 'plans');
+    const saving = out === undefined ? undefined : await saveRounds(session, chosen, out, refreshOnly);
+    const planned =
+      saving ?? (await (refreshOnly ? previewDrift(session, chosen) : preview(session, chosen, assembly?.previews)));
+    const warnings = session.warnings.map((one) => session.setup.secrets.hideInDiagnostic(one));
     console.warn(planned.problems);
     found.pending = planned.plans.some(({ pending }) => pending);
     const ending =
@@ -41,11 +44,17 @@ export async function plan(stacks: readonly string[], options: PlanOptions): Pro
         ...(saving && { saved: saving.saved, more: saving.more }),
         stacks: planned.plans.map((one) => ({ ...one, text: stripVTControlCharacters(one.text) })),
       },
-      text: [format(planned, markdown), ...ending].filter(Boolean).join('\n\n'),
+      text: session.setup.secrets.hideIn(
+        [markdown && markdownWarnings(warnings), format(planned, markdown), ...ending].filter(Boolean).join('\n\n'),
+      ),
     };
   }
 
-  const withPreviews: PlanOptions & SynthesisOptions = { ...options, preview: out === undefined, listsChanges: json };
+  const withPreviews: PlanOptions & SynthesisOptions = {
+    ...options,
+    preview: out === undefined && !refreshOnly,
+    listsChanges: json,
+  };
   await runWithEngine(withPreviews, work, !markdown && !json);
   if (options.detailedExitcode && found.pending) throw new ReportedFailure(EXIT_WITH_WORK);
 }

@@ -26,6 +26,12 @@ const PURPOSES: Readonly<Record<Round['kind'], string>> = {
   moves: 'record the pending moves',
   teardown: 'destroy what uses an object that the next round deletes',
   destroy: 'destroy everything',
+  refresh: 'record in the state what was changed outside the engine',
+};
+const ENDINGS: Readonly<Partial<Record<Round['kind'], string>>> = {
+  full: 'Deployed.',
+  destroy: 'Destroyed.',
+  refresh: 'The state now records the drift.',
 };
 /** Rounds are targeted by design, and the loop sees to it that a full one follows. */
 const EXPECTED_WARNINGS = new Set(['Resource targeting is in effect', 'Applied changes may be incomplete']);
@@ -84,7 +90,7 @@ export class ConsoleOperator implements Operator {
     ].join('\n');
     this.emit(() => plans.write(secrets.hideIn(text)));
     this.warn(round.plan.problems);
-    this.emit(() => printDiagnostics(round.warnings));
+    for (const warning of round.warnings) this.notice(stack, warning);
   }
 
   progress(stack: string, { kind, address, message }: Progress): void {
@@ -99,13 +105,13 @@ export class ConsoleOperator implements Operator {
   applied(stack: string, round: Round, problems: readonly EngineProblem[]): void {
     const shown = new Set(round.plan.problems.map(({ summary }) => summary));
     this.warn(problems.filter(({ summary }) => !shown.has(summary)));
-    this.notice(stack, { full: 'Deployed.', destroy: 'Destroyed.' }[round.kind as string] ?? 'Round applied.');
+    this.notice(stack, ENDINGS[round.kind] ?? 'Round applied.');
   }
 
   notice(stack: string, notice: Diagnostic | string): void {
     for (const key of this.running.keys()) if (key === stack || key.startsWith(`${stack} `)) this.running.delete(key);
     if (typeof notice === 'string') this.line(`${stack}: ${notice}`);
-    else this.emit(() => printDiagnostics([notice]));
+    else this.emit(() => printDiagnostics([this.setup.secrets.hideInDiagnostic(notice)]));
   }
 
   line(text: string): void {

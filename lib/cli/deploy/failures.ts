@@ -1,61 +1,89 @@
 import { Declined } from '../../deploy/runner/deployment';
+import type { Session } from '../../deploy/runner/session';
+import { describeLocation } from '../../deploy/state/backend';
+import { UnreadableState } from '../../deploy/state/store';
 import type { Outcome } from '../../deploy/workspace/order';
-import type { Secrets } from '../../deploy/workspace/secrets';
 import type { Unit } from '../../deploy/workspace/unit';
 import { missingVariable } from '../../deploy/workspace/variables';
 import { error, StagecraftError, warning, type Diagnostic } from '../../diagnostics/diagnostic';
 import { isLocked, isStalePlan, type EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
+import { diagnoseLock } from './locks';
 
 const RESUME = 'What was applied is in the state, so running the command again goes on from there.';
+const CHECK_ACCESS =
+  "Check the backend's settings, your credentials and any encryption key. If the state is damaged, restore it from a backup.";
+const ABOUT_THE_STATE =
+  /\b(load|loading|read|reading|refresh|refreshing|inspecting|parse|decrypt)\w* .*\bstates?\b|\bstate file\b|\bbackend\b|existing workspaces/i;
 
 export const INTERRUPTED = error(undefined, 'Interrupted.', RESUME);
 
 /** Each failure with the user's line, the engine's own words and what to do next. */
-export function diagnoseOutcome({ failures, skipped }: Outcome, secrets: Secrets): Diagnostic[] {
-  const diagnostics = failures.flatMap(({ unit, cause }) => diagnose(unit, cause));
+export async function diagnoseOutcome({ failures, skipped }: Outcome, session: Session): Promise<Diagnostic[]> {
+  const diagnostics = (await Promise.all(failures.map(({ unit, cause }) => diagnose(cause, session, unit)))).flat();
   if (skipped.length > 0) {
     const names = skipped.map(({ name }) => name).join(', ');
     diagnostics.push(
       warning(undefined, `Not started, because of that: ${names}.`, 'They follow when the command is run again.'),
     );
   }
-  return [...new Set(diagnostics)].map(({ message, details, ...rest }) => ({
-    ...rest,
-    message: secrets.hideIn(message),
-    ...(details && { details: details.map((line) => secrets.hideIn(line)) }),
-  }));
+  return [...new Set(diagnostics)];
 }
 
-function diagnose(unit: Unit, cause: unknown): readonly Diagnostic[] {
+/** Throws `cause` again if it is a fault of this package. */
+export async function diagnose(cause: unknown, session?: Session, unit?: Unit): Promise<readonly Diagnostic[]> {
   if (StagecraftError.is(cause)) return cause.diagnostics;
   if (cause instanceof Declined) return [error(undefined, `${cause.message} It was not applied.`, RESUME)];
   if (cause instanceof Error && cause.name === 'AbortError') return [INTERRUPTED];
+  if (cause instanceof UnreadableState) {
+    const details = cause.problems.flatMap(({ text }) => unwrapped(text).split('\n'));
+    return [error(undefined, `${cause.message} Stagecraft does not take it for an empty one.`, CHECK_ACCESS, details)];
+  }
   if (!(cause instanceof EngineFailure)) throw cause;
-  const variables = cause.problems.some(isMissingVariable) ? unit.variables() : [];
-  return cause.problems.map((problem) => {
-    const variable = isMissingVariable(problem) && variables.find(({ name }) => problem.detail.includes(`"${name}"`));
-    if (variable) return missingVariable(variable, unit);
-    const source = unit.sourceOf(problem);
-    return error(
-      source,
-      `The engine failed in "${unit.name}": ${problem.summary}`,
-      fixFor(problem, unit),
-      unwrapped(problem.text).split('\n').slice(2),
-    );
-  });
+  const failed = unit ?? session?.setup.units.find(({ directory }) => directory === cause.directory);
+  if (!session || !failed)
+    return cause.problems.map((problem) => error(undefined, problem.summary, CHECK_ACCESS, detailsOf(problem)));
+  return Promise.all(cause.problems.map((problem) => diagnoseProblem(problem, failed, session)));
 }
+
+async function diagnoseProblem(problem: EngineProblem, unit: Unit, session: Session): Promise<Diagnostic> {
+  if (isLocked(problem)) return diagnoseLock(problem, unit, session);
+  const variable =
+    isMissingVariable(problem) && unit.variables().find(({ name }) => problem.detail.includes(`"${name}"`));
+  if (variable) return missingVariable(variable, unit);
+  const message = `The engine failed in "${unit.name}": ${problem.summary}`;
+  const instead = insteadOfMigrating(problem, unit, session);
+  if (instead) return error(undefined, message, instead);
+  return error(unit.sourceOf(problem), message, fixFor(problem, unit, session), detailsOf(problem));
+}
+
+const detailsOf = ({ text }: EngineProblem): string[] => unwrapped(text).split('\n').slice(2);
 
 /** With no terminal the engine wraps its prose at 78 columns, in the middle of the phrase that one would search for. */
 const unwrapped = (text: string): string => text.replace(/(?<=^(?!Error: )\S.{40,})\n(?=\S)/gm, ' ');
 
 const isMissingVariable = ({ summary }: EngineProblem): boolean => summary === 'No value for required variable';
 
-function fixFor(problem: EngineProblem, { directory }: Unit): string {
-  if (isLocked(problem)) return 'Another run holds the state. Wait for it, or pass --lock-timeout 10m.';
+/** The engine's own advice, `init -migrate-state`, copies one state over another. It is not passed on. */
+function insteadOfMigrating({ text }: EngineProblem, { name }: Unit, { setup }: Session): string | undefined {
+  if (/state\s+migration|input\s+is\s+disabled/.test(text)) {
+    const move = setup.commandLine(['state', 'move', name]);
+    return `The root still has a local state, in terraform.tfstate or terraform.tfstate.d. To move it to the backend, run \`${move}\`. If the backend has a newer one, move the local one out of the root.`;
+  }
+  if (!/-migrate-state|-reconfigure/.test(text)) return undefined;
+  const reconfigure = setup.commandLine(['engine', name], ['init', '-reconfigure']);
+  return `Run \`${reconfigure}\`, which copies no state. If the root was initialised with -backend-config, give those settings as --backend-config instead.`;
+}
+
+function fixFor(problem: EngineProblem, unit: Unit, session: Session): string {
+  const { summary, text, file } = problem;
   if (isStalePlan(problem)) return 'The state has changed since this plan was made. Make a new plan.';
-  if (/init\s+-upgrade/.test(problem.text)) return 'Run the command again with --upgrade.';
-  if (/-migrate-state/.test(problem.text))
-    return `To move the state, run the engine's \`init -migrate-state\` in ${directory}.`;
+  if (/init\s+-upgrade/.test(text)) return 'Run the command again with --upgrade.';
+  if (summary === 'Error releasing the state lock')
+    return 'The state was saved, but may still be locked. If so, the next run gives the command that releases it.';
+  if (summary.includes('remote state'))
+    return 'This stack reads the state of another. Deploy that one first, in the same environment, and check that you may read its state.';
+  if (file === undefined && ABOUT_THE_STATE.test(summary))
+    return `The state is ${describeLocation(session.connectionOf(unit).location)}. ${CHECK_ACCESS}`;
   return `Correct it. ${RESUME}`;
 }

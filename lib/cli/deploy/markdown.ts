@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { StackPlan } from '../../deploy/preview/preview';
+import { formatDiagnostic, type Diagnostic } from '../../diagnostics/diagnostic';
 import { printable, printableLines } from '../../diagnostics/printable';
 import { headline, sectionsOf } from './plan-view';
 
@@ -22,6 +23,10 @@ export function inlineCode(text: string): string {
   const padding = text.includes('`') ? ' ' : '';
   return `${ticks}${padding}${printable(text)}${padding}${ticks}`;
 }
+
+/** Those about the app as a whole. It is empty if there are none. */
+export const markdownWarnings = (warnings: readonly Diagnostic[]): string =>
+  warnings.length === 0 ? '' : `### Warnings\n\n${fenced(warnings.map(formatDiagnostic).join('\n\n'))}`;
 
 /** `unplanned` are the stacks that failed or were not reached. A reader must not take them for unchanged. */
 export function formatMarkdown(plans: readonly StackPlan[], unplanned: readonly string[]): string {

@@ -16,6 +16,8 @@ export interface EngineOptions extends AppOptions, VariableOptions {
   readonly replace?: readonly string[];
   readonly dependents?: Dependents;
   readonly autoApprove?: boolean;
+  readonly exclusively?: boolean;
+  readonly refreshOnly?: boolean;
   /** Not a flag: the command lists each planned change. */
   readonly listsChanges?: boolean;
 }
@@ -28,9 +30,9 @@ export function engineOption(): Option {
   );
 }
 
-export function withEngineOptions(command: Command): Command {
-  return withAppOptions(command)
-    .argument('[stack...]', 'the stacks (default: all)')
+/** For any command that opens a state. */
+export function withStateOptions(command: Command): Command {
+  return withVariableOptions(withAppOptions(command))
     .addOption(
       new Option('--dir <folder>', 'a plain Terraform root, or the output of CDKTF, in place of an app').conflicts([
         'app',
@@ -40,18 +42,27 @@ export function withEngineOptions(command: Command): Command {
     )
     .addOption(engineOption())
     .option('--backend-config <key=value or file>', "passed to the engine's init; may be repeated", collect)
+    .option('--lock-timeout <30s|5m>', 'wait this long for another run to end', toSeconds);
+}
+
+export function withEngineOptions(command: Command): Command {
+  return withStateOptions(command)
+    .argument('[stack...]', "the stacks, by name or by a pattern such as 'dev*' (default: all)")
     .option('--upgrade', 'take newer providers than the lock file has')
     .option('--json', 'print one JSON document');
 }
 
 export function withPlanOptions(command: Command): Command {
-  return withVariableOptions(withEngineOptions(command))
-    .option('--lock-timeout <30s|5m>', 'wait this long for another run to end', toSeconds)
+  return withEngineOptions(command)
+    .option('-e, --exclusively', 'only the named stacks, not those that they read from')
     .option('--concurrency <n>', 'how many stacks may run side by side (default: 4)', toCount);
 }
 
 export function withRoundOptions(command: Command): Command {
   return withPlanOptions(command)
+    .addOption(
+      new Option('--refresh-only', 'only compare the state with the real objects').conflicts(['replace', 'dependents']),
+    )
     .option('--replace <address>', 'replace this instance, or stack:instance; may be repeated', collect)
     .addOption(
       new Option('--dependents <choice>', 'for users of an object that an early round deletes').choices([

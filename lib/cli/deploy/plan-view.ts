@@ -16,7 +16,12 @@ export interface Section {
 const IN_PLACE_OF = { sensitive: HIDDEN, unchecked: '(not shown)', unknown: '(known after apply)' } as const;
 
 /** It holds no text of the user's. */
-export function headline({ pending, round, changes, waiting, text, stuck }: StackPlan): string {
+export function headline({ pending, round, changes, waiting, text, stuck, drift }: StackPlan): string {
+  if (drift === 'none' || drift === 'not deployed') return drift === 'none' ? 'No drift' : 'Not deployed';
+  if (drift === 'found')
+    return changes.length > 0
+      ? `${plural(changes.length, 'object')} changed outside the engine`
+      : 'outputs have changed';
   if (!pending) return 'No changes';
   const now = changes.length > 0 ? plural(changes.length, 'change') : text ? 'outputs or state only' : undefined;
   if (round) {
@@ -31,9 +36,9 @@ export function headline({ pending, round, changes, waiting, text, stuck }: Stac
   return parts.join(', ') || 'waiting';
 }
 
-export function sectionsOf({ round, text, waiting, notes, warnings, stuck }: StackPlan): Section[] {
+export function sectionsOf({ round, text, waiting, notes, warnings, stuck, drift }: StackPlan): Section[] {
   return [
-    { title: round ? 'This round' : 'Planned now', body: text },
+    { title: round ? 'This round' : drift ? 'Drift' : 'Planned now', body: text },
     { title: 'Waiting, to be planned in a later round', body: waiting.map(formatWaiting).join('\n\n') },
     { title: 'Notes', body: notes.map(printable).join('\n') },
     { title: 'Warnings', body: printableLines(warnings.map(formatDiagnostic).join('\n\n')) },

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { watch, type FSWatcher } from 'chokidar';
+import { isInside } from '../../diagnostics/project';
 
 export interface FileEvents {
   /** `isEdit` is false where the file came or went. */
@@ -8,9 +9,8 @@ export interface FileEvents {
   failed(thrown: unknown): void;
 }
 
-const NOT_INPUT = /^(node_modules|cdk\.out|\.git|\.terraform|\.stagecraft)$|\.tfstate\b|\.(tmp|sw[px])$|~$|^\.#/;
-
-const isWithin = (folder: string, file: string): boolean => (file + path.sep).startsWith(folder + path.sep);
+const NOT_INPUT =
+  /^(node_modules|cdk\.out|cdk\.states\.json|\.git|\.terraform|\.stagecraft)$|\.tfstate\b|\.(tmp|sw[px])$|~$|^\.#/;
 
 /** Watches all of the project's folder but its outputs, and single files outside it. */
 export class WatchedFiles {
@@ -36,20 +36,20 @@ export class WatchedFiles {
   }
 
   isIgnored(file: string): boolean {
-    if (!isWithin(this.project, file)) return false;
+    if (!isInside(this.project, file)) return false;
     const names = path.relative(this.project, file).split(path.sep);
-    return names.some((name) => NOT_INPUT.test(name)) || [...this.outputs].some((folder) => isWithin(folder, file));
+    return names.some((name) => NOT_INPUT.test(name)) || [...this.outputs].some((folder) => isInside(folder, file));
   }
 
   ignoreOutput(folder: string): void {
-    if (!isWithin(folder, this.project)) this.outputs.add(folder);
+    if (!isInside(folder, this.project)) this.outputs.add(folder);
   }
 
   /** By their folders, since a watch on a file ends when an editor puts a new file in its place. */
   follow(files: ReadonlySet<string>): void {
     const earlier = this.outside;
     const folders = new Set(
-      [...files].filter((file) => !isWithin(this.project, file)).map((file) => path.dirname(file)),
+      [...files].filter((file) => !isInside(this.project, file)).map((file) => path.dirname(file)),
     );
     this.outside = [...folders]
       .filter((folder) => fs.existsSync(folder))

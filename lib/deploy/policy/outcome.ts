@@ -1,12 +1,12 @@
 import { errorsOf, type ApplyReport, type EngineProblem } from '../../engine/report';
 import { isPause } from './overlay';
-import type { Round } from './round';
+import { isLast, type Round } from './round';
 
 /** The errors of an apply, less those with which this round is meant to end. */
 export function faultsIn({ kind, pause }: Round, report: ApplyReport): EngineProblem[] {
   const errors = errorsOf(report);
   const isExpected = (problem: EngineProblem): boolean => {
-    if (kind === 'full' || kind === 'destroy') return false;
+    if (isLast({ kind })) return false;
     // In any partial apply, OpenTofu may evaluate an output that reads a skipped resource. The next plan evaluates it again.
     if (/^output\b/.test(problem.context ?? '')) return true;
     if (kind !== 'held') return false;

@@ -30,9 +30,10 @@ export interface Waiting {
  * - `moves`: records pending moves in the state, which a targeted plan cannot leave out.
  * - `teardown`: destroys what uses an object that the next round deletes.
  * - `destroy`: destroys everything.
+ * - `refresh`: records in the state what was changed outside the engine. Its plan's changes are that drift.
  */
 export interface Round {
-  readonly kind: 'full' | 'targeted' | 'held' | 'moves' | 'teardown' | 'destroy';
+  readonly kind: 'full' | 'targeted' | 'held' | 'moves' | 'teardown' | 'destroy' | 'refresh';
   readonly plan: PlanReport;
   /** From 1, of `stages`, where the stages were foreseen. */
   readonly stage: number | undefined;
@@ -47,6 +48,9 @@ export interface Round {
   /** What the full plan before it showed. */
   readonly promised?: ReadonlyMap<string, Promised> | undefined;
 }
+
+export const isLast = ({ kind }: Pick<Round, 'kind'>): boolean =>
+  kind === 'full' || kind === 'destroy' || kind === 'refresh';
 
 /** Instances to taint once one of the causes has changed, since no later plan would see why they must be replaced. */
 export interface Taint {

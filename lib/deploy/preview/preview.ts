@@ -3,12 +3,12 @@ import { StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
 import { deletes, errorsOf, type Change, type EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
 import type { BlockPreview, Previews } from '../../manifest/assembly';
-import { READS_KEY } from '../../manifest/manifest';
 import { chooseRound } from '../policy/choose';
 import { stuck } from '../policy/messages';
 import type { Outlook } from '../policy/next';
 import type { Round } from '../policy/round';
 import type { Plan } from '../policy/steps';
+import { refreshRound } from '../runner/drift';
 import { lookKeepingOutputs, type KeepingOutlook } from '../runner/kept-outputs';
 import type { Loop } from '../runner/loop';
 import type { Session } from '../runner/session';
@@ -27,6 +27,8 @@ export interface StackPlan {
   readonly pending: boolean;
   /** Set if this is one saved round, rather than all that can be planned. */
   readonly round?: Pick<Round, 'kind' | 'stage' | 'stages'>;
+  /** Set if the plan only looked for drift, which its `changes` then are. */
+  readonly drift?: 'found' | 'none' | 'not deployed';
   readonly changes: readonly Change[];
   /** The engine's rendering of `changes`. */
   readonly text: string;
@@ -109,6 +111,35 @@ export function preview(session: Session, units: readonly Unit[], previews: Prev
   });
 }
 
+/** What has changed outside the engine, in each unit by itself. */
+export async function previewDrift(session: Session, units: readonly Unit[]): Promise<Planned> {
+  const { operator, concurrency, secrets } = session.setup;
+  const plans = new Map<Unit, StackPlan>();
+  const problems: EngineProblem[] = [];
+  const outcome = await inOrder(
+    units,
+    () => false,
+    concurrency,
+    async (unit) => {
+      operator.busy(unit.name, 'looking for drift');
+      const { round, isDeployed } = await refreshRound(unit, session);
+      const { changes, text } = round?.plan ?? NOTHING;
+      const drift = !isDeployed ? 'not deployed' : round ? 'found' : 'none';
+      problems.push(...(round?.plan.problems ?? []));
+      plans.set(unit, {
+        stack: unit.name,
+        ...NOTHING,
+        pending: !!round,
+        drift,
+        changes,
+        text: secrets.hideIn(withoutEchoes(text)),
+      });
+      operator.notice(unit.name, 'Checked.');
+    },
+  );
+  return { ...outcome, plans: units.flatMap((unit) => plans.get(unit) ?? []), problems };
+}
+
 async function previewUnit(
   unit: Unit,
   loop: Loop,
@@ -150,11 +181,6 @@ async function previewUnit(
   };
 }
 
-/** One through which a stack reads another names that stack. The user's own does not. */
-interface RemoteState {
-  readonly defaults?: Readonly<Record<string, { readonly stack?: string } | undefined>>;
-}
-
 const REMOTE_STATE = /data\.terraform_remote_state\.([\p{ID_Continue}-]+)/u;
 
 /** The engine fails at the remote state if there is none, or else at the local that reads a missing output. */
@@ -169,8 +195,7 @@ function unreadableUpstream({ summary, text, context }: EngineProblem, unit: Uni
   if (!(unit instanceof StackUnit))
     return summary.includes('remote state') ? unit.dependsOn.join(' or ') || undefined : undefined;
   const [, name = ''] = REMOTE_STATE.exec(text) ?? [];
-  const state = unit.configuration.data?.terraform_remote_state?.[name] as RemoteState | undefined;
-  return state?.defaults?.[READS_KEY]?.stack;
+  return unit.upstreamStates().get(name)?.stack;
 }
 
 async function coverageOf(plan: Plan, loop: Loop): Promise<Pick<Evidence, 'planned' | 'existing'>> {

@@ -1,18 +1,19 @@
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
-import type { Outputs } from '../../engine/report';
-import { EXPORT_PREFIX } from '../../manifest/manifest';
-import { converge, type AppliedRound } from './deployment';
-import { lookKeepingOutputs } from './kept-outputs';
+import { isEmpty } from '../state/state';
 import { inOrder, type Outcome } from '../workspace/order';
-import { readersOf } from './readers';
-import { HIDDEN } from '../workspace/secrets';
-import type { Session } from './session';
 import type { Unit } from '../workspace/unit';
+import { converge, type AppliedRound } from './deployment';
+import { refreshRound } from './drift';
+import { lookKeepingOutputs } from './kept-outputs';
+import { ownOutputs, type UnitOutputs } from './outputs';
+import { rememberDeployed } from './preflight';
+import { readersOf } from './readers';
+import type { Session } from './session';
 
 export interface Result extends Outcome {
   readonly rounds: readonly AppliedRound[];
-  /** By unit, fit to be shown. */
-  readonly outputs: ReadonlyMap<string, Readonly<Record<string, unknown>>>;
+  /** By unit. */
+  readonly outputs: ReadonlyMap<string, UnitOutputs>;
 }
 
 const needs = (unit: Unit, other: Unit): boolean => unit.dependsOn.includes(other.name);
@@ -21,7 +22,7 @@ const needs = (unit: Unit, other: Unit): boolean => unit.dependsOn.includes(othe
 export async function deploy(session: Session, units: readonly Unit[]): Promise<Result> {
   const { operator, concurrency } = session.setup;
   const rounds: AppliedRound[] = [];
-  const outputs = new Map<string, Record<string, unknown>>();
+  const outputs = new Map<string, UnitOutputs>();
   const settled = new Set<string>();
   const keptFor = new Map<Unit, readonly string[]>();
 
@@ -35,7 +36,8 @@ export async function deploy(session: Session, units: readonly Unit[]): Promise<
     });
     const own = rounds.filter(({ stack }) => stack === unit.name).slice(before);
     if (own.at(-1)?.kind !== 'full') operator.notice(unit.name, own.length > 0 ? 'Deployed.' : 'No changes.');
-    outputs.set(unit.name, visible(reported ?? (await loop.root.outputs())));
+    rememberDeployed(unit, session, own.length > 0);
+    outputs.set(unit.name, ownOutputs(reported ?? (await loop.root.outputs()), unit, session));
     settled.add(unit.name);
   }
 
@@ -55,18 +57,27 @@ export async function deploy(session: Session, units: readonly Unit[]): Promise<
   return { failures: [...first.failures, ...second.failures], skipped: first.skipped, rounds, outputs };
 }
 
+/** Records drift in the states, in dependency order. It changes no object. */
+export async function acceptDrift(session: Session, units: readonly Unit[]): Promise<Result> {
+  const { operator, concurrency } = session.setup;
+  const rounds: AppliedRound[] = [];
+  const outputs = new Map<string, UnitOutputs>();
+  const outcome = await inOrder(units, needs, concurrency, async (unit) => {
+    const loop = await session.loopOf(unit);
+    const reported = await converge(unit.name, loop, operator, rounds, async () => {
+      const { round, isDeployed } = await refreshRound(unit, session);
+      if (!round) operator.notice(unit.name, isDeployed ? 'No drift.' : 'Not deployed.');
+      return round;
+    });
+    outputs.set(unit.name, ownOutputs(reported ?? (await loop.root.outputs()), unit, session));
+  });
+  return { ...outcome, rounds, outputs };
+}
+
 /** Destroys in the reverse order. It refuses to start if a deployed unit that was not chosen would be left without one. */
 export async function destroy(session: Session, units: readonly Unit[]): Promise<Result> {
   const { operator, concurrency } = session.setup;
-  const chosen = new Set(units.map(({ name }) => name));
-  for (const unit of units.filter((one) => one.manifest)) {
-    const readers = (await readersOf(unit, session, chosen)).map(({ name }) => name);
-    if (readers.length === 0) continue;
-    const fix = `Destroy them together: synth destroy ${[...readers, ...chosen].join(' ')}. A stack that has left the app must be put back first.`;
-    throw new StagecraftError([
-      error(undefined, `"${unit.name}" is still used by the deployed stack ${readers.join(', ')}.`, fix),
-    ]);
-  }
+  for (const unit of units.filter((one) => one.manifest)) await refuseIfRead(unit, units, session);
   const rounds: AppliedRound[] = [];
   const outcome = await inOrder(
     units.toReversed(),
@@ -76,26 +87,36 @@ export async function destroy(session: Session, units: readonly Unit[]): Promise
       const loop = await session.loopOf(unit);
       await converge(unit.name, loop, operator, rounds, () => loop.destruction());
       if (!rounds.some(({ stack }) => stack === unit.name)) operator.notice(unit.name, 'Nothing to destroy.');
+      if (!loop.situation.isSelective) session.inventory().listOf(unit).remove(session.connectionOf(unit).location);
     },
   );
   return { ...outcome, rounds, outputs: new Map() };
 }
 
+async function refuseIfRead(unit: Unit, units: readonly Unit[], session: Session): Promise<void> {
+  const { units: all, commandLine } = session.setup;
+  const chosen = units.map(({ name }) => name);
+  const readers = (await readersOf(unit, session, new Set(chosen))).map(({ name }) => name);
+  if (readers.length === 0 || isEmpty(await session.storeOf(unit).read())) return;
+  const absent = readers.filter((reader) => !all.some(({ name }) => name === reader));
+  const fix =
+    absent.length > 0
+      ? `Destroy ${absent.join(', ')} first, with the flags that it was deployed with. A stack that has left the app must be put back for that.`
+      : `Destroy them together: \`${commandLine(['destroy', ...readers, ...chosen])}\`.`;
+  throw new StagecraftError([
+    error(undefined, `"${unit.name}" is still used by the deployed stack ${readers.join(', ')}.`, fix),
+  ]);
+}
+
 export async function readOutputs(session: Session, units: readonly Unit[]): Promise<Result> {
-  const outputs = new Map<string, Record<string, unknown>>(units.map(({ name }) => [name, {}]));
+  const outputs = new Map<string, UnitOutputs>();
   const outcome = await inOrder(
     units,
     () => false,
     session.setup.concurrency,
     async (unit) => {
-      outputs.set(unit.name, visible(await (await session.loopOf(unit)).root.outputs()));
+      outputs.set(unit.name, ownOutputs(await (await session.loopOf(unit)).root.outputs(), unit, session));
     },
   );
   return { ...outcome, rounds: [], outputs };
-}
-
-/** The user's own outputs, with no secret's value. */
-export function visible(outputs: Outputs): Record<string, unknown> {
-  const own = Object.entries(outputs).filter(([name]) => !name.startsWith(EXPORT_PREFIX));
-  return Object.fromEntries(own.map(([name, { sensitive, value }]) => [name, sensitive ? HIDDEN : value]));
 }

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic';
 import type { ApplyReport, Change, EngineProblem, Outputs, Progress } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
-import type { Round } from '../policy/round';
+import { isLast, type Round } from '../policy/round';
 import type { Loop } from './loop';
 
 /** How a deploy talks to whoever runs it. Stacks may call at the same time. */
@@ -57,7 +57,7 @@ export async function converge(
     }
     applied.changes = withExactAddresses(applied.changes, report);
     operator.applied(stack, round, report.problems);
-    if (round.kind === 'full' || round.kind === 'destroy') return report.outputs;
+    if (isLast(round)) return report.outputs;
   }
 }
 

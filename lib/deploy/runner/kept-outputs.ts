@@ -1,8 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { stringifyExact } from '../../engine/exact-json';
 import type { Outputs } from '../../engine/report';
 import { EXPORT_PREFIX } from '../../manifest/manifest';
 import type { Outlook } from '../policy/next';
+import type { Plan } from '../policy/steps';
+import { StackUnit } from '../workspace/stack-unit';
 import type { Unit } from '../workspace/unit';
 import { readersOf } from './readers';
 import { KEPT_FILE, type Session } from './session';
@@ -12,31 +15,43 @@ export interface KeepingOutlook extends Outlook {
   readonly keptFor: readonly string[];
 }
 
-/**
- * A full plan that leaves in place, with its last value, each output that the program no longer needs but a deployed
- * stack still reads. `settled` are the stacks that are known to run today's program.
- */
+/** A full plan, with `keepingOutputs`. */
 export async function lookKeepingOutputs(
   unit: Unit,
   session: Session,
   settled: ReadonlySet<string>,
 ): Promise<KeepingOutlook> {
   const loop = await session.loopOf(unit);
-  const outlook = await loop.look();
-  const dropped = (outlook.plan.detail?.removedOutputs ?? []).filter(
-    (name) => unit.manifest && name.startsWith(EXPORT_PREFIX),
+  const isApplied = ({ choice }: Outlook): boolean => choice.kind === 'full';
+  return keepingOutputs(unit, session, settled, () => loop.look(), isApplied);
+}
+
+/**
+ * Plans so as to leave in place, with its last value, each output that the program no longer needs but a deployed
+ * stack still reads. `settled` are the stacks that are known to run today's program.
+ */
+export async function keepingOutputs<Planned extends { readonly plan: Plan }>(
+  unit: Unit,
+  session: Session,
+  settled: ReadonlySet<string>,
+  makePlan: () => Promise<Planned>,
+  isApplied: (planned: Planned) => boolean = () => true,
+): Promise<Planned & Pick<KeepingOutlook, 'keptFor'>> {
+  const planned = await makePlan();
+  const dropped = (planned.plan.detail?.removedOutputs ?? []).filter(
+    (name) => unit instanceof StackUnit && name.startsWith(EXPORT_PREFIX) && !unit.configuration.output?.[name],
   );
-  if (dropped.length === 0 || outlook.choice.kind !== 'full') return { ...outlook, keptFor: [] };
+  if (dropped.length === 0 || !isApplied(planned)) return { ...planned, keptFor: [] };
   const readers = (await readersOf(unit, session, settled)).filter(({ outputs }) =>
     outputs.some((name) => dropped.includes(name)),
   );
-  if (readers.length === 0) return { ...outlook, keptFor: [] };
+  if (readers.length === 0) return { ...planned, keptFor: [] };
 
   const kept = dropped.filter((name) => readers.some(({ outputs }) => outputs.includes(name)));
   const file = path.join(unit.directory, KEPT_FILE);
-  fs.writeFileSync(file, keeping(kept, await loop.root.outputs()), { mode: 0o600 });
+  fs.writeFileSync(file, keeping(kept, await session.rootOf(unit).outputs()), { mode: 0o600 });
   try {
-    return { ...(await loop.look()), keptFor: readers.map(({ name }) => name) };
+    return { ...(await makePlan()), keptFor: readers.map(({ name }) => name) };
   } finally {
     fs.rmSync(file, { force: true });
   }
@@ -46,7 +61,7 @@ export async function lookKeepingOutputs(
 function keeping(names: readonly string[], outputs: Outputs): string {
   const byName = (entry: (name: string) => object): object =>
     Object.fromEntries(names.map((name) => [name, entry(name)]));
-  return JSON.stringify({
+  return stringifyExact({
     variable: byName((name) => ({
       type: typeText(outputs[name]?.type),
       default: outputs[name]?.value,

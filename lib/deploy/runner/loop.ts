@@ -3,6 +3,7 @@ import { hasSelection, mayHaveFlag } from '../../engine/flags';
 import type { PlanDetail } from '../../engine/plan-json';
 import { errorsOf, isStalePlan, type ApplyReport, type Progress } from '../../engine/report';
 import { EngineFailure, type EngineRoot } from '../../engine/root';
+import { refreshing, type Refresh } from '../policy/drift';
 import { warningsOn } from '../policy/gate';
 import { afterRound, startOf, type History, type Situation } from '../policy/history';
 import { notTainted } from '../policy/messages';
@@ -22,6 +23,8 @@ export interface LoopOptions {
   /** Each plan's changes are listed by address, so none may be read from its text. */
   readonly listsChanges?: boolean | undefined;
   readonly beforePlan?: () => void;
+  /** Runs each apply, and throws if the engine could not write the state. */
+  readonly guardApply?: (apply: () => Promise<ApplyReport>, round: Round) => Promise<ApplyReport>;
   /** Sees each question of the policy with its answer. */
   readonly onAnswer?: (question: Question, answer: unknown) => void;
 }
@@ -70,6 +73,11 @@ export class Loop {
     return this.run(destruction(this.situation));
   }
 
+  /** `blocks` are those that the state has. */
+  refreshing(blocks: readonly string[]): Promise<Refresh> {
+    return this.run(refreshing(this.situation, blocks));
+  }
+
   inDetail(plan: Plan): Promise<Plan & { readonly detail: PlanDetail }> {
     return this.run(inDetail(plan));
   }
@@ -80,7 +88,8 @@ export class Loop {
 
   /** Throws unless the loop can go on. The report of a stale plan, which changes nothing, is returned as failed. */
   async apply(round: Round, onProgress?: (progress: Progress) => void): Promise<ApplyReport> {
-    const applied = await this.root.apply(round.plan, onProgress);
+    const apply = (): Promise<ApplyReport> => this.root.apply(round.plan, onProgress);
+    const applied = await (this.options.guardApply?.(apply, round) ?? apply());
     const report = { ...applied, problems: inOriginals(applied.problems, round.pause?.copies ?? []) };
     if (errorsOf(report).some(isStalePlan)) {
       // Another run has changed the state, so what the earlier plans showed no longer binds.
@@ -95,7 +104,7 @@ export class Loop {
     return { ...report, succeeded: true, problems: report.problems.filter(({ severity }) => severity !== 'error') };
   }
 
-  private async taint(addresses: readonly string[]): Promise<void> {
+  async taint(addresses: readonly string[]): Promise<void> {
     for (const [at, address] of addresses.entries()) {
       await this.root.taint(address).catch((thrown: unknown) => {
         throw thrown instanceof EngineFailure
@@ -130,9 +139,10 @@ export class Loop {
 
   /** The one place that starts a plan. */
   private async plan({ request, overlay }: Extract<Question, { kind: 'plan' }>): Promise<Outcome> {
-    const { engine, directory, scratch, signal } = this.root.setup;
+    const { engine, directory, dataDirectory, scratch, signal } = this.root.setup;
     this.options.beforePlan?.();
-    const shadow = overlay && new Shadow({ directory, readsTofu: engine.name === 'OpenTofu' }, overlay, scratch);
+    const shadow =
+      overlay && new Shadow({ directory, dataDirectory, readsTofu: engine.name === 'OpenTofu' }, overlay, scratch);
     try {
       const outcome = await this.root.plan(request, shadow);
       signal?.throwIfAborted();

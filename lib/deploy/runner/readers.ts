@@ -1,56 +1,64 @@
-import fs from 'node:fs';
-import path from 'node:path';
-import { projectDirectory } from '../../diagnostics/project';
-import { READS_KEY } from '../../manifest/manifest';
+import { warning } from '../../diagnostics/diagnostic';
 import type { Reader } from '../policy/steps';
+import { describeLocation } from '../state/backend';
+import type { KnownState } from '../state/known-states';
+import { isEmpty } from '../state/state';
+import { UnreadableState, type StateStore } from '../state/store';
 import type { Unit } from '../workspace/unit';
+import type { Session } from './session';
 
-interface State {
-  readonly outputs?: object;
-  readonly resources?: readonly {
-    readonly mode: string;
-    readonly type: string;
-    readonly instances: readonly {
-      readonly attributes?: { readonly defaults?: { readonly value?: Record<string, Reads | undefined> } | null };
-    }[];
-  }[];
+/** A state that may read from another. */
+interface Candidate {
+  readonly name: string;
+  readonly store: StateStore;
+  /** Whether today's app has it follow that stack. */
+  readonly isDownstream: boolean;
+  /** Whether nothing suggests that it is a reader, so that a run with no access to it may go on. */
+  readonly isOptional: boolean;
 }
-
-/** What a stack records in its own state about each stack that it reads. */
-interface Reads {
-  readonly stack: string;
-  readonly outputs: readonly string[];
-}
-
-interface States {
-  readonly setup: { readonly units: readonly Unit[] };
-  stateOf(unit: Unit): Promise<unknown>;
-}
-
-const DEFAULT_STATE = /^terraform\.(.+)\.tfstate$/;
 
 /**
- * The deployed stacks that read from `unit`, by their states rather than by today's program. One that has left the app
- * is found only if it has the default state file, since nothing else says where its state is.
+ * The deployed stacks that read from `unit`, by their states, since a stack may still read what today's app no longer
+ * has it read. A state is left unopened if both the app and its last deploy say that it reads no such thing.
  */
-export async function readersOf(unit: Unit, session: States, ignored: ReadonlySet<string>): Promise<Reader[]> {
-  const { units } = session.setup;
-  const others = units.filter((other) => other !== unit && !ignored.has(other.name));
-  const states: [string, unknown][] = [];
-  for (const other of others) states.push([other.name, await session.stateOf(other)]);
-  for (const file of fs.readdirSync(projectDirectory())) {
-    const [, name] = DEFAULT_STATE.exec(file) ?? [];
-    if (name === undefined || units.some((known) => known.name === name)) continue;
-    states.push([name, JSON.parse(fs.readFileSync(path.join(projectDirectory(), file), 'utf8') || '{}')]);
+export async function readersOf(unit: Unit, session: Session, ignored: ReadonlySet<string>): Promise<Reader[]> {
+  const names = [unit.name, ...(session.inventory().ownOf(unit)?.formerNames ?? [])];
+  const readers: Reader[] = [];
+  for (const { name, store, isDownstream, isOptional } of candidatesFor(unit, session)) {
+    if (ignored.has(name)) continue;
+    const state = await store.read().catch((thrown: unknown) => {
+      if (!(thrown instanceof UnreadableState) || !isOptional) throw thrown;
+      const message = `The state of "${name}" cannot be read. The app does not have that stack read from "${unit.name}", so this run goes on without it.`;
+      const fix = `If an earlier version of "${name}" did read from it, and is still deployed, deploy "${name}" first.`;
+      session.warnOnce(warning(undefined, message, fix));
+    });
+    if (!state || isEmpty(state)) continue;
+    const outputs = state.reads.filter(({ stack }) => names.includes(stack)).flatMap((read) => read.outputs);
+    if (outputs.length > 0 || isDownstream) readers.push({ name, outputs });
   }
-  return states.flatMap(([name, state]) => {
-    const { resources = [], outputs = {} } = (state ?? {}) as State;
-    if (!resources.some(({ mode }) => mode === 'managed') && Object.keys(outputs).length === 0) return [];
-    const records = resources.flatMap(({ instances }) =>
-      instances.flatMap(({ attributes }) => attributes?.defaults?.value?.[READS_KEY] ?? []),
-    );
-    const read = records.filter(({ stack }) => stack === unit.name).flatMap((record) => record.outputs);
-    const isDownstream = others.some((other) => other.name === name && other.dependsOn.includes(unit.name));
-    return read.length > 0 || isDownstream ? [{ name, outputs: read }] : [];
+  return readers;
+}
+
+function candidatesFor(unit: Unit, session: Session): Candidate[] {
+  const inventory = session.inventory();
+  const own = describeLocation(session.connectionOf(unit).location);
+  const didRead = (known: KnownState | undefined): boolean | undefined => known?.reads?.includes(own);
+  const inApp = session.setup.units.flatMap((other): Candidate[] => {
+    const [isDownstream, read] = [other.dependsOn.includes(unit.name), didRead(inventory.ownOf(other))];
+    if (other === unit || (!isDownstream && read === false)) return [];
+    return [{ name: other.name, store: session.storeOf(other), isDownstream, isOptional: !isDownstream && !read }];
   });
+  const departed = new Set(inventory.departed().map(({ location }) => describeLocation(location)));
+  const elsewhere = inventory
+    .unused(unit)
+    .filter((known) => didRead(known) ?? departed.has(describeLocation(known.location)))
+    .map(({ stack, location }) => ({
+      name: session.setup.units.some(({ name }) => name === stack)
+        ? `${stack} in ${describeLocation(location)}`
+        : stack,
+      store: session.storeOf(unit, location),
+      isDownstream: false,
+      isOptional: false,
+    }));
+  return [...inApp, ...elsewhere];
 }

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import type { Engine } from '../../engine/engine';
 import type { Round } from '../policy/round';
+import type { Origin } from './origin';
 
 const FORMAT = 'stagecraft-plan';
 const VERSION = 1;
@@ -14,6 +15,8 @@ export interface SavedRound {
   readonly round: Round;
   /** The engine's saved plan, in base64. */
   readonly data: string;
+  /** Absent in a file of the first release. */
+  readonly origin?: Origin;
 }
 
 export interface SavedRounds {

@@ -5,15 +5,19 @@ import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import type { EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
 import { notesOn, some } from '../policy/messages';
-import type { Round, Waiting } from '../policy/round';
+import { isLast, type Round, type Waiting } from '../policy/round';
 import { NOTHING, planEach, type Planned } from '../preview/preview';
-import { inOrder, select } from '../workspace/order';
+import { inOrder } from '../workspace/order';
 import { withoutEchoes } from '../workspace/secrets';
 import type { Unit } from '../workspace/unit';
 import { secretsOf } from '../workspace/variables';
-import { visible, type Result } from './commands';
+import type { Result } from './commands';
 import type { AppliedRound } from './deployment';
-import { clearSavedRounds, PLAN_AGAIN, readSavedRounds, writeSavedRounds, type SavedRound } from './saved-rounds-file';
+import { refreshRound } from './drift';
+import { originOf, refuseOtherOrigin } from './origin';
+import { ownOutputs, type UnitOutputs } from './outputs';
+import { prepareStates, rememberDeployed } from './preflight';
+import { PLAN_AGAIN, readSavedRounds, writeSavedRounds, type SavedRound } from './saved-rounds-file';
 import type { Session } from './session';
 
 export interface Saving extends Planned {
@@ -23,9 +27,13 @@ export interface Saving extends Planned {
 }
 
 /** Saves the next round of each unit whose upstream has no work left. If any unit fails, it saves nothing. */
-export async function saveRounds(session: Session, units: readonly Unit[], file: string): Promise<Saving> {
+export async function saveRounds(
+  session: Session,
+  units: readonly Unit[],
+  file: string,
+  refreshOnly = false,
+): Promise<Saving> {
   const { engine, secrets } = session.setup;
-  clearSavedRounds(file);
   const rounds = new Map<string, SavedRound>();
   const keptFor = new Map<string, readonly string[]>();
 
@@ -35,15 +43,18 @@ export async function saveRounds(session: Session, units: readonly Unit[], file:
       const notes = [`Not in this round: it is planned once ${pendingUpstream.join(', ')} is deployed.`];
       return { stack, ...NOTHING, pending: true, notes };
     }
-    const outlook = await look();
-    keptFor.set(stack, outlook.keptFor);
-    const round = await (await session.loopOf(unit)).next(outlook);
+    const outlook = refreshOnly ? undefined : await look();
+    keptFor.set(stack, outlook?.keptFor ?? []);
+    const round = outlook
+      ? await (await session.loopOf(unit)).next(outlook)
+      : (await refreshRound(unit, session)).round;
     if (!round) return { stack, ...NOTHING };
     const { kind, stage, stages, plan, warnings } = round;
     rounds.set(stack, {
       stack,
       round: { ...round, promised: undefined, plan: { ...plan, file: '', text: stripVTControlCharacters(plan.text) } },
       data: fs.readFileSync(plan.file, 'base64'),
+      origin: originOf(unit, session),
     });
     return {
       stack,
@@ -60,7 +71,7 @@ export async function saveRounds(session: Session, units: readonly Unit[], file:
 
   // An output that was kept for a reader is dropped in the round after that reader's.
   const more =
-    planned.plans.some(({ pending, round }) => pending && round?.kind !== 'full') ||
+    planned.plans.some(({ pending, round }) => pending && !(round && isLast(round))) ||
     [...keptFor.values()].flat().some((reader) => rounds.has(reader));
   if (rounds.size > 0) {
     writeSavedRounds(file, {
@@ -88,7 +99,7 @@ export async function applySavedRounds(
   const saved = readSavedRounds(file, engine);
   secrets.add(saved.secrets);
   const rounds: AppliedRound[] = [];
-  const outputs = new Map<string, Record<string, unknown>>();
+  const outputs = new Map<string, UnitOutputs>();
 
   async function applyOne(unit: Unit, { stack, round, data }: SavedRound): Promise<void> {
     const loop = await session.loopOf(unit);
@@ -110,13 +121,20 @@ export async function applySavedRounds(
       throw new StagecraftError([error(undefined, message, PLAN_AGAIN)]);
     }
     operator.applied(stack, round, report.problems);
-    if (round.kind === 'full') outputs.set(stack, visible(report.outputs ?? (await loop.root.outputs())));
+    if (round.kind === 'full') rememberDeployed(unit, session, true);
+    if (isLast(round)) outputs.set(stack, ownOutputs(report.outputs ?? (await loop.root.outputs()), unit, session));
   }
 
-  const chosen = select(
-    units,
-    saved.rounds.map(({ stack }) => stack),
-  );
+  const chosen = saved.rounds.map(({ stack, origin }) => {
+    const unit = units.find(({ name }) => name === stack);
+    if (!unit) {
+      const message = `${file} was saved for "${stack}", which is not among ${units.map(({ name }) => name).join(', ')}. Nothing was applied.`;
+      throw new StagecraftError([error(undefined, message, 'Give deploy the same --dir, --app and context as plan.')]);
+    }
+    if (origin) refuseOtherOrigin(origin, originOf(unit, session), `The round of "${stack}" in ${file}`);
+    return unit;
+  });
+  await prepareStates(session, chosen, 'creates');
   const outcome = await inOrder(
     chosen,
     () => false,

@@ -1,25 +1,35 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { error, StagecraftError } from '../../diagnostics/diagnostic';
+import memoize from 'lodash/memoize';
+import once from 'lodash/once';
+import type { Diagnostic } from '../../diagnostics/diagnostic';
 import type { Engine } from '../../engine/engine';
-import { EngineRoot } from '../../engine/root';
-import { quote } from '../../expr/syntax/quote';
-import type { GivenVariables } from '../../frontend/hcl/variable-values';
+import { EngineRoot, type RootSetup } from '../../engine/root';
 import type { Dependents } from '../policy/round';
+import { DEFAULT_WORKSPACE, describeLocation, type StateLocation } from '../state/backend';
+import { connect, type BackendSources, type Connection } from '../state/connection';
+import { credentialsIn } from '../state/credentials';
+import { Inventory } from '../state/inventory';
+import { rescueStates } from '../state/local-state';
+import { StateStore } from '../state/store';
 import { configurationOf } from '../workspace/configuration';
 import type { FolderLock } from '../workspace/folder-lock';
 import type { Secrets } from '../workspace/secrets';
 import type { Unit } from '../workspace/unit';
-import { secretsOf, variableArguments } from '../workspace/variables';
+import { planArguments, secretsInModules, secretsOf } from '../workspace/variables';
 import type { Operator } from './deployment';
+import { guardingWrite } from './failed-writes';
+import { initialise, needsInit, restoreLockFile } from './initialise';
 import { Loop } from './loop';
 import { readersOf } from './readers';
+import { UPSTREAM_FILE, writeUpstreamSettings } from './upstream-settings';
 
-export interface SessionSetup extends GivenVariables {
+export interface SessionSetup extends BackendSources {
   readonly engine: Engine;
   /** Every unit of the app, in deployment order. */
   readonly units: readonly Unit[];
+  /** All that the app was given which may select an environment. */
+  readonly context: Readonly<Record<string, unknown>>;
   readonly lock: FolderLock;
   readonly operator: Operator;
   readonly secrets: Secrets;
@@ -27,85 +37,137 @@ export interface SessionSetup extends GivenVariables {
   /** `address`, or `stack:address`. */
   readonly replace: readonly string[];
   readonly dependents: Dependents | undefined;
-  /** Each is `key=value` or a file. */
-  readonly backendConfig: readonly string[];
   readonly upgrade: boolean;
-  readonly planArgs: readonly string[];
   readonly lockTimeout: string | undefined;
   readonly color: boolean;
   /** The result names each planned change, as `plan --json` does. */
   readonly listsChanges?: boolean;
   /** How many units may run side by side. */
   readonly concurrency: number;
+  /** For a message: a command of `synth` with the flags that select this run's app, engine and environment. */
+  readonly commandLine: (words: readonly string[], engineArgs?: readonly string[]) => string;
 }
 
 /** Has the outputs that another stack still reads. It exists only while the engine plans: a saved plan carries its own copy. */
 export const KEPT_FILE = 'stagecraft_kept.tf.json';
 /** The first release held counts with this file, and left it behind if it was killed. */
 export const OLD_OVERRIDE_FILE = 'stagecraft_hold_override.tf.json';
-const LOCK_FILE = '.terraform.lock.hcl';
-const STATE_LOCATION = /^(path|key|prefix|schema_name)=/;
-const INIT_MARK = 'stagecraft-init';
 
 /** One run of a command. It gets each unit ready for the engine when that is first needed. */
 export class Session {
-  private readonly loops = new Map<Unit, Promise<Loop>>();
+  private readonly stores = new Map<string, StateStore>();
+  private readonly opened = new Set<Unit>();
+  private readonly warned = new Map<string, Diagnostic>();
   private turn: Promise<unknown> = Promise.resolve();
 
-  constructor(readonly setup: SessionSetup) {
-    const [shared] = setup.backendConfig.flatMap((given) => STATE_LOCATION.exec(given)?.[1] ?? []);
-    if (shared === undefined || setup.units.length < 2) return;
-    const message = `--backend-config gives every stack the same "${shared}", so they would share one state.`;
-    throw new StagecraftError([error(undefined, message, "Set it in each stack's backend instead.")]);
-  }
+  constructor(readonly setup: SessionSetup) {}
 
-  loopOf(unit: Unit): Promise<Loop> {
-    const loop = this.loops.get(unit) ?? this.open(unit);
-    this.loops.set(unit, loop);
-    return loop;
-  }
+  /** It needs no engine, and no access to the state. */
+  readonly connectionOf = memoize((unit: Unit): Connection => {
+    const connection = connect(unit, this.setup);
+    const { location, givenSettings, data } = connection;
+    this.setup.secrets.add(credentialsIn(location.settings));
+    for (const moved of rescueStates(unit, location, givenSettings, data.inMain().backend()))
+      this.setup.operator.notice(unit.name, moved);
+    return connection;
+  });
 
-  async stateOf(unit: Unit): Promise<unknown> {
-    return (await this.loopOf(unit)).root.state();
-  }
+  readonly inventory = once((): Inventory => new Inventory(this.setup.units, this.setup.context, this.connectionOf));
 
-  private async open(unit: Unit): Promise<Loop> {
-    const { engine, lock, operator, secrets, signal, lockTimeout, color, dependents } = this.setup;
-    const { directory, manifest } = unit;
-    // A run that was killed while it planned leaves these behind.
-    if (manifest)
-      for (const file of [OLD_OVERRIDE_FILE, KEPT_FILE]) fs.rmSync(path.join(directory, file), { force: true });
+  /** The engine in the unit's folder, which may still need `init`. */
+  readonly rootOf = memoize((unit: Unit): EngineRoot => {
+    const { operator, secrets, lock, color } = this.setup;
+    this.removeOwnFiles(unit);
+    this.opened.add(unit);
     secrets.add(secretsOf(unit, this.setup));
+    const { location, data } = this.connectionOf(unit);
+    writeUpstreamSettings(unit, this.setup.units, this.connectionOf);
+    restoreLockFile(unit);
     const root: EngineRoot = new EngineRoot({
-      engine,
-      directory,
-      scratch: lock.scratch,
-      planArgs: [...variableArguments(unit, this.setup, lock.scratch), ...this.setup.planArgs],
-      lockTimeout,
+      ...this.rootSetup(unit.directory, location),
+      // The engine's own name for its folder is part of `path.module`, so it is left alone where it can be.
+      dataDirectory: data.isNamedByUser ? undefined : data.directory,
+      env: data.isNamedByUser
+        ? {}
+        : { TF_WORKSPACE: location.workspace === DEFAULT_WORKSPACE ? undefined : location.workspace },
+      planArgs: planArguments(unit, this.setup, lock.scratch),
       color,
-      signal,
-      onStart: (pid) => lock.shareWith(pid),
       onRefresh: (line) => operator.busy(unit.name, line, true),
-      // The engine's provider cache is not safe for two inits at once.
-      inTurn: (command, start) =>
-        unit.sharesLock || (command === 'init' && process.env.TF_PLUGIN_CACHE_DIR) ? this.inTurn(start) : start(),
-      initialise: () => this.initialise(unit, root),
+      initialise: () => initialise(unit, this.connectionOf(unit), root, this.setup),
     });
-    if (unit.lockFile && fs.existsSync(unit.lockFile)) fs.copyFileSync(unit.lockFile, path.join(directory, LOCK_FILE));
-    if (this.needsInit(unit)) await this.initialise(unit, root);
+    return root;
+  });
+
+  readonly loopOf = memoize(async (unit: Unit): Promise<Loop> => {
+    const { dependents, listsChanges, secrets, planArgs } = this.setup;
+    const root = this.rootOf(unit);
+    if (needsInit(unit, this.connectionOf(unit), this.setup)) await root.setup.initialise?.();
+    secrets.add(secretsInModules(unit));
     const replace = this.setup.replace.flatMap((given) => {
       const [, stack = unit.name, address = given] = /^([^:[]+):(.*)$/.exec(given) ?? [];
       return stack === unit.name ? address : [];
     });
     return new Loop(root, {
-      manifest,
-      configuration: () => configurationOf(unit, this.setup, this.setup.planArgs),
+      manifest: unit.manifest,
+      configuration: () => configurationOf(unit, this.setup, planArgs),
       readers: () => readersOf(unit, this, new Set()),
-      listsChanges: this.setup.listsChanges,
+      listsChanges,
       replace,
       dependents,
       beforePlan: () => unit.assertUnchanged(),
+      guardApply: (apply, round) => guardingWrite(unit, this, apply, round),
     });
+  });
+
+  /** The state of a unit, or with `location` another that is encrypted as the unit's is. */
+  storeOf(unit: Unit, location = this.connectionOf(unit).location): StateStore {
+    const { lock, secrets } = this.setup;
+    const key = describeLocation(location);
+    const store =
+      this.stores.get(key) ??
+      new StateStore(location, unit, lock.scratch, (directory, env, withVariables) => {
+        if (withVariables) secrets.add(secretsOf(unit, this.setup));
+        const planArgs = withVariables ? planArguments(unit, this.setup, lock.scratch) : [];
+        return new EngineRoot({ ...this.rootSetup(directory, location), env, planArgs });
+      });
+    this.stores.set(key, store);
+    return store;
+  }
+
+  /** What was found about the states that did not stop the run. */
+  get warnings(): Diagnostic[] {
+    return [...this.warned.values()];
+  }
+
+  warnOnce(diagnostic: Diagnostic): void {
+    if (!this.warned.has(diagnostic.message)) this.setup.operator.notice('', diagnostic);
+    this.warned.set(diagnostic.message, diagnostic);
+  }
+
+  close(): void {
+    for (const unit of this.opened) this.removeOwnFiles(unit);
+  }
+
+  private rootSetup(directory: string, { type }: StateLocation): RootSetup {
+    const { engine, lock, lockTimeout, signal } = this.setup;
+    return {
+      engine,
+      directory,
+      scratch: lock.scratch,
+      lockTimeout,
+      signal,
+      onStart: (pid) => lock.shareWith(pid),
+      // `pg` takes one lock for the whole database: for a moment at each command, and throughout while a state is new.
+      // The engine's provider cache is not safe for two inits at once.
+      inTurn: (command, start) =>
+        type === 'pg' || (command === 'init' && process.env.TF_PLUGIN_CACHE_DIR) ? this.inTurn(start) : start(),
+    };
+  }
+
+  /** A run that was killed leaves these behind. */
+  private removeOwnFiles({ manifest, directory }: Unit): void {
+    for (const file of manifest ? [OLD_OVERRIDE_FILE, KEPT_FILE, UPSTREAM_FILE] : [])
+      fs.rmSync(path.join(directory, file), { force: true });
   }
 
   private inTurn<Result>(start: () => Promise<Result>): Promise<Result> {
@@ -113,42 +175,4 @@ export class Session {
     this.turn = result.catch(() => undefined);
     return result;
   }
-
-  private needsInit(unit: Unit): boolean {
-    if (this.setup.upgrade || unit.initFingerprint() === undefined) return true;
-    const mark = markOf(unit);
-    if (!unit.manifest) return this.setup.backendConfig.length > 0;
-    return !fs.existsSync(mark) || fs.readFileSync(mark, 'utf8') !== this.fingerprintOf(unit);
-  }
-
-  private async initialise(unit: Unit, root: EngineRoot): Promise<void> {
-    this.setup.operator.busy(unit.name, 'initialising');
-    await root.init([...this.backendArguments(), ...(this.setup.upgrade ? ['-upgrade'] : [])]);
-    const written = path.join(unit.directory, LOCK_FILE);
-    if (unit.lockFile && fs.existsSync(written)) fs.copyFileSync(written, unit.lockFile);
-    if (!unit.manifest) return;
-    fs.mkdirSync(path.dirname(markOf(unit)), { recursive: true });
-    fs.writeFileSync(markOf(unit), this.fingerprintOf(unit));
-  }
-
-  /** A setting may be a password, so it goes in a private file. */
-  private backendArguments(): string[] {
-    return this.setup.backendConfig.map((given) => {
-      const [, name, value = ''] = /^([\w-]+)=(.*)$/s.exec(given) ?? [];
-      if (name === undefined) return `-backend-config=${path.resolve(given)}`;
-      const file = path.join(fs.mkdtempSync(path.join(this.setup.lock.scratch, 'backend-')), 'setting.tfbackend');
-      fs.writeFileSync(file, `${name} = ${/^[[{]/.test(value) ? value : quote(value)}\n`, { mode: 0o600 });
-      return `-backend-config=${file}`;
-    });
-  }
-
-  /** Hashed, since a backend's settings may hold a secret. */
-  private fingerprintOf(unit: Unit): string {
-    const locked = unit.lockFile && fs.existsSync(unit.lockFile) ? fs.readFileSync(unit.lockFile, 'utf8') : '';
-    return createHash('sha256')
-      .update(JSON.stringify([this.setup.engine, this.setup.backendConfig, unit.initFingerprint(), locked]))
-      .digest('hex');
-  }
 }
-
-const markOf = (unit: Unit): string => path.join(unit.directory, '.terraform', INIT_MARK);

@@ -31,8 +31,7 @@ export class FolderLock {
     let announced: string | undefined;
     for (let tries = 1; ; tries++) {
       fs.rmSync(own, { recursive: true, force: true });
-      fs.mkdirSync(own, { recursive: true, mode: 0o700 });
-      fs.writeFileSync(path.join(own, '.gitignore'), '*\n');
+      makePrivateFolder(own);
       const holder = findHolder(home, own);
       if (!holder) return new FolderLock(own);
       fs.rmSync(own, { recursive: true });
@@ -40,12 +39,17 @@ export class FolderLock {
         ? `the engine of an earlier run (process ${holder.pid}) is still finishing`
         : `another synth (process ${holder.pid}) is working in this folder`;
       if (!holder.isEngine && tries >= TRIES_AGAINST_A_RIVAL && Date.now() > deadline) {
-        const fix = `Wait for it to end, or pass --lock-timeout 10m. If there is no such process, delete ${FOLDER}.`;
+        const fix = `Wait for it to end, or pass --lock-timeout 10m. If there is no such process, delete ${holder.run}.`;
         throw new StagecraftError([error(undefined, `Nothing was changed: ${reason}, and holds its lock.`, fix)]);
       }
       if (tries >= TRIES_AGAINST_A_RIVAL && announced !== reason) onWait((announced = reason));
       await sleep(30 + Math.random() * 120, undefined, { signal });
     }
+  }
+
+  /** A private folder beside those of the runs, for what must outlive this one. */
+  lasting(name: string): string {
+    return path.join(path.dirname(this.scratch), name);
   }
 
   /** Keeps the lock held while that process runs, even if this one is killed. */
@@ -58,23 +62,29 @@ export class FolderLock {
     try {
       fs.rmdirSync(path.dirname(this.scratch));
     } catch {
-      // Another run has just come.
+      // Another run has just come, or something there must last.
     }
   }
 }
 
+/** Only this user can read it, and git ignores it. */
+export function makePrivateFolder(folder: string): void {
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  fs.writeFileSync(path.join(folder, '.gitignore'), '*\n');
+}
+
 /** Also clears away what dead runs have left, their saved plans included. */
-function findHolder(home: string, own: string): { pid: number; isEngine: boolean } | undefined {
+function findHolder(home: string, own: string): { run: string; pid: number; isEngine: boolean } | undefined {
   for (const name of fs.readdirSync(home)) {
     const [, pid, host] = RUN.exec(name) ?? [];
     const run = path.join(home, name);
     if (pid === undefined || run === own) continue;
     // A process of another machine or container cannot be seen from here. The engine's own lock still holds.
     if (host !== os.hostname()) continue;
-    if (isRunning(Number(pid))) return { pid: Number(pid), isEngine: false };
+    if (isRunning(Number(pid))) return { run, pid: Number(pid), isEngine: false };
     const marks = fs.existsSync(run) ? fs.readdirSync(run).filter((mark) => mark.startsWith(ENGINE_MARK)) : [];
     const engine = marks.map((mark) => Number(mark.slice(ENGINE_MARK.length))).find(isRunning);
-    if (engine !== undefined) return { pid: engine, isEngine: true };
+    if (engine !== undefined) return { run, pid: engine, isEngine: true };
     fs.rmSync(run, { recursive: true, force: true });
   }
   return undefined;

@@ -5,8 +5,9 @@ import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { portablePath, projectDirectory } from '../../diagnostics/project';
 import type { Engine } from '../../engine/engine';
 import type { EngineProblem } from '../../engine/report';
+import type { Value } from '../../expr/values/value';
+import { backendOfRoot, type DeclaredBackend } from '../../frontend/hcl/backend';
 import { configurationFiles } from '../../frontend/hcl/read/folder';
-import { dataDirectoryOf } from '../../frontend/hcl/read/installed';
 import { variablesOfRoot } from '../../frontend/hcl/root';
 import type { Unit } from './unit';
 
@@ -70,9 +71,13 @@ class FolderUnit implements Unit {
     this.readsTofu = engine.name === 'OpenTofu';
   }
 
+  backend(variables: () => ReadonlyMap<string, Value>): DeclaredBackend | undefined {
+    return backendOfRoot(this.directory, this.readsTofu, variables);
+  }
+
   /** Once it has been initialised, the engine itself says when that is needed again. */
-  initFingerprint(): string | undefined {
-    return fs.existsSync(dataDirectoryOf(this.directory)) ? '' : undefined;
+  initFingerprint(): string {
+    return '';
   }
 
   assertUnchanged(): void {

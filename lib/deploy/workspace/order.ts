@@ -1,14 +1,36 @@
+import escapeRegExp from 'lodash/escapeRegExp';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import type { Unit } from './unit';
 
-/** The named units, or all of them, in deployment order. */
+/** The named units, or all of them, in deployment order. In a name, `*` stands for any text and `?` for one character. */
 export function select(units: readonly Unit[], names: readonly string[]): Unit[] {
-  const unknown = names.filter((name) => !units.some((unit) => unit.name === name));
+  const matching = (name: string): Unit[] => {
+    const exact = units.filter((unit) => unit.name === name);
+    return exact.length > 0 ? exact : units.filter((unit) => patternOf(name).test(unit.name));
+  };
   const fix =
     units.length > 0 ? `Use one of: ${units.map((unit) => unit.name).join(', ')}.` : 'The app has no stack. Add one.';
-  if (unknown.length > 0)
-    throw new StagecraftError(unknown.map((name) => error(undefined, `There is no stack "${name}".`, fix)));
-  return units.filter((unit) => names.length === 0 || names.includes(unit.name));
+  const problems = names
+    .filter((name) => matching(name).length === 0)
+    .map((name) => (/[*?]/.test(name) ? `No stack matches "${name}".` : `There is no stack "${name}".`));
+  if (problems.length > 0) throw new StagecraftError(problems.map((problem) => error(undefined, problem, fix)));
+  const chosen = new Set(names.flatMap(matching));
+  return units.filter((unit) => names.length === 0 || chosen.has(unit));
+}
+
+/** For a command that works on one stack. Its name may be left out if there is no other. */
+export function selectOne(units: readonly Unit[], name: string | undefined): Unit {
+  const chosen = select(units, name === undefined ? [] : [name]);
+  const [only] = chosen;
+  if (only && chosen.length === 1) return only;
+  const fix = only ? `Name one of: ${chosen.map((unit) => unit.name).join(', ')}.` : 'The app has no stack. Add one.';
+  throw new StagecraftError([error(undefined, 'This command works on one stack.', fix)]);
+}
+
+/** A stack's name is its construct path with `_` for each slash, so either spelling is taken. */
+function patternOf(name: string): RegExp {
+  const literal = escapeRegExp(name.normalize().replaceAll('/', '_'));
+  return new RegExp(`^${literal.replace(/(\\\*)+/g, '.*').replaceAll('\\?', '.')}$`, 'u');
 }
 
 export function withUpstream(chosen: readonly Unit[], units: readonly Unit[]): Unit[] {

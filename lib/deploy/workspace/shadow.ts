@@ -3,8 +3,9 @@ import path from 'node:path';
 import type { EngineProblem } from '../../engine/report';
 import type { StandIn } from '../../engine/root';
 import { amend } from '../../frontend/hcl/amend';
+import { dataDirectoryOf } from '../../frontend/hcl/read/data-directory';
 import { configurationFiles } from '../../frontend/hcl/read/folder';
-import { dataDirectoryOf, ENGINE_INDEX, engineModulesOf } from '../../frontend/hcl/read/installed';
+import { ENGINE_INDEX, engineModulesOf } from '../../frontend/hcl/read/installed';
 import { relocate } from '../../frontend/hcl/relocate';
 import type { ModuleChanges, Overlay } from '../policy/overlay';
 import type { Unit } from './unit';
@@ -31,7 +32,7 @@ export class Shadow implements StandIn {
   private readonly originals: string[] = [];
 
   constructor(
-    private readonly unit: Pick<Unit, 'directory' | 'readsTofu'>,
+    private readonly unit: Pick<Unit, 'directory' | 'readsTofu'> & { readonly dataDirectory?: string | undefined },
     overlay: Overlay,
     scratch: string,
   ) {
@@ -57,7 +58,7 @@ export class Shadow implements StandIn {
     const modules = engineModulesOf(root).map((module) =>
       module.Key === '' ? module : { ...module, Dir: this.folderFor(module.Dir, overlay.get(module.Key)) },
     );
-    linkEntries(dataDirectoryOf(root), this.dataDirectory, [path.dirname(ENGINE_INDEX)]);
+    linkEntries(unit.dataDirectory ?? dataDirectoryOf(root), this.dataDirectory, [path.dirname(ENGINE_INDEX)]);
     fs.mkdirSync(path.join(this.dataDirectory, path.dirname(ENGINE_INDEX)));
     fs.writeFileSync(path.join(this.dataDirectory, ENGINE_INDEX), JSON.stringify({ Modules: modules }));
   }

@@ -5,8 +5,9 @@ import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { projectDirectory } from '../../diagnostics/project';
 import type { Engine } from '../../engine/engine';
 import type { EngineProblem } from '../../engine/report';
+import type { DeclaredBackend } from '../../frontend/hcl/backend';
 import { variablesOfRoot } from '../../frontend/hcl/root';
-import { CONFIGURATION_FILE, type StackManifest } from '../../manifest/manifest';
+import { CONFIGURATION_FILE, READS_KEY, type StackManifest } from '../../manifest/manifest';
 import type { Unit } from './unit';
 
 type Blocks<Block> = Readonly<Record<string, Block | undefined>>;
@@ -14,9 +15,14 @@ interface Commented {
   readonly '//'?: string;
 }
 
+interface RemoteState extends Commented {
+  readonly config?: object;
+  readonly defaults?: Blocks<{ readonly stack?: string }>;
+}
+
 /** The parts of `main.tf.json` that deploying reads. */
 interface Configuration {
-  readonly terraform?: { readonly backend?: object };
+  readonly terraform?: { readonly backend?: Blocks<Readonly<Record<string, unknown>>> };
   readonly provider?: object;
   readonly variable?: object;
   readonly locals?: Blocks<unknown>;
@@ -28,6 +34,8 @@ interface Configuration {
 
 const SOURCE_LINE = /^( +)"\/\/": (".*:\d+"),?$/;
 const LOCAL_LINE = /^ {4}"([^"]+)":/;
+
+export const lockFileOf = (stack: string): string => path.join(projectDirectory(), `terraform.${stack}.lock.hcl`);
 
 /** A stack of a synthesized app. */
 export class StackUnit implements Unit {
@@ -42,12 +50,12 @@ export class StackUnit implements Unit {
 
   constructor(
     readonly manifest: StackManifest,
-    outdir: string,
+    readonly outdir: string,
     engine: Engine,
   ) {
     ({ name: this.name, dependsOn: this.dependsOn } = manifest);
     this.directory = path.join(outdir, manifest.directory);
-    this.lockFile = path.join(projectDirectory(), `terraform.${this.name}.lock.hcl`);
+    this.lockFile = lockFileOf(this.name);
     this.readsTofu = engine.name === 'OpenTofu';
     this.text = this.read() ?? '{}';
   }
@@ -56,9 +64,20 @@ export class StackUnit implements Unit {
     return (this.parsed ??= JSON.parse(this.text) as Configuration);
   }
 
-  /** `pg` takes one lock for the whole database: for a moment at each command, and throughout while a state is new. */
-  get sharesLock(): boolean {
-    return 'pg' in (this.configuration.terraform?.backend ?? {});
+  backend(): DeclaredBackend | undefined {
+    const [type, settings] = Object.entries(this.configuration.terraform?.backend ?? {})[0] ?? [];
+    return type === undefined ? undefined : { type, settings: settings ?? {}, computed: [], unread: [] };
+  }
+
+  /** The remote states through which it reads other stacks, by their names. The user's own are not among them. */
+  upstreamStates(): Map<string, { readonly stack: string; readonly config: object }> {
+    const states = Object.entries<RemoteState | undefined>(this.configuration.data?.terraform_remote_state ?? {});
+    return new Map(
+      states.flatMap(([name, state]) => {
+        const stack = state?.defaults?.[READS_KEY]?.stack;
+        return stack === undefined ? [] : [[name, { stack, config: state?.config ?? {} }]];
+      }),
+    );
   }
 
   initFingerprint(): string {

@@ -1,4 +1,6 @@
 import type { EngineProblem } from '../../engine/report';
+import type { Value } from '../../expr/values/value';
+import type { DeclaredBackend } from '../../frontend/hcl/backend';
 import type { VariableDeclaration } from '../../frontend/hcl/lower/variables';
 import type { StackManifest } from '../../manifest/manifest';
 
@@ -8,15 +10,17 @@ export interface Unit {
   readonly directory: string;
   readonly dependsOn: readonly string[];
   readonly manifest?: StackManifest;
+  /** The output folder that a synthesized stack is in, which may be deleted at any time. */
+  readonly outdir?: string;
   /** OpenTofu reads `.tofu` files, and Terraform does not. */
   readonly readsTofu: boolean;
   variables(): readonly VariableDeclaration[];
-  /** Changes whenever `init` is needed. Undefined if it is needed now. */
-  initFingerprint(): string | undefined;
+  /** Undefined if the configuration names none. */
+  backend(variables: () => ReadonlyMap<string, Value>): DeclaredBackend | undefined;
+  /** Changes whenever `init` is needed, as far as that can be told without the engine. */
+  initFingerprint(): string;
   /** Where the provider lock file is kept, if not in `directory`. */
   readonly lockFile?: string;
-  /** Whether the engine's lock on this state also shuts out other states of the same backend. */
-  readonly sharesLock?: boolean;
   /** Throws if the configuration is no longer the one that this run started with. */
   assertUnchanged(): void;
   /** The user's line behind a problem, if that is not the line that the engine names. */

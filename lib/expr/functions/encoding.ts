@@ -66,13 +66,15 @@ function decodeBase64(args: readonly Value[]): Value {
 }
 
 function encodeForQuery(args: readonly Value[]): Value {
-  const escape = (character: string): string => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
   checkTextLength(Buffer.byteLength(textAt(args, 0)));
-  return stringValue(
-    encodeURIComponent(textAt(args, 0).toWellFormed())
-      .replace(/[!'()*]/g, escape)
-      .replaceAll('%20', '+'),
-  );
+  return stringValue(queryEscape(textAt(args, 0)));
+}
+
+export function queryEscape(text: string): string {
+  const escape = (character: string): string => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
+  return encodeURIComponent(text.toWellFormed())
+    .replace(/[!'()*]/g, escape)
+    .replaceAll('%20', '+');
 }
 
 function decodeQuery(args: readonly Value[]): Value {

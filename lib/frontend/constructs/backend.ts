@@ -1,5 +1,6 @@
 import { isIdentifier, toProviderName } from '../../address/names';
 import type { CallSite } from '../../diagnostics/call-site';
+import { literal, template } from '../../expr/syntax/build';
 import type { Expr } from '../../expr/syntax/node';
 import type { BackendRecord } from '../../program/program';
 import { checkOptions, type Report } from './problems';
@@ -21,11 +22,21 @@ export function readBackend(backend: Backend, site: CallSite, report: Report): B
     report('This backend has no type.', "Write it as { type: 's3', config: { bucket: ..., key: ... } }.");
   }
   const { type, config = {} } = isObject ? backend : { type: 'local' };
+  if (type === 'cloud') {
+    report(
+      '"cloud" is not a type of backend.',
+      "Write { type: 'remote', config: { organization, workspaces: { name } } }, and set that workspace's execution mode to Local.",
+    );
+  }
   const settings = Object.entries(config).flatMap(([given, value]): [string, Expr][] => {
     if (value === undefined) return [];
     const name = toProviderName(given);
     const expr = toExpr(value, site, `backend.config.${given}`);
     return [[name, type === 'local' && PATH_SETTINGS.includes(name) ? projectPath(expr) : expr]];
   });
-  return { type, config: new Map(settings) };
+  const record = new Map(settings);
+  const statePath = type === 'local' && record.get('path');
+  // The engine's own default would keep the other workspaces inside cdk.out.
+  if (statePath && !record.has('workspace_dir')) record.set('workspace_dir', template([statePath, literal('.d')]));
+  return { type, config: record };
 }

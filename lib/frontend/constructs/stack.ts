@@ -1,6 +1,7 @@
 import { Construct, type IConstruct } from 'constructs';
 import { CallSite } from '../../diagnostics/call-site';
 import { refuse } from '../../diagnostics/diagnostic';
+import { defaultStateFile } from '../../manifest/manifest';
 import { readBackend, type Backend } from './backend';
 import { checkedScope, enclosingStack, isInCallback, placementBelow, registerStack } from './placement';
 import { checkOptions, reporterFor } from './problems';
@@ -44,7 +45,7 @@ export class Stack extends Construct {
     // A subclass usually passes on its own props as well.
     if (new.target === Stack) checkOptions(props, ['backend'], 'the props of a Stack', report);
     const given = props.backend;
-    const stateFile = { path: `terraform.${name}.tfstate`, workspace_dir: `terraform.${name}.tfstate.d` };
+    const stateFile = { path: defaultStateFile(name), workspace_dir: `${defaultStateFile(name)}.d` };
     // The engine's own default would put the state inside cdk.out, which must stay safe to delete.
     const hasNoPath = given === undefined || (given.type === 'local' && given.config?.path === undefined);
     const backend = hasNoPath ? { ...given, type: 'local', config: { ...given?.config, ...stateFile } } : given;

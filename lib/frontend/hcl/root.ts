@@ -5,6 +5,7 @@ import type { Program, StackRecord } from '../../program/program';
 import { ModuleTree } from './lower/tree';
 import { readVariable, type VariableDeclaration } from './lower/variables';
 import { readDeclarations } from './read/declarations';
+import { configurationFiles } from './read/folder';
 import { installedByEngine, type Installed } from './read/installed';
 
 export interface RootOptions {
@@ -35,7 +36,9 @@ export function lowerRoot(folder: string, { readsTofu, installed }: RootOptions)
   return { stacks: [Object.assign(root, { record, after: new Map() })], broken: new Set(), diagnostics: tree.unread };
 }
 
-/** Only the root's own variables, which is less work. */
-export function variablesOfRoot(folder: string, readsTofu: boolean): VariableDeclaration[] {
+/** Only the root's own variables, which is less work. With `mentioning`, none unless a file has that word. */
+export function variablesOfRoot(folder: string, readsTofu: boolean, mentioning?: string): VariableDeclaration[] {
+  const hasWord = (file: string): boolean => fs.readFileSync(file).includes(mentioning ?? '');
+  if (mentioning !== undefined && !configurationFiles(folder, readsTofu).some(hasWord)) return [];
   return readDeclarations(fs.realpathSync(folder), readsTofu, 'variable').blocks.map(readVariable);
 }

@@ -62,11 +62,11 @@ export function checkGiven({ vars, varFiles }: GivenVariables, declared: readonl
 
 /**
  * Every value that the variables are given, from the weakest to the strongest: the environment, the files in `root`,
- * `--var-file`, then `--var`. Throws a `StagecraftError` for one that cannot be read.
+ * then of each `given` its `--var-file` and its `--var`. Throws a `StagecraftError` for one that cannot be read.
  */
 export function readAssignments(
   declared: readonly VariableDeclaration[],
-  { vars, varFiles }: GivenVariables,
+  given: GivenVariables | readonly GivenVariables[],
   root: string | undefined,
 ): Assignment[] {
   const fromText = (textOf: (name: string) => string | undefined, source: (name: string) => string): Assignment[] =>
@@ -94,11 +94,14 @@ export function readAssignments(
       (name) => process.env[`TF_VAR_${name}`],
       (name) => `TF_VAR_${name}`,
     ),
-    ...[...(root === undefined ? [] : automaticFiles(root)), ...varFiles].flatMap(fromFile),
-    ...fromText(
-      (name) => (Object.hasOwn(vars, name) ? vars[name] : undefined),
-      (name) => `--var ${name}`,
-    ),
+    ...(root === undefined ? [] : automaticFiles(root)).flatMap(fromFile),
+    ...[given].flat().flatMap(({ vars, varFiles }) => [
+      ...varFiles.flatMap(fromFile),
+      ...fromText(
+        (name) => (Object.hasOwn(vars, name) ? vars[name] : undefined),
+        (name) => `--var ${name}`,
+      ),
+    ]),
   ];
 }
 

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { error, StagecraftError } from '../../../diagnostics/diagnostic';
 import { portablePath, projectDirectory } from '../../../diagnostics/project';
+import { dataDirectoryOf } from './data-directory';
 import { isOutdated } from './outdated';
 
 /** Where `synth get` keeps its copies of modules. TypeScript and jest look into no folder that starts with a dot. */
@@ -47,8 +48,6 @@ export interface EngineModule {
 
 export const ENGINE_INDEX = 'modules/modules.json';
 const INIT_FIX = "Run the engine's init in the root.";
-
-export const dataDirectoryOf = (root: string): string => path.resolve(root, process.env.TF_DATA_DIR ?? '.terraform');
 
 export function engineModulesOf(root: string): EngineModule[] {
   const file = path.join(dataDirectoryOf(root), ENGINE_INDEX);

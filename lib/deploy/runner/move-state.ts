@@ -1,0 +1,160 @@
+import fs from 'node:fs';
+import { error, StagecraftError } from '../../diagnostics/diagnostic';
+import { plural } from '../../diagnostics/phrases';
+import { portablePath, projectDirectory } from '../../diagnostics/project';
+import { EngineFailure } from '../../engine/root';
+import { DEFAULT_WORKSPACE, describeLocation, isSameBackend, isSameLocation, locate } from '../state/backend';
+import { resolvedIn, stateFileOf, type Settings } from '../state/backend';
+import type { KnownState } from '../state/known-states';
+import { moveFile } from '../state/local-state';
+import { holdsTheSame, isEmpty, type State } from '../state/state';
+import type { StateStore } from '../state/store';
+import { lockFileOf } from '../workspace/stack-unit';
+import type { Unit } from '../workspace/unit';
+import { refuseFailedWrites } from './failed-writes';
+import { inUse } from './left-behind';
+import type { Session } from './session';
+
+export interface MoveRequest {
+  /** The former name of the stack, a location as a message gave it, or a state file. */
+  readonly from: string | undefined;
+  /** What the old backend needs besides the settings that are known, such as its password. */
+  readonly fromSettings: Settings;
+}
+
+const refusal = (message: string, fix: string, details?: readonly string[]): StagecraftError =>
+  new StagecraftError([error(undefined, message, fix, details)]);
+
+/**
+ * Moves a state to the unit's backend, which must be empty. The old place is emptied only once the new one has been
+ * read back, so a stop at any point leaves the state in at least one of them, and running it again finishes the job.
+ */
+export async function moveState(unit: Unit, session: Session, { from, fromSettings }: MoveRequest): Promise<string> {
+  await refuseFailedWrites(session);
+  const known = await sourceOf(unit, session, from);
+  const source = session.storeOf(unit, {
+    ...known.location,
+    settings: { ...known.location.settings, ...fromSettings },
+  });
+  const target = session.storeOf(unit);
+  const [origin, destination] = [source, target].map(({ location }) => describeLocation(location)) as [string, string];
+
+  const [moved, current] = [await source.read(), await target.read()];
+  if (isEmpty(moved))
+    throw refusal(`${origin} holds no resources, so there is nothing to move.`, 'Name another state with --from.');
+  if (!isEmpty(current) && !holdsTheSame(moved, current)) {
+    throw refusal(
+      `${destination} is not empty: it holds ${plural(current.objects.length, 'resource')}. Nothing was moved, and both states are as they were.`,
+      `If that is another environment's state, give "${unit.name}" a backend of its own. To use it as it is, deploy with no move.`,
+    );
+  }
+  await source.assertUnlocked(moved).catch((thrown: unknown) => {
+    if (!(thrown instanceof EngineFailure)) throw thrown;
+    const details = thrown.problems.flatMap(({ text }) => text.split('\n'));
+    const fix =
+      'Wait for any run that holds its lock. To release a lock or mend the access, go back to the old backend or name first.';
+    throw refusal(`${origin} cannot be locked and written, so nothing was moved.`, fix, details);
+  });
+  if (isEmpty(current)) await target.write(moved.text, current);
+  const [original, copy] = [await source.read(), await target.read()];
+  if (!holdsTheSame(moved, original) || !holdsTheSame(moved, copy)) {
+    const message = `${destination} and ${origin} differ after the copy, as when another run has just written one. ${origin} was left as it is.`;
+    throw refusal(message, 'Let no one deploy this stack. Compare the two states, and keep the newer one.');
+  }
+  const ending = await retire(source, original);
+  takeOver(unit, session, known);
+  return `Moved ${plural(moved.objects.length, 'resource')} from ${origin} to ${destination}. ${ending}`;
+}
+
+/** Stops reporting the states that a stack has left behind. It changes none of them. */
+export function forgetStates(name: string, session: Session): string {
+  const { units } = session.setup;
+  const inventory = session.inventory();
+  const present = units.find((unit) => unit.name === name);
+  const states = present ? inventory.formerOf(present) : inventory.departed().filter(({ stack }) => stack === name);
+  const owner = present ?? units[0];
+  const existing = states.filter(({ location }) => fs.existsSync(stateFileOf(location) ?? '.'));
+  if (!owner || existing.length === 0)
+    throw refusal(
+      `"${name}" has left no state behind in this environment.`,
+      'Use the name and the flags that the message gave.',
+    );
+  for (const state of existing) inventory.listOf(owner).put({ ...state, status: 'forgotten' });
+  return existing
+    .map(
+      ({ location }) =>
+        `${describeLocation(location)} is no longer reported. That state and its resources are as they were.`,
+    )
+    .join('\n');
+}
+
+async function sourceOf(unit: Unit, session: Session, from: string | undefined): Promise<KnownState> {
+  const inventory = session.inventory();
+  if (session.setup.units.some(({ name }) => name === from && name !== unit.name))
+    throw refusal(
+      `"${from ?? ''}" is still a stack of the app, and needs its state.`,
+      'Rename or remove it in the app first.',
+    );
+  const described = inventory.unused(unit).filter(({ location }) => describeLocation(location) === from);
+  const named = from === undefined || from === unit.name ? inventory.formerOf(unit) : inventory.departed();
+  const candidates = described.length > 0 ? described : named.filter(({ stack }) => stack === (from ?? stack));
+  // One is not opened here, since it may need the settings that are given for the move.
+  const usable =
+    candidates.length > 1 ? (await inUse(candidates, unit, session)).map(({ known }) => known) : candidates;
+  const [only, another] = usable;
+  if (only && !another) return only;
+  if (only) {
+    const choices = usable.map(({ location }) => describeLocation(location));
+    throw refusal(
+      `"${unit.name}" has had several states.`,
+      'Give the right one to --from, in quotation marks.',
+      choices,
+    );
+  }
+  if (from !== undefined && fs.statSync(from, { throwIfNoEntry: false })?.isFile()) return inFile(from, unit, session);
+  throw refusal(
+    from === undefined
+      ? `No earlier state of "${unit.name}" is known in this environment.`
+      : `"${from}" is neither a stack that has left the app in this environment, nor a file.`,
+    'Use the flags that the stack was deployed with. For a renamed stack, give --from its old name. --from also takes a state file.',
+  );
+}
+
+function inFile(file: string, unit: Unit, session: Session): KnownState {
+  const location = locate(resolvedIn(process.cwd(), { type: 'local', settings: { path: file } }), DEFAULT_WORKSPACE);
+  const user = session.setup.units.find((other) => isSameLocation(session.connectionOf(other).location, location));
+  if (user)
+    throw refusal(`${file} is the state of the stack "${user.name}".`, 'Give --from a state that no stack has.');
+  return session.inventory().listOf(unit).at(location) ?? { stack: unit.name, status: 'planned', location };
+}
+
+/** Two states with the same objects would both go on changing them. */
+async function retire(source: StateStore, current: State): Promise<string> {
+  const file = stateFileOf(source.location);
+  if (file === undefined) {
+    await source.clear(current);
+    return 'The old state is now empty.';
+  }
+  const copy = `${file}.${Date.now()}.moved`;
+  moveFile(file, copy);
+  return `The old file is now ${portablePath(projectDirectory(), copy)}, which you may delete.`;
+}
+
+function takeOver(unit: Unit, session: Session, { stack, location, reads, formerNames = [] }: KnownState): void {
+  const inventory = session.inventory();
+  const list = inventory.listOf(unit);
+  const { data, location: now } = session.connectionOf(unit);
+  list.remove(location);
+  list.redirectReaders(location, now);
+  const names = [...formerNames, ...(stack === unit.name ? [] : [stack])];
+  inventory.remember(unit, {
+    status: 'deployed',
+    ...(reads && { reads }),
+    ...(names.length > 0 && { formerNames: names }),
+  });
+  const recorded = data.inMain().backend();
+  if (recorded && isSameBackend(recorded, location)) data.inMain().forgetBackend();
+  // The renamed stack keeps the versions of its providers.
+  if (unit.lockFile && !fs.existsSync(unit.lockFile) && fs.existsSync(lockFileOf(stack)))
+    moveFile(lockFileOf(stack), unit.lockFile);
+}

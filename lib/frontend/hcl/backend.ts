@@ -1,0 +1,127 @@
+import once from 'lodash/once';
+import { Evaluator } from '../../expr/eval/evaluate';
+import { toPlain } from '../../expr/eval/plain';
+import { parseTemplate } from '../../expr/parse';
+import { has, Trait, type Expr } from '../../expr/syntax/node';
+import { postOrder } from '../../expr/syntax/walk';
+import { isKnown, objectValue, stringValue, unknown } from '../../expr/values';
+import { EvaluationError, recover } from '../../expr/values/evaluation-error';
+import type { Value } from '../../expr/values/value';
+import { filesIn } from './disk-files';
+import { stepsOf } from './lower/settings';
+import { readDeclarations } from './read/declarations';
+import { nested, type Attribute, type SyntaxBlock, type SyntaxBody } from './read/syntax';
+
+interface ReadSettings {
+  readonly settings: Readonly<Record<string, unknown>>;
+  /** Those whose value could not be worked out. */
+  readonly unread: readonly Attribute[];
+}
+
+/** A root's `backend` block, or with the type `cloud` its `cloud` block. */
+export interface DeclaredBackend extends ReadSettings {
+  readonly type: string;
+  /** The settings that are made from variables or locals, as OpenTofu allows. */
+  readonly computed: readonly string[];
+}
+
+/** Undefined if the root declares none. `variables` gives the value of each of the root's variables that has one. */
+export function backendOfRoot(
+  directory: string,
+  readsTofu: boolean,
+  variables: () => ReadonlyMap<string, Value>,
+): DeclaredBackend | undefined {
+  // Override files come last.
+  const block = terraformBlocks(directory, readsTofu)
+    .flatMap((terraform) => backendsIn(terraform, readsTofu))
+    .at(-1);
+  if (!block) return undefined;
+  const computed = [...block.attributes.values()].filter(({ expr }) => has(expr, Trait.refers)).map(({ name }) => name);
+  const evaluate = staticEvaluator(directory, readsTofu, once(variables));
+  return { type: block.labels[0] ?? 'cloud', computed, ...readSettings(block, evaluate) };
+}
+
+export const declaresEncryption = (directory: string, readsTofu: boolean): boolean =>
+  terraformBlocks(directory, readsTofu).some(
+    (block) => block.attributes.has('encryption') || nested(block, 'encryption').length > 0,
+  );
+
+/** As plain data, with a nested block as an object. A null setting is left out. */
+export function readSettings(body: SyntaxBody, evaluate: (expr: Expr) => Value | undefined): ReadSettings {
+  const values = [...body.attributes.values()].map((attribute) => ({ attribute, value: evaluate(attribute.expr) }));
+  const blocks = body.blocks.map((block) => ({ name: block.type, ...readSettings(block, evaluate) }));
+  return {
+    settings: Object.fromEntries<unknown>([
+      ...values.flatMap(({ attribute, value }) =>
+        value && value.kind !== 'null' ? [[attribute.name, toPlain(value)] as const] : [],
+      ),
+      ...blocks.map(({ name, settings }) => [name, settings] as const),
+    ]),
+    unread: [...values.flatMap(({ attribute, value }) => (value ? [] : attribute)), ...blocks.flatMap((b) => b.unread)],
+  };
+}
+
+const terraformBlocks = (directory: string, readsTofu: boolean): readonly SyntaxBlock[] =>
+  readDeclarations(directory, readsTofu, 'terraform').blocks;
+
+/** JSON does not tell a block from an argument, so there a backend is read as an object. */
+function backendsIn(terraform: SyntaxBlock, readsTofu: boolean): SyntaxBlock[] {
+  const inJson = ['backend', 'cloud'].flatMap((type) => {
+    const { expr, site } = terraform.attributes.get(type) ?? {};
+    if (!expr || !site) return [];
+    const bodies = type === 'cloud' ? [['cloud', expr] as const] : membersOf(expr);
+    return bodies.map(([label, body]): SyntaxBlock => {
+      const attributes = membersOf(body).map(([name, value]): [string, Attribute] => {
+        const isTemplate = readsTofu && value.kind === 'literal' && typeof value.value === 'string';
+        return [name, { name, site, expr: isTemplate ? parseTemplate(value.value as string) : value }];
+      });
+      return { type, labels: [label], site, attributes: new Map(attributes), blocks: [] };
+    });
+  });
+  return [...nested(terraform, 'backend'), ...nested(terraform, 'cloud'), ...inJson];
+}
+
+function membersOf(expr: Expr): (readonly [string, Expr])[] {
+  if (expr.kind === 'tuple') return expr.items.flatMap(membersOf);
+  if (expr.kind !== 'object') return [];
+  return expr.values.flatMap((value, at) => {
+    const key = expr.keys[at];
+    return typeof key === 'string' && key !== '//' ? [[key, value] as const] : [];
+  });
+}
+
+/** Evaluates as OpenTofu does before it opens the state: from variables, locals and paths alone. */
+function staticEvaluator(
+  directory: string,
+  readsTofu: boolean,
+  variables: () => ReadonlyMap<string, Value>,
+): (expr: Expr) => Value | undefined {
+  const definitions = once(() => readDeclarations(directory, readsTofu, 'locals').locals);
+  const locals = new Map<string, Value>();
+  const paths = Object.entries({ module: '.', root: '.', cwd: directory });
+
+  function localNamed(name: string): Value {
+    const definition = definitions().find((local) => local.name === name);
+    if (!locals.has(name) && definition) {
+      // A local that reads itself stays unknown.
+      locals.set(name, unknown());
+      locals.set(name, evaluate(definition.expr) ?? unknown());
+    }
+    return locals.get(name) ?? unknown();
+  }
+
+  function evaluate(expr: Expr): Value | undefined {
+    const read = postOrder([expr], (node) => has(node, Trait.refers))
+      .map(stepsOf)
+      .flatMap(([start, name]) => (start === 'local' && typeof name === 'string' ? [name] : []));
+    const reference = ({ attribute }: { attribute: string }): Value => {
+      if (attribute === 'var') return objectValue([...variables()]);
+      if (attribute === 'local') return objectValue([...new Set(read)].map((name) => [name, localNamed(name)]));
+      return attribute === 'path' ? objectValue(paths.map(([name, text]) => [name, stringValue(text)])) : unknown();
+    };
+    const value = recover(() => new Evaluator({ reference, files: filesIn(directory) }).evaluate(expr));
+    return value instanceof EvaluationError || !isKnown(value) ? undefined : value;
+  }
+
+  return evaluate;
+}
