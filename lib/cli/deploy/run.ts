@@ -1,6 +1,5 @@
 import { split } from 'shlex';
 import { Session } from '../../deploy/runner/session';
-import { readBackendConfig } from '../../deploy/state/backend-config';
 import { FolderLock } from '../../deploy/workspace/folder-lock';
 import { existingFolder, unitsIn } from '../../deploy/workspace/folder-unit';
 import { inOrder, type Outcome } from '../../deploy/workspace/order';
@@ -93,7 +92,7 @@ export async function runWithEngine(
       ...givenVariables(options),
       replace: [...(options.replace ?? []), ...replacements.map((flag) => flag.slice('-replace='.length))],
       dependents: options.dependents,
-      backendSettings: readBackendConfig(options.backendConfig ?? []),
+      backendConfig: options.backendConfig ?? [],
       upgrade: options.upgrade ?? false,
       planArgs,
       ambientPlanArgs: ambientArgs('plan'),

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import type { Engine } from '../../engine/engine';
 import type { EngineRoot } from '../../engine/root';
 import { backendArguments } from '../state/backend-config';
@@ -12,10 +13,12 @@ import type { Operator } from './deployment';
 interface InitSetup {
   readonly engine: Engine;
   readonly upgrade: boolean;
+  readonly ambientInitArgs: readonly string[];
   readonly lock: FolderLock;
   readonly operator: Operator;
 }
 
+export const MIGRATES = /^--?(migrate-state|force-copy)(=|$)/;
 const LOCK_FILE = '.terraform.lock.hcl';
 
 export function restoreLockFile({ lockFile, directory }: Unit): void {
@@ -41,6 +44,11 @@ export async function initialise(
   setup: InitSetup,
 ): Promise<void> {
   const { data, location, initSettings, isComplete } = connection;
+  if (setup.ambientInitArgs.some((arg) => MIGRATES.test(arg))) {
+    const message = "It has the engine's init copy a state, which may overwrite another environment's.";
+    const fix = 'Remove -migrate-state and -force-copy from it. `synth state move` moves a state safely.';
+    throw new StagecraftError([error('TF_CLI_ARGS or TF_CLI_ARGS_init', message, fix)]);
+  }
   const upgrade = setup.upgrade ? ['-upgrade'] : [];
   setup.operator.busy(unit.name, 'initialising');
   data.create();
@@ -48,7 +56,7 @@ export async function initialise(
   if (!data.isMain) await root.installModules(data.inMain().isNamedByUser ? undefined : data.main, setup.upgrade);
   const reconfigures = isComplete && location.type !== 'cloud' && data.backend() !== undefined;
   await root.init([
-    ...backendArguments(initSettings, setup.lock.scratch),
+    ...backendArguments(initSettings, setup.lock.scratch, unit.readsTofu),
     ...(reconfigures ? ['-reconfigure'] : []),
     ...(data.isMain ? [] : ['-get=false']),
     ...upgrade,

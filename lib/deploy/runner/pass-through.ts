@@ -8,7 +8,7 @@ import { moveFile } from '../state/local-state';
 import { makePrivateFolder } from '../workspace/folder-lock';
 import type { Unit } from '../workspace/unit';
 import { expectFailedWrite, notWritten } from './failed-writes';
-import { keepLockFile } from './initialise';
+import { keepLockFile, MIGRATES } from './initialise';
 import { prepare } from './preflight';
 import type { Session } from './session';
 
@@ -29,7 +29,7 @@ export async function passThrough(unit: Unit, session: Session, args: readonly s
   if (command === 'init') data.create();
 
   const own = unit.outdir === undefined ? rest : fromHere(command, rest);
-  const settings = command === 'init' ? backendArguments(initSettings, session.setup.lock.scratch) : [];
+  const settings = command === 'init' ? backendArguments(initSettings, session.setup.lock.scratch, unit.readsTofu) : [];
   const hasSavedPlan = command === 'apply' && own.some((arg) => fs.existsSync(path.resolve(unit.directory, arg)));
   const errored = APPLIES.test(command) ? expectFailedWrite(unit, session) : undefined;
   const exitCode = await root
@@ -48,14 +48,13 @@ function refuseUnsafe(unit: Unit, { setup }: Session, command: string, rest: rea
   const refuse = (message: string, fix: string): never => {
     throw new StagecraftError([error(undefined, message, fix)]);
   };
-  const has = (flags: string): boolean => rest.some((arg) => new RegExp(`^--?(${flags})(=|$)`).test(arg));
   if (command.startsWith('-chdir'))
     refuse('The engine runs in the folder of the stack, so -chdir is not taken.', 'Leave it out.');
-  if (command === 'init' && has('migrate-state|force-copy')) {
+  if (command === 'init' && rest.some((arg) => MIGRATES.test(arg))) {
     const fix = `Run \`${setup.commandLine(['state', 'move', unit.name])}\`, which refuses a destination that is not empty.`;
     refuse("The engine's `init -migrate-state` may overwrite one environment's state with another's.", fix);
   }
-  if (command === 'init' && has('backend-config'))
+  if (command === 'init' && splitFlag(rest, 'backend-config').own.length > 0)
     refuse('Stagecraft must know which state this is.', 'Give the setting before the two dashes, as --backend-config.');
   if (unit.outdir !== undefined && /^workspace (select|new)$/.test(command)) {
     refuse(

@@ -3,10 +3,15 @@ import path from 'node:path';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { toPlain } from '../../expr/eval/plain';
 import { HclSyntaxError, parseExpression } from '../../expr/parse';
-import { constantOf } from '../../program/constants';
+import type { Expr } from '../../expr/syntax/node';
+import { escapeBare } from '../../expr/syntax/quote';
+import type { Value } from '../../expr/values/value';
 import { readSettings } from '../../frontend/hcl/backend';
 import { readFile } from '../../frontend/hcl/read/file';
+import { constantOf } from '../../program/constants';
 import type { Settings } from './backend';
+
+type Evaluate = (expr: Expr) => Value | undefined;
 
 const PAIR = /^([\w-]+)=(.*)$/s;
 
@@ -15,33 +20,40 @@ export const settingIn = (given: string): [string, string] | undefined =>
   PAIR.exec(given)?.slice(1) as [string, string] | undefined;
 
 /** What `--backend-config` gives, each a `key=value` or a file that starts from `directory`. A later one wins. */
-export function readBackendConfig(all: readonly string[], directory = '.'): Settings {
+export function readBackendConfig(all: readonly string[], directory = '.', evaluate: Evaluate = constantOf): Settings {
   return Object.fromEntries(
     all.flatMap((given) => {
       const [name, text = ''] = settingIn(given) ?? [];
       return name === undefined
-        ? Object.entries(inFile(path.resolve(directory, given)))
+        ? Object.entries(inFile(path.resolve(directory, given), evaluate))
         : [[name, valueOf(name, text)]];
     }),
   );
 }
 
 /** A setting may be a password, so the engine gets them in a private file. */
-export function backendArguments(settings: Settings, scratch: string): string[] {
+export function backendArguments(settings: Settings, scratch: string, isOpenTofu: boolean): string[] {
   if (Object.keys(settings).length === 0) return [];
   const file = path.join(fs.mkdtempSync(path.join(scratch, 'backend-')), 'settings.tfbackend.json');
-  fs.writeFileSync(file, JSON.stringify(settings), { mode: 0o600 });
+  // Only OpenTofu reads these strings as templates.
+  const asText = (_: string, value: unknown): unknown =>
+    isOpenTofu && typeof value === 'string' ? escapeBare(value) : value;
+  fs.writeFileSync(file, JSON.stringify(settings, asText), { mode: 0o600 });
   return [`-backend-config=${file}`];
 }
 
-function inFile(file: string): Settings {
+function inFile(file: string, evaluate: Evaluate): Settings {
   if (!fs.existsSync(file) || fs.statSync(file).isDirectory()) {
     const fix = 'Give --backend-config a file of settings, or one setting as key=value.';
     throw new StagecraftError([error(undefined, `The backend settings file ${file} does not exist.`, fix)]);
   }
-  const { settings, unread } = readSettings(readFile(file, 'variables'), constantOf);
+  const { settings, unread } = readSettings(readFile(file, 'variables'), evaluate);
   const problems = unread.map(({ name, site }) =>
-    error(site, `The backend setting "${name}" is not a plain value.`, 'Put text between double quotes.'),
+    error(
+      site,
+      `The backend setting "${name}" has no value.`,
+      'Put text between double quotes, and give any variable that it reads.',
+    ),
   );
   if (problems.length > 0) throw new StagecraftError(problems);
   return settings;

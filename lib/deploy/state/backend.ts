@@ -26,7 +26,7 @@ const HOSTED = { hostname: ['TF_CLOUD_HOSTNAME'], organization: ['TF_CLOUD_ORGAN
 /** By backend, the settings that say where a state is rather than how to reach it, each with its environment variables. */
 const LOCATING = new Map(
   Object.entries<Readonly<Record<string, readonly string[]>>>({
-    local: { path: [] },
+    local: { path: [], workspace_dir: [] },
     s3: {
       ...{ bucket: [], key: [], workspace_key_prefix: [], endpoint: [] },
       'endpoints.s3': ['AWS_ENDPOINT_URL_S3', 'AWS_S3_ENDPOINT', 'AWS_ENDPOINT_URL'],
@@ -109,7 +109,11 @@ export function describeLocation(location: StateLocation): string {
 function textOf(name: string, value: unknown): string {
   // A nested block may be written as a list of one.
   const [one] = [value].flat();
-  if (typeof one === 'object' && one !== null) return JSON.stringify(Object.entries(one).sort());
+  if (typeof one === 'object' && one !== null)
+    return Object.entries(one)
+      .map(([key, part]) => `${key}=${typeof part === 'string' ? part : JSON.stringify(part)}`)
+      .sort()
+      .join(' ');
   return name === 'conn_str' ? databaseIn(String(one)) : String(withoutCredentialsIn({ value: one }).value);
 }
 

@@ -1,6 +1,8 @@
+import once from 'lodash/once';
 import pickBy from 'lodash/pickBy';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { splitFlag } from '../../engine/flags';
+import { staticEvaluator } from '../../frontend/hcl/backend';
 import type { Unit } from '../workspace/unit';
 import { valuesOf, type VariableSources } from '../workspace/variables';
 import { isSameBackend, locate, locatingSettings, resolvedIn } from './backend';
@@ -10,8 +12,8 @@ import { EngineData } from './engine-data';
 import { settingsOutsideOutput } from './local-state';
 
 export interface BackendSources extends VariableSources {
-  /** What `--backend-config` gives. */
-  readonly backendSettings: Settings;
+  /** Each is `key=value` or a file. */
+  readonly backendConfig: readonly string[];
   /** What `TF_CLI_ARGS` and `TF_CLI_ARGS_init` add to each `init`. */
   readonly ambientInitArgs: readonly string[];
 }
@@ -36,8 +38,15 @@ export interface Connection {
 export function connect(unit: Unit, sources: BackendSources): Connection {
   const main = EngineData.of(unit.directory);
   const recorded = main.backend();
-  const declared = unit.backend(() => valuesOf(unit, sources));
+  const variables = once(() => valuesOf(unit, sources));
+  const evaluate = staticEvaluator(unit.directory, unit.readsTofu, variables);
+  const flags = readBackendConfig(sources.backendConfig, '.', evaluate);
+  const declared = unit.backend(variables);
   if (!declared) {
+    if (sources.backendConfig.length > 0) {
+      const message = `"${unit.name}" has no backend block, so the engine would ignore --backend-config and use terraform.tfstate.`;
+      throw new StagecraftError([error(undefined, message, 'Add a backend block to the root, or leave out the flag.')]);
+    }
     const backend = resolvedIn(unit.directory, { type: 'local', settings: {} });
     const data = recorded ? main.separateFor(backend) : main;
     const location = locate(backend, data.workspace());
@@ -46,8 +55,8 @@ export function connect(unit: Unit, sources: BackendSources): Connection {
 
   const { type } = declared;
   const ambient = splitFlag(sources.ambientInitArgs, 'backend-config').own.map((flag) => flag.replace(/^.*?=/, ''));
-  const givenSettings = { ...readBackendConfig(ambient, unit.directory), ...sources.backendSettings };
-  const initSettings = { ...sources.backendSettings, ...settingsOutsideOutput(unit, declared, givenSettings) };
+  const givenSettings = { ...readBackendConfig(ambient, unit.directory, evaluate), ...flags };
+  const initSettings = { ...flags, ...settingsOutsideOutput(unit, declared, givenSettings) };
   const known = { ...declared.settings, ...givenSettings, ...initSettings };
   const hasFlags = Object.keys(givenSettings).length > 0;
   // With no flags, a plain root goes on with the settings that its own `init` was given, as the engine does.
@@ -65,7 +74,9 @@ export function connect(unit: Unit, sources: BackendSources): Connection {
   }
   if (inherits && main.hasOthers) refuseUnsaid(unit, backend, known);
 
-  const data = !recorded || isSameBackend(backend, recorded) ? main : main.separateFor(backend);
+  // The first release gave a stack with a path no `workspace_dir`.
+  const hasSamePath = unit.manifest && type === 'local' && recorded?.settings.path === backend.settings.path;
+  const data = !recorded || hasSamePath || isSameBackend(backend, recorded) ? main : main.separateFor(backend);
   const chosen = [...declared.computed, ...Object.keys(givenSettings)];
   const isComplete = !inherits || declared.computed.length > 0;
   const location = locate(backend, data.workspace());

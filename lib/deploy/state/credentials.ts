@@ -9,7 +9,7 @@ const CREDENTIAL =
 const ABOUT_A_CREDENTIAL = /^(skip|use)_|_(files?|path|url)$/;
 /** The password of a URL, and a parameter of a URL or a connection string that may be a password or a signature. */
 const EMBEDDED =
-  /(?<=:\/\/[^/:@]*:).*(?=@)|(?<=(?:password|token|secret|sig|signature|key)\s*=\s*)(?:'(?:[^'\\]|\\.)*'|[^\s&]+)/gis;
+  /(?<=:\/\/[^/:@]*:).*(?=@)|(?<=(?:password|[?&][\w-]*(?:token|secret|sig|signature|key))\s*=\s*)(?:'(?:[^'\\]|\\.)*'|[^\s&]+)/gis;
 
 const namesCredential = (name: string): boolean => CREDENTIAL.test(name) && !ABOUT_A_CREDENTIAL.test(name);
 

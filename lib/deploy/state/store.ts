@@ -3,7 +3,7 @@ import path from 'node:path';
 import { parseExact, stringifyExact } from '../../engine/exact-json';
 import type { EngineProblem } from '../../engine/report';
 import { EngineFailure, type EngineRoot } from '../../engine/root';
-import { declaresEncryption } from '../../frontend/hcl/backend';
+import { encryptionOfRoot } from '../../frontend/hcl/encryption';
 import type { Unit } from '../workspace/unit';
 import { describeLocation, DEFAULT_WORKSPACE, stateFileOf, type StateLocation } from './backend';
 import { backendArguments } from './backend-config';
@@ -24,9 +24,8 @@ export class UnreadableState extends Error {
 /** Starts the engine in a folder. With `withVariables` that folder has the unit's configuration. */
 export type RootMaker = (directory: string, env: NodeJS.ProcessEnv, withVariables: boolean) => EngineRoot;
 
-const ENGINE_FILES = /^(\.terraform|terraform\.tfstate|\.stagecraft)/;
-/** The engine merges overrides in the order of their names, and this one must come last. */
-const BACKEND_FILE = '~stagecraft_backend_override.tf.json';
+const ENGINE_FILES = /^(\.terraform|terraform\.tfstate|\.stagecraft)|\.(tf|tofu)(\.json)?$/;
+const BACKEND_FILE = 'stagecraft_backend.tf.json';
 
 /**
  * Reads and writes the state at any location, also one that no configuration names any more. The engine does both, in
@@ -91,7 +90,10 @@ export class StateStore {
     const { type, settings, workspace } = this.location;
     const { directory, readsTofu } = this.unit;
     const folder = fs.mkdtempSync(path.join(this.scratch, 'state-'));
-    const isEncrypted = readsTofu && declaresEncryption(directory, readsTofu);
+    const encryption = readsTofu ? encryptionOfRoot(directory) : new Map<string, string>();
+    const isEncrypted = encryption.size > 0;
+    for (const [name, text] of encryption) fs.writeFileSync(path.join(folder, name), text, { mode: 0o600 });
+    // Variable files, and any file that a key is read from.
     for (const name of isEncrypted ? fs.readdirSync(directory).filter((one) => !ENGINE_FILES.test(one)) : [])
       fs.symlinkSync(path.join(directory, name), path.join(folder, name));
     const terraform = type === 'cloud' ? { cloud: settings } : { backend: { [type]: {} } };
@@ -103,7 +105,7 @@ export class StateStore {
     };
     const root = this.makeRoot(folder, env, isEncrypted);
     const noProviders = fs.mkdtempSync(path.join(this.scratch, 'no-providers-'));
-    const args = type === 'cloud' ? [] : backendArguments(settings, this.scratch);
+    const args = type === 'cloud' ? [] : backendArguments(settings, this.scratch, readsTofu);
     await root.init(['-get=false', `-plugin-dir=${noProviders}`, ...args]).catch((thrown: unknown) => {
       // It goes on to look for the providers that the state names, and finds none.
       const hasBackend = fs.existsSync(path.join(env.TF_DATA_DIR, 'terraform.tfstate'));

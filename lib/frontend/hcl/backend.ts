@@ -32,19 +32,14 @@ export function backendOfRoot(
   variables: () => ReadonlyMap<string, Value>,
 ): DeclaredBackend | undefined {
   // Override files come last.
-  const block = terraformBlocks(directory, readsTofu)
-    .flatMap((terraform) => backendsIn(terraform, readsTofu))
+  const block = readDeclarations(directory, readsTofu, 'terraform')
+    .blocks.flatMap((terraform) => backendsIn(terraform, readsTofu))
     .at(-1);
   if (!block) return undefined;
   const computed = [...block.attributes.values()].filter(({ expr }) => has(expr, Trait.refers)).map(({ name }) => name);
-  const evaluate = staticEvaluator(directory, readsTofu, once(variables));
+  const evaluate = staticEvaluator(directory, readsTofu, variables);
   return { type: block.labels[0] ?? 'cloud', computed, ...readSettings(block, evaluate) };
 }
-
-export const declaresEncryption = (directory: string, readsTofu: boolean): boolean =>
-  terraformBlocks(directory, readsTofu).some(
-    (block) => block.attributes.has('encryption') || nested(block, 'encryption').length > 0,
-  );
 
 /** As plain data, with a nested block as an object. A null setting is left out. */
 export function readSettings(body: SyntaxBody, evaluate: (expr: Expr) => Value | undefined): ReadSettings {
@@ -61,9 +56,6 @@ export function readSettings(body: SyntaxBody, evaluate: (expr: Expr) => Value |
   };
 }
 
-const terraformBlocks = (directory: string, readsTofu: boolean): readonly SyntaxBlock[] =>
-  readDeclarations(directory, readsTofu, 'terraform').blocks;
-
 /** JSON does not tell a block from an argument, so there a backend is read as an object. */
 function backendsIn(terraform: SyntaxBlock, readsTofu: boolean): SyntaxBlock[] {
   const inJson = ['backend', 'cloud'].flatMap((type) => {
@@ -73,7 +65,7 @@ function backendsIn(terraform: SyntaxBlock, readsTofu: boolean): SyntaxBlock[] {
     return bodies.map(([label, body]): SyntaxBlock => {
       const attributes = membersOf(body).map(([name, value]): [string, Attribute] => {
         const isTemplate = readsTofu && value.kind === 'literal' && typeof value.value === 'string';
-        return [name, { name, site, expr: isTemplate ? parseTemplate(value.value as string) : value }];
+        return [name, { name, site, expr: isTemplate ? parseTemplate(value.value) : value }];
       });
       return { type, labels: [label], site, attributes: new Map(attributes), blocks: [] };
     });
@@ -91,7 +83,7 @@ function membersOf(expr: Expr): (readonly [string, Expr])[] {
 }
 
 /** Evaluates as OpenTofu does before it opens the state: from variables, locals and paths alone. */
-function staticEvaluator(
+export function staticEvaluator(
   directory: string,
   readsTofu: boolean,
   variables: () => ReadonlyMap<string, Value>,
