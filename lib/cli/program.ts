@@ -164,11 +164,11 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
         (require('./commands/state') as typeof import('./commands/state'))[name](stack, optionsOf(command)),
       );
   stateCommand('move', "move a stack's earlier state to its present backend, which must be empty")
-    .option('--from <name or file>', 'the name that the stack had before, or a state file')
-    .option('--from-config <key=value or file>', 'a setting of the old backend, such as a password', collect);
+    .option('--from <name or file>', "the stack's former name, a location as a message gave it, or a state file")
+    .option('--from-config <key=value or file>', 'a setting of the old backend; may be repeated', collect);
   stateCommand('recover', 'give the backend the state that it refused during an apply').option(
     '--force',
-    'also if the backend has objects which that state lacks',
+    "also if that may undo another run's work",
   );
   stateCommand('forget', 'stop reporting a state that a stack has left behind; no state is changed');
 

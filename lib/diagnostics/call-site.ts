@@ -119,7 +119,7 @@ function usersFrame<Frame>(frames: readonly Frame[], fileOf: (frame: Frame) => s
 }
 
 /** Undefined for this package's code and for Node's. */
-function ownerOf(name: string): 'user' | 'library' | undefined {
+export function ownerOf(name: string): 'user' | 'library' | undefined {
   const file = toPath(name);
   if (!path.isAbsolute(file) || file.startsWith(OWN_FOLDER)) return undefined;
   return file.includes(DEPENDENCY_FOLDER) ? 'library' : 'user';

@@ -17,6 +17,9 @@ export function portablePath(from: string, to: string): string {
   return path.relative(from, to).split(path.sep).join('/') || '.';
 }
 
+/** As a message names a file. */
+export const shownPath = (file: string): string => portablePath(projectDirectory(), file);
+
 /** Also true of the folder itself. Both paths are absolute. */
 export const isInside = (folder: string, file: string): boolean => (file + path.sep).startsWith(folder + path.sep);
 

@@ -16,6 +16,14 @@ export interface Assembly {
 export interface HandedAssembly extends Assembly {
   readonly previews?: Previews;
   readonly insight?: Insight;
+  readonly environmentReads?: readonly EnvironmentRead[];
+}
+
+export interface EnvironmentRead {
+  readonly name: string;
+  readonly value: string | undefined;
+  /** By name, in the app's own code. */
+  readonly isDirect: boolean;
 }
 
 /** By stack name. Each block comes after those that it needs. */

@@ -201,6 +201,7 @@ export interface VariableRecord extends Addressed, Referent {
   readonly sensitive: boolean | undefined;
   readonly description: string | undefined;
   readonly nullable: boolean | undefined;
+  readonly ephemeral?: boolean | undefined;
   readonly validations: readonly ConditionRecord[];
   /** The call that gives it its value. Undefined in a root, whose values come with each run. */
   readonly caller: BlockRecord | undefined;

@@ -5,6 +5,7 @@ import type { Assembly } from '../manifest/assembly';
 import { previewsOf } from '../simulate/preview';
 import { analyse } from './analyse';
 import { deliver } from './deliver';
+import { environmentReads } from './environment-reads';
 import { INSIGHT_VARIABLE, PREVIEW_VARIABLE } from './handover';
 import { resolveSettings } from './settings';
 
@@ -35,6 +36,7 @@ export class App extends Construct {
     const assembly = emit(program, this.outdir);
     deliver({
       ...assembly,
+      environmentReads: environmentReads(),
       ...(process.env[PREVIEW_VARIABLE] && { previews: previewsOf(program) }),
       ...(process.env[INSIGHT_VARIABLE] && {
         insight: (require('./insight') as typeof import('./insight')).insightOf(this, program),

@@ -95,7 +95,7 @@ child.on('exit', (code) => setInterval(() => (!fs.existsSync(log) || fs.existsSy
     const [here, there] = await Promise.all([site.run(...DEPLOY), other.run(...DEPLOY)]);
     expect(here).toMatchObject({ status: 1, stderr: expect.stringMatching(/another synth[^]*--lock-timeout/) });
     expect(there).toMatchObject({ status: 1, stderr: expect.stringMatching(/state lock[^]*--lock-timeout/) });
-    expect(fs.readdirSync(site.file('.stagecraft'))).toHaveLength(1);
+    expect(fs.readdirSync(site.file('.stagecraft')).filter((name) => name.startsWith('run-'))).toHaveLength(1);
     site.write({ 'c.open': '' });
     expect((await run.ended).status).toBe(0);
     expect(await other.deploy()).toMatchObject({ applies: 0, outputs: { main: { n: 2 } } });

@@ -41,6 +41,16 @@ onEachEngine('an environment', (engine) => {
     ]);
   });
 
+  test("of a plain root is in the root's selected workspace at every run", async () => {
+    const site = new Workspace(engine, '');
+    site.write({ 'infra/main.tf': `terraform {\n backend "local" {}\n}\n${RESOURCE}` });
+    mustRunEngine(engine, site.file('infra'), ['init', '-backend-config=workspace_dir=eu']);
+    mustRunEngine(engine, site.file('infra'), ['workspace', 'new', 'prod']);
+    for (const applies of [1, 0])
+      expect(await site.deploy('--dir', 'infra', '--backend-config', 'workspace_dir=us')).toMatchObject({ applies });
+    expect(site.has('infra/us/prod/terraform.tfstate')).toBe(true);
+  });
+
   test('keeps no state in cdk.out, whatever the workspace, TF_DATA_DIR or path', async () => {
     const site = new Workspace(
       engine,
@@ -90,7 +100,7 @@ onEngine('tofu', 'a variable', (engine) => {
     site.write({
       'infra/main.tf': `variable "env" {}
 variable "key" { sensitive = true }
-locals { file = "\${var.env}.state" }
+locals { file = "\${var.env}\${trimprefix(terraform.workspace, "default")}.state" }
 terraform {
   backend "local" { path = local.file }
   encryption {
@@ -121,9 +131,7 @@ output "name" { value = module.m.name }`,
         .replace('}.state"', '}.new"')
         .replace('path = local.file', 'path = "new/${local.file}"'),
     });
-    expect((await site.succeed('state', 'move', '--from', 'infra/dev.state', ...flags('dev'))).stdout).toContain(
-      'Moved 1',
-    );
+    await site.follow(await site.fail('plan', ...flags('dev')), /state move .*--var env=dev$/);
     expect(site.read('infra/new/dev.new')).toContain('encrypted_data');
     expect((await site.deploy(...flags('dev'))).applies).toBe(0);
   });

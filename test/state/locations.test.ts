@@ -18,6 +18,11 @@ test.each([
   ['pg', { conn_str: 'postgres://me:hush@db:5432/app?sslmode=disable' }, 'pg (conn_str db:5432/app)'],
   ['pg', { conn_str: "user=me password='hush word' host=db dbname=app" }, 'pg (conn_str dbname=app host=db)'],
   ['http', { address: 'https://me:hush@a.example/s?sig=hush2&v=1' }, 'http (address https://me:@a.example/s?sig=&v=1)'],
+  [
+    'http',
+    { address: 'https://hush@a.example/s?key=dev&auth=hush' },
+    'http (address https://@a.example/s?key=dev&auth=)',
+  ],
   ['kubernetes', { secret_suffix: 'net', token: 'hush' }, 'kubernetes (secret_suffix net)'],
   [
     'remote',
@@ -40,29 +45,27 @@ test('a setting about a credential is none', () => {
 
 describe('an earlier state', () => {
   interface Run {
-    stack?: string;
     location: ReturnType<typeof at>;
     context?: Record<string, string>;
     env?: Record<string, string>;
+    library?: Record<string, string>;
     chosen?: string[];
   }
 
   function isOfThisEnvironment(earlier: Run[], now: Run) {
-    const original = process.env;
     const during = <Result>(
-      { stack = 'net', location, context = {}, env }: Run,
+      { location, context = {}, env = {}, library = {} }: Run,
       work: (one: Environment) => Result,
     ) => {
-      process.env = { ...env };
-      try {
-        return work(new Environment(context, [{ stack, location }]));
-      } finally {
-        process.env = original;
-      }
+      const inputs = (kind: 'context' | 'env', values: Record<string, string>, isDirect = true) =>
+        Object.entries(values).map(([name, value]) => ({ kind, name, value, isDirect }));
+      const all = [...inputs('context', context), ...inputs('env', env), ...inputs('env', library, false)];
+      return work(new Environment(all, [{ stack: 'net', location }]));
     };
     let usedWith: KnownState['usedWith'];
-    for (const run of earlier) usedWith = during(run, (one) => one.usage(run.chosen ?? [], usedWith));
-    const { stack = 'net', location } = earlier[0]!;
+    for (const run of earlier)
+      usedWith = during(run, (one) => one.usage({ stack: 'net', ...run }, run.chosen ?? [], usedWith));
+    const [stack, { location }] = ['net', earlier[0]!];
     const selection = { workspace: now.location.workspace, backend: now.location, chosen: now.chosen ?? [] };
     return during(now, (one) => one.includes({ stack, status: 'deployed', location, usedWith }, selection));
   }
@@ -75,24 +78,26 @@ describe('an earlier state', () => {
     ['a flag that is now left out', [{ ...prod, chosen: ['key'] }], dev],
     ['the workspace', [dev], { location: at('s3', dev.location.settings, 'pr') }],
     ['an environment variable', [dev], { ...prod, env: { STAGE: 'prod' } }],
+    ['a variable that no name shows', [dev], { ...prod, env: { STAGE: 'production' } }],
+    ['a variable, and the code too', [dev], { location: s3('new/prod/net'), env: { STAGE: 'prod' } }],
+    ['a variable that a library reads', [dev], { ...prod, library: { STAGE: 'prod' } }],
     ['an environment variable that is now unset', [{ ...prod, env: { STAGE: 'prod' } }], dev],
   ])('is of another environment if %s differs', (_, earlier, now) =>
     expect(isOfThisEnvironment(earlier, now)).toBe(false),
   );
 
   test.each<[string, Run[], Run]>([
+    ['a default is spelled out', [dev], { location: s3('new/dev'), context: { env: 'dev' } }],
+    ['a default is left unsaid', [{ ...dev, env: { STAGE: 'dev' } }], { location: s3('new/dev') }],
+    ['a password differs', [{ ...dev, env: { DB_PW: 'dev' } }], { ...prod, library: { CI: 'true' } }],
     ['nothing else differs', [dev], { location: s3('new/net') }],
     [
       'the context differs at every deploy',
-      ['1', '2', '3'].map((tag) => ({ ...dev, context: { tag } })),
+      ['1', '2'].map((tag) => ({ ...dev, context: { tag } })),
       { ...prod, context: { tag: '4' } },
     ],
     ['a flag gives the same bucket', [{ ...dev, chosen: ['bucket'] }], { location: s3('new'), chosen: ['bucket'] }],
-    [
-      'the backend is of another type',
-      [{ location: at('pg', {}) }],
-      { ...dev, chosen: ['key'], env: { AWS_PROFILE: 'dev' } },
-    ],
+    ['the backend is of another type', [{ location: at('pg', {}) }], { ...dev, chosen: ['key'] }],
   ])('was left behind if %s', (_, earlier, now) => expect(isOfThisEnvironment(earlier, now)).toBe(true));
 });
 

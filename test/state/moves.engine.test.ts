@@ -42,12 +42,36 @@ onEngine('terraform', 'a state', (engine) => {
     site.app(at("'states/' + process.env.STAGE + '.state'"));
     const refused = await stage('dev').fail(...DEPLOY);
     expect(refused.stderr).not.toContain('prod');
-    await site.follow(refused, /state move/);
+    await stage('prod').follow(refused, /^STAGE=dev synth state move/);
     expect([idsIn(site.read('states/dev.state')), site.has('dev.state')]).toEqual([idsIn(dev), false]);
 
     await site.follow(await stage('prod').fail('plan'), /state forget/);
     expect((await site.deploy()).applies).toBe(1);
     expect(site.read('prod.state')).toBe(prod);
+  });
+
+  test("is never emptied because it has two names, or because the backend's variable has changed", async () => {
+    const server = await startHttp();
+    const site = new Workspace(engine, `new TerraformData(new Stack(app, 'net', { backend: { type: 'http' } }), 'x');`);
+    const on = (path: string) => ((site.env = { TF_HTTP_ADDRESS: server.url + path }), site);
+    try {
+      for (const path of ['/old', '/prod']) await on(path).deploy();
+      const before = new Map(server.states);
+      const described = ['state', 'move', '--from', `http (address ${server.url}/old)`];
+      expect((await on('/prod').fail(...described)).stderr).toContain('--from-config address=');
+      const alias = `address=${server.url.replace('127.0.0.1', 'localhost')}/prod`;
+      expect((await site.fail('state', 'move', '--from-config', alias)).stderr).toContain('no move is needed');
+      expect(server.states).toEqual(before);
+
+      const list = site.read('cdk.states.json');
+      site.remove('cdk.states.json');
+      await on('/new').succeed('state', 'move', '--from-config', `address=${server.url}/old`);
+      expect(idsIn(server.states.get('/new'))).toEqual(idsIn(before.get('/old')));
+      site.write({ 'cdk.states.json': list });
+      expect((await on('/old').succeed('plan')).stderr).toContain('that state is now empty or gone');
+    } finally {
+      await server.stop();
+    }
   });
 
   test('whose stack has left the app is reported until it is forgotten, also with no list of states', async () => {
@@ -144,9 +168,28 @@ state { method = method.aes_gcm.m }`;
     await other.deploy();
     const [theirs, ours] = [server.states.get('/a'), site.read(FILE)];
     const refused = await site.fail('state', 'recover');
-    expect(refused.stderr).toMatch(/has objects that .* lacks[^]*terraform_data\.x \(id /);
+    expect(refused.stderr).toMatch(/has changed since[^]*terraform_data\.x \(id .* only in the backend/);
     expect([server.states.get('/a'), site.read(FILE)]).toEqual([theirs, ours]);
-    expect((await site.follow(refused, /--force/)).stdout).toContain('.stagecraft/backups/net.');
+    const [backup] = /\.stagecraft\/backups\/\S+\.tfstate/.exec((await site.follow(refused, /--force/)).stdout)!;
+    expect(site.read(backup)).toContain('encrypted_data');
+  });
+
+  test("is not recovered over another run's update, nor into an environment that it may not be of", async () => {
+    const both = (input: number, more = '') =>
+      `${app('c', 1)} new TerraformData(app.node.findChild('net'), 'y', { input: ${input} }); ${more}`;
+    const [site, other] = [new Workspace(engine, both(1)), new Workspace(engine, both(2))];
+    await site.deploy();
+    site.app(both(1, "new TerraformData(app.node.findChild('net'), 'z');"));
+    await refusing(() => site.fail(...DEPLOY));
+    await other.deploy();
+    expect((await site.fail('state', 'recover')).stderr).toMatch(/terraform_data\.y .* has other values/);
+
+    // As the first release left it.
+    fs.renameSync(site.file(FILE), site.file('cdk.out/stacks/net/errored.tfstate'));
+    site.remove('.stagecraft');
+    site.app(app('empty', 1));
+    expect((await site.fail('state', 'recover')).stderr).toContain("it may be another environment's");
+    expect([site.has(FILE), server.states.has('/empty')]).toEqual([true, false]);
   });
 
   test('is kept when synth is killed, and needs nothing more once it is pushed by hand', async () => {

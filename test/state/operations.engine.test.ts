@@ -22,6 +22,7 @@ output "password" {
     });
     site.env = { TF_VAR_db: '{ user = "postgres", password = "hush\\nword" }' };
     const deployed = await site.succeed('deploy', '--dir', 'infra', '--auto-approve', '--json');
+    site.env = {};
     const read = await site.succeed('output', '--dir', 'infra', '--json');
     for (const { stdout, stderr } of [deployed, read]) {
       expect(stdout.replace(/\s/g, '')).toContain(

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Input } from '../../deploy/state/environment';
 import { error, StagecraftError, warning } from '../../diagnostics/diagnostic';
 import { PROJECT_VARIABLE, projectDirectory } from '../../diagnostics/project';
 import type { HandedAssembly } from '../../manifest/assembly';
@@ -7,7 +8,7 @@ import type { Insight } from '../../manifest/insight';
 import { CONFIGURATION_FILE } from '../../manifest/manifest';
 import { refuseNewerVersion } from '../../manifest/version';
 import { writeAssembly } from '../../manifest/write';
-import { GIVEN_VARIABLE, INSIGHT_VARIABLE, PREVIEW_VARIABLE } from '../../synth/handover';
+import { GIVEN_VARIABLE, INSIGHT_VARIABLE, PREVIEW_VARIABLE, READS_VARIABLE } from '../../synth/handover';
 import { CONTEXT_VARIABLE, contextFromEnvironment, FORCED_OUTDIR_VARIABLE } from '../../synth/settings';
 import { OUTDIR_VARIABLE } from '../../synth/settings';
 import { appOf, readConfig, type Config } from '../config';
@@ -20,6 +21,8 @@ export interface SynthesisOptions extends AppOptions {
   /** Asks the app for the previews of its blocks that may wait. */
   readonly preview?: boolean;
   readonly insight?: boolean;
+  /** Asks the app which environment variables it reads. */
+  readonly tellsReads?: boolean;
   /** Holds the variables that the insight is for. */
   readonly givenFile?: string;
   /** Ends the app at once. */
@@ -98,11 +101,17 @@ const contextOf = (config: Config, { context }: AppOptions): Record<string, unkn
   ...context,
 });
 
-/** All that may make the app describe another environment: its context, and which app it is. */
-export function selectionOf(options: AppOptions): Record<string, unknown> {
+/** All that may make the app describe another environment: which app it is, its context, and the variables that it read. */
+export function inputsOf(options: AppOptions, { environmentReads = [] }: HandedAssembly): Input[] {
   const config = readConfig();
-  const isOtherApp = options.app !== undefined && options.app !== config.app?.text;
-  return { ...contextOf(config, options), ...(isOtherApp && { '--app': options.app }) };
+  const { app = config.app?.text } = options;
+  return [
+    ...(app === undefined || app === config.app?.text ? [] : [{ kind: 'app', name: '', value: app } as const]),
+    ...Object.entries(contextOf(config, options)).map(([name, value]): Input => {
+      return { kind: 'context', name, value: typeof value === 'string' ? value : JSON.stringify(value) };
+    }),
+    ...environmentReads.flatMap(({ value, ...read }): Input[] => (value ? [{ kind: 'env', value, ...read }] : [])),
+  ];
 }
 
 function environmentFor(config: Config, options: SynthesisOptions): NodeJS.ProcessEnv {
@@ -113,6 +122,7 @@ function environmentFor(config: Config, options: SynthesisOptions): NodeJS.Proce
     [OUTDIR_VARIABLE]: [options.output, process.env[OUTDIR_VARIABLE], config.output].find(Boolean),
     [FORCED_OUTDIR_VARIABLE]: options.output,
     [INSIGHT_VARIABLE]: options.insight ? '1' : undefined,
+    [READS_VARIABLE]: options.tellsReads ? '1' : undefined,
     [GIVEN_VARIABLE]: options.givenFile,
     [PREVIEW_VARIABLE]: options.preview ? '1' : undefined,
   };

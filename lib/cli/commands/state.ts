@@ -1,5 +1,5 @@
-import { recoverState } from '../../deploy/runner/failed-writes';
 import { forgetStates, moveState } from '../../deploy/runner/move-state';
+import { recoverState } from '../../deploy/runner/recover-state';
 import type { Session } from '../../deploy/runner/session';
 import { readBackendConfig } from '../../deploy/state/backend-config';
 import { credentialsIn } from '../../deploy/state/credentials';

@@ -37,7 +37,14 @@ export async function diagnose(cause: unknown, session?: Session, unit?: Unit): 
   if (cause instanceof Error && cause.name === 'AbortError') return [INTERRUPTED];
   if (cause instanceof UnreadableState) {
     const details = cause.problems.flatMap(({ text }) => unwrapped(text).split('\n'));
-    return [error(undefined, `${cause.message} Stagecraft does not take it for an empty one.`, CHECK_ACCESS, details)];
+    return [
+      error(
+        undefined,
+        `${cause.message} Stagecraft does not take it for an empty one.`,
+        cause.fix ?? CHECK_ACCESS,
+        details,
+      ),
+    ];
   }
   if (!(cause instanceof EngineFailure)) throw cause;
   const failed = unit ?? session?.setup.units.find(({ directory }) => directory === cause.directory);
@@ -80,10 +87,12 @@ function fixFor(problem: EngineProblem, unit: Unit, session: Session): string {
   if (isStalePlan(problem)) return 'The state has changed since this plan was made. Make a new plan.';
   if (/init\s+-upgrade/.test(text)) return 'Run the command again with --upgrade.';
   if (summary === 'Error releasing the state lock')
-    return 'The state was saved, but may still be locked. If so, the next run gives the command that releases it.';
+    return 'The state may still be locked. If so, the next run gives the command that releases it.';
+  if (/workspace \S+ does not exist/.test(text))
+    return 'Check the name in TF_WORKSPACE. `synth deploy` creates a workspace that is new.';
   if (summary.includes('remote state'))
     return 'This stack reads the state of another. Deploy that one first, in the same environment, and check that you may read its state.';
-  if (file === undefined && ABOUT_THE_STATE.test(summary))
+  if (file === undefined && ABOUT_THE_STATE.test(text))
     return `The state is ${describeLocation(session.connectionOf(unit).location)}. ${CHECK_ACCESS}`;
   return `Correct it. ${RESUME}`;
 }

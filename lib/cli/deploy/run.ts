@@ -75,16 +75,16 @@ export async function runWithEngine(
       timeoutMs: (options.lockTimeout ?? 0) * 1000,
       onWait,
     });
-    const assembly = folder === undefined ? await app().synthesize(options) : undefined;
+    const assembly = folder === undefined ? await app().synthesize({ ...options, tellsReads: true }) : undefined;
     printDiagnostics(assembly?.warnings ?? []);
     // The loop must know of a replacement, or it would ask for it again in every round.
     const { own: replacements, others: planArgs } = splitFlag(options.planArgs ?? [], 'replace');
     const units =
       assembly?.manifest.stacks.map((stack) => new StackUnit(stack, assembly.directory, engine)) ?? existing;
-    session = new Session({
+    const started: Session = new Session({
       engine,
       units,
-      context: assembly ? app().selectionOf(options) : {},
+      inputs: assembly ? app().inputsOf(options, assembly) : [],
       lock,
       operator: console,
       secrets,
@@ -101,8 +101,9 @@ export async function runWithEngine(
       color: wantsColor && colorsOf(plans).isColorSupported,
       listsChanges: options.listsChanges,
       concurrency: options.concurrency ?? DEFAULT_CONCURRENCY,
-      commandLine: (words, engineArgs) => commandLine(options, units, secrets, words, engineArgs),
+      commandLine: (words, engineArgs) => commandLine(options, started, words, engineArgs),
     });
+    session = started;
     const report = await work({ session, console, assembly });
     console.close();
     finish(report, await diagnoseOutcome(report.outcome, session), options, session);

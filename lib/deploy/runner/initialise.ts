@@ -61,6 +61,7 @@ export async function initialise(
     ...(data.isMain ? [] : ['-get=false']),
     ...upgrade,
   ]);
+  data.followSelectedWorkspace();
   keepLockFile(unit);
   if (!isUsersOwn(unit, connection)) data.mark(fingerprintOf(unit, connection, setup));
 }

@@ -7,6 +7,7 @@ import type { Outlook } from '../policy/next';
 import type { Plan } from '../policy/steps';
 import { StackUnit } from '../workspace/stack-unit';
 import type { Unit } from '../workspace/unit';
+import { warnIfVanished } from './left-behind';
 import { readersOf } from './readers';
 import { KEPT_FILE, type Session } from './session';
 
@@ -23,7 +24,11 @@ export async function lookKeepingOutputs(
 ): Promise<KeepingOutlook> {
   const loop = await session.loopOf(unit);
   const isApplied = ({ choice }: Outlook): boolean => choice.kind === 'full';
-  return keepingOutputs(unit, session, settled, () => loop.look(), isApplied);
+  const outlook = await keepingOutputs(unit, session, settled, () => loop.look(), isApplied);
+  const { changes, detail } = outlook.plan;
+  const onlyCreates = changes.length > 0 && changes.every(({ action }) => action === 'create' || action === 'read');
+  if (onlyCreates && !detail?.state.some(({ isManaged }) => isManaged)) await warnIfVanished(unit, session);
+  return outlook;
 }
 
 /**

@@ -18,17 +18,15 @@ export interface LeftBehind {
 /** A stack whose backend was changed in the code would start again with nothing, and create everything twice. */
 export async function refuseChangedBackend(unit: Unit, session: Session): Promise<void> {
   const inventory = session.inventory();
-  if (inventory.ownOf(unit)) return;
+  const own = inventory.ownOf(unit);
+  if (own?.status === 'deployed') return;
   const former = await inUse(inventory.formerOf(unit), unit, session);
-  const others = inventory.unused(unit).filter(({ stack, status }) => stack === unit.name && status === 'deployed');
-  if (former.length + others.length === 0 || !isEmpty(await session.storeOf(unit).read())) return;
+  const isNew =
+    !own && inventory.unused(unit).some(({ stack, status }) => stack === unit.name && status === 'deployed');
+  if ((former.length === 0 && !isNew) || !isEmpty(await session.storeOf(unit).read())) return;
   const location = describeLocation(session.connectionOf(unit).location);
   if (former.length === 0) {
-    const known = others.map((other) => describeLocation(other.location)).join(', ');
-    session.setup.operator.notice(
-      unit.name,
-      `This is a new environment, with the empty state ${location}. Others: ${known}.`,
-    );
+    session.setup.operator.notice(unit.name, `This is a new environment, with the empty state ${location}.`);
     return;
   }
   const [move, forget] = ['move', 'forget'].map((verb) => session.setup.commandLine(['state', verb, unit.name]));
@@ -70,13 +68,28 @@ export async function reportDeparted(session: Session, deploying: readonly Unit[
   if (refusals.length > 0) throw new StagecraftError(refusals);
 }
 
+/** For a run that is about to treat the unit as never deployed. Another checkout may have destroyed it, so it goes on. */
+export async function warnIfVanished(unit: Unit, session: Session): Promise<void> {
+  if (session.inventory().ownOf(unit)?.status !== 'deployed' || !isEmpty(await session.storeOf(unit).read())) return;
+  const location = describeLocation(session.connectionOf(unit).location);
+  session.warnOnce(
+    warning(
+      undefined,
+      `"${unit.name}" was deployed to ${location}, and that state is now empty or gone. A deploy creates every resource again.`,
+      'If the resources still exist, do not deploy: restore the state, or take the change of a colleague who has moved it.',
+    ),
+  );
+}
+
 /** Opens each state, and drops the empty ones from the project's list. */
 export async function inUse(states: readonly KnownState[], unit: Unit, session: Session): Promise<LeftBehind[]> {
   const found: LeftBehind[] = [];
   for (const known of states) {
     const state = await readIfPossible(() => session.storeOf(unit, known.location).read());
-    if (state && isEmpty(state)) session.inventory().listOf(unit).remove(known.location);
-    else found.push({ known, state });
+    if (!state || !isEmpty(state)) found.push({ known, state });
+    // One that is not there at all may be in another checkout.
+    else if (state.lineage !== '' || known.status !== 'deployed')
+      session.inventory().listOf(unit).remove(known.location);
   }
   return found;
 }

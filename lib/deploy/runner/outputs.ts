@@ -1,12 +1,13 @@
-import { EXPORT_PREFIX } from '../../manifest/manifest';
+import once from 'lodash/once';
 import { stringifyExact } from '../../engine/exact-json';
 import type { Outputs } from '../../engine/report';
-import once from 'lodash/once';
 import { childrenOf, type Expr } from '../../expr/syntax/node';
 import { postOrder } from '../../expr/syntax/walk';
+import { EXPORT_PREFIX } from '../../manifest/manifest';
 import { declarationOf, definitionOf, namedValueOf } from '../../program/records';
 import { configurationOf } from '../workspace/configuration';
 import type { Unit } from '../workspace/unit';
+import { valuesOf } from '../workspace/variables';
 import type { Session } from './session';
 
 /** One of the user's own outputs. Its value is exact, and absent only if it is sensitive and the engine left it out. */
@@ -20,10 +21,18 @@ export type UnitOutputs = Readonly<Record<string, OutputValue>>;
 /** An output that holds a secret which `terraform_data` has stripped of its mark counts as sensitive too. */
 export function ownOutputs(outputs: Outputs, unit: Unit, { setup }: Session): UnitOutputs {
   const declared = once(() => configurationOf(unit, setup, setup.planArgs)?.program.stacks[0]?.outputs);
+  const hasUnknownSecret = once(() => {
+    const sensitive = unit.variables().filter((variable) => variable.sensitive);
+    const values = sensitive.length > 0 ? valuesOf(unit, setup) : undefined;
+    return sensitive.some(({ name }) => !values?.has(name));
+  });
   const hasLostItsMark = (name: string, value: unknown): boolean => {
-    if (!setup.secrets.areIn(stringifyExact([value]))) return false;
+    const text = stringifyExact([value]);
+    const showsSecret = setup.secrets.areIn(text);
+    // `output` needs no variables, and without a secret's value any text may be that secret.
+    if (!showsSecret && !(text.includes('"') && hasUnknownSecret())) return false;
     const expr = declared()?.find((output) => output.name === name)?.value;
-    return expr === undefined || carriesSecret(expr);
+    return expr === undefined ? showsSecret : carriesSecret(expr);
   };
   return Object.fromEntries(
     Object.entries(outputs)

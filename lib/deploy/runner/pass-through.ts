@@ -5,8 +5,8 @@ import { splitCommand, takesVariablesWithSavedPlan } from '../../engine/commands
 import { splitFlag } from '../../engine/flags';
 import { backendArguments } from '../state/backend-config';
 import { moveFile } from '../state/local-state';
-import { makePrivateFolder } from '../workspace/folder-lock';
 import type { Unit } from '../workspace/unit';
+import { backupFile } from './backups';
 import { expectFailedWrite, notWritten } from './failed-writes';
 import { keepLockFile, MIGRATES } from './initialise';
 import { prepare } from './preflight';
@@ -31,7 +31,7 @@ export async function passThrough(unit: Unit, session: Session, args: readonly s
   const own = unit.outdir === undefined ? rest : fromHere(command, rest);
   const settings = command === 'init' ? backendArguments(initSettings, session.setup.lock.scratch, unit.readsTofu) : [];
   const hasSavedPlan = command === 'apply' && own.some((arg) => fs.existsSync(path.resolve(unit.directory, arg)));
-  const errored = APPLIES.test(command) ? expectFailedWrite(unit, session) : undefined;
+  const errored = APPLIES.test(command) ? await expectFailedWrite(unit, session) : undefined;
   const exitCode = await root
     .attach(
       [...command.split(' '), ...settings, ...own],
@@ -44,21 +44,22 @@ export async function passThrough(unit: Unit, session: Session, args: readonly s
   return exitCode;
 }
 
-function refuseUnsafe(unit: Unit, { setup }: Session, command: string, rest: readonly string[]): void {
+function refuseUnsafe(unit: Unit, session: Session, command: string, rest: readonly string[]): void {
   const refuse = (message: string, fix: string): never => {
     throw new StagecraftError([error(undefined, message, fix)]);
   };
   if (command.startsWith('-chdir'))
     refuse('The engine runs in the folder of the stack, so -chdir is not taken.', 'Leave it out.');
   if (command === 'init' && rest.some((arg) => MIGRATES.test(arg))) {
-    const fix = `Run \`${setup.commandLine(['state', 'move', unit.name])}\`, which refuses a destination that is not empty.`;
+    const fix = `Run \`${session.setup.commandLine(['state', 'move', unit.name])}\`, which refuses a destination that is not empty.`;
     refuse("The engine's `init -migrate-state` may overwrite one environment's state with another's.", fix);
   }
   if (command === 'init' && splitFlag(rest, 'backend-config').own.length > 0)
     refuse('Stagecraft must know which state this is.', 'Give the setting before the two dashes, as --backend-config.');
-  if (unit.outdir !== undefined && /^workspace (select|new)$/.test(command)) {
+  const isLasting = unit.outdir === undefined && session.connectionOf(unit).data.isNamedByUser;
+  if (!isLasting && /^workspace (select|new)$/.test(command)) {
     refuse(
-      'The engine would select the workspace for this one stack, and only until the output folder is deleted.',
+      'The engine would note the workspace in a data folder that is for this one state, and that may be deleted.',
       'Set TF_WORKSPACE=<name> for each command instead. A workspace is created when it is first used.',
     );
   }
@@ -75,10 +76,7 @@ function fromHere(command: string, rest: readonly string[]): string[] {
 }
 
 /** `state rm` and `state mv` save the former state in the working folder. */
-function keepBackups({ name, directory, outdir }: Unit, { setup }: Session): void {
-  const folder = setup.lock.lasting('backups');
-  for (const file of outdir === undefined ? [] : fs.readdirSync(directory).filter((one) => BACKUP.test(one))) {
-    makePrivateFolder(folder);
-    moveFile(path.join(directory, file), path.join(folder, `${name}.${Date.now()}.${file}`));
-  }
+function keepBackups(unit: Unit, session: Session): void {
+  for (const file of unit.outdir === undefined ? [] : fs.readdirSync(unit.directory).filter((one) => BACKUP.test(one)))
+    moveFile(path.join(unit.directory, file), backupFile(unit, session, file));
 }

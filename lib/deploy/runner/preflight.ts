@@ -1,7 +1,6 @@
-import fs from 'node:fs';
 import groupBy from 'lodash/groupBy';
 import { error, StagecraftError, warning, type Diagnostic } from '../../diagnostics/diagnostic';
-import { describeLocation, stateFileOf } from '../state/backend';
+import { DEFAULT_WORKSPACE, describeLocation } from '../state/backend';
 import { refuseTruncated } from '../state/local-state';
 import type { Unit } from '../workspace/unit';
 import { checkVariables, secretsOf } from '../workspace/variables';
@@ -53,9 +52,8 @@ function remember(unit: Unit, session: Session, intent: Intent): void {
   const { location } = session.connectionOf(unit);
   const isRenamed = unit.manifest !== undefined && known !== undefined && known.stack !== unit.name;
   if (isRenamed) session.warnOnce(renamed(unit, known.stack, describeLocation(location)));
-  const file = stateFileOf(location);
-  if (known?.status === 'deployed' && file !== undefined && !fs.existsSync(file))
-    session.warnOnce(fileIsGone(unit, describeLocation(location)));
+  if (unit.outdir !== undefined && location.workspace !== DEFAULT_WORKSPACE && !process.env.TF_WORKSPACE)
+    session.warnOnce(selectedInOutput(unit, location.workspace));
   inventory.remember(unit, {
     ...(isRenamed &&
       intent !== 'plans' && { stack: unit.name, formerNames: [...(known.formerNames ?? []), known.stack] }),
@@ -95,9 +93,9 @@ const renamed = ({ name }: Unit, former: string, location: string): Diagnostic =
     `If the stack was renamed, there is nothing to do. If they are two stacks, do not deploy: give "${name}" a state of its own.`,
   );
 
-const fileIsGone = ({ name }: Unit, file: string): Diagnostic =>
+const selectedInOutput = ({ name }: Unit, workspace: string): Diagnostic =>
   warning(
     undefined,
-    `"${name}" was deployed to ${file}, and that file is not there. A deploy creates every resource again.`,
-    'If those resources still exist, restore the file before you deploy.',
+    `"${name}" uses the workspace ${workspace} only because the engine selected it in the stack's data folder. Once that is deleted, the stack uses the default workspace.`,
+    `Set TF_WORKSPACE=${workspace} for every command.`,
   );

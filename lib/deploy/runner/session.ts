@@ -6,9 +6,10 @@ import type { Diagnostic } from '../../diagnostics/diagnostic';
 import type { Engine } from '../../engine/engine';
 import { EngineRoot, type RootSetup } from '../../engine/root';
 import type { Dependents } from '../policy/round';
-import { DEFAULT_WORKSPACE, describeLocation, type StateLocation } from '../state/backend';
+import { DEFAULT_WORKSPACE, type StateLocation } from '../state/backend';
 import { connect, type BackendSources, type Connection } from '../state/connection';
 import { credentialsIn } from '../state/credentials';
+import type { Input } from '../state/environment';
 import { Inventory } from '../state/inventory';
 import { rescueStates } from '../state/local-state';
 import { StateStore } from '../state/store';
@@ -29,7 +30,7 @@ export interface SessionSetup extends BackendSources {
   /** Every unit of the app, in deployment order. */
   readonly units: readonly Unit[];
   /** All that the app was given which may select an environment. */
-  readonly context: Readonly<Record<string, unknown>>;
+  readonly inputs: readonly Input[];
   readonly lock: FolderLock;
   readonly operator: Operator;
   readonly secrets: Secrets;
@@ -72,7 +73,7 @@ export class Session {
     return connection;
   });
 
-  readonly inventory = once((): Inventory => new Inventory(this.setup.units, this.setup.context, this.connectionOf));
+  readonly inventory = once((): Inventory => new Inventory(this.setup.units, this.setup.inputs, this.connectionOf));
 
   /** The engine in the unit's folder, which may still need `init`. */
   readonly rootOf = memoize((unit: Unit): EngineRoot => {
@@ -83,6 +84,7 @@ export class Session {
     const { location, data } = this.connectionOf(unit);
     writeUpstreamSettings(unit, this.setup.units, this.connectionOf);
     restoreLockFile(unit);
+    data.followSelectedWorkspace();
     const root: EngineRoot = new EngineRoot({
       ...this.rootSetup(unit.directory, location),
       // The engine's own name for its folder is part of `path.module`, so it is left alone where it can be.
@@ -122,7 +124,7 @@ export class Session {
   /** The state of a unit, or with `location` another that is encrypted as the unit's is. */
   storeOf(unit: Unit, location = this.connectionOf(unit).location): StateStore {
     const { lock, secrets } = this.setup;
-    const key = describeLocation(location);
+    const key = JSON.stringify(location);
     const store =
       this.stores.get(key) ??
       new StateStore(location, unit, lock.scratch, (directory, env, withVariables) => {

@@ -3,15 +3,11 @@ import path from 'node:path';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { toPlain } from '../../expr/eval/plain';
 import { HclSyntaxError, parseExpression } from '../../expr/parse';
-import type { Expr } from '../../expr/syntax/node';
 import { escapeBare } from '../../expr/syntax/quote';
-import type { Value } from '../../expr/values/value';
-import { readSettings } from '../../frontend/hcl/backend';
+import { readSettings, type Evaluate } from '../../frontend/hcl/backend';
 import { readFile } from '../../frontend/hcl/read/file';
 import { constantOf } from '../../program/constants';
 import type { Settings } from './backend';
-
-type Evaluate = (expr: Expr) => Value | undefined;
 
 const PAIR = /^([\w-]+)=(.*)$/s;
 
@@ -44,7 +40,7 @@ export function backendArguments(settings: Settings, scratch: string, isOpenTofu
 
 function inFile(file: string, evaluate: Evaluate): Settings {
   if (!fs.existsSync(file) || fs.statSync(file).isDirectory()) {
-    const fix = 'Give --backend-config a file of settings, or one setting as key=value.';
+    const fix = 'Give the flag a file of settings, or one setting as key=value.';
     throw new StagecraftError([error(undefined, `The backend settings file ${file} does not exist.`, fix)]);
   }
   const { settings, unread } = readSettings(readFile(file, 'variables'), evaluate);

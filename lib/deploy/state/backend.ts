@@ -1,6 +1,6 @@
 import path from 'node:path';
 import get from 'lodash/get';
-import { portablePath, projectDirectory, realPathSoFar } from '../../diagnostics/project';
+import { realPathSoFar, shownPath } from '../../diagnostics/project';
 import { withoutCredentialsIn } from './credentials';
 
 export type Settings = Readonly<Record<string, unknown>>;
@@ -71,6 +71,9 @@ export function locate({ type, settings }: Backend, workspace: string): StateLoc
   return { type, settings, workspace, inherited: Object.fromEntries(inherited) };
 }
 
+export const locationOfFile = (file: string): StateLocation =>
+  locate(resolvedIn(process.cwd(), { type: 'local', settings: { path: file } }), DEFAULT_WORKSPACE);
+
 /** The settings that say where the state is, as text with no credential in it. Of an unknown backend, all of them. */
 export function locatingSettings({ type, settings }: Backend): Record<string, string> {
   const names = Object.keys(LOCATING.get(type) ?? withoutCredentialsIn(settings)).sort();
@@ -98,7 +101,7 @@ export function stateFileOf({ type, settings, workspace }: StateLocation): strin
 /** As in `s3 (bucket states, key dev/net)`, or a file's path. It holds no credential, and no two states have the same. */
 export function describeLocation(location: StateLocation): string {
   const file = stateFileOf(location);
-  if (file !== undefined) return portablePath(projectDirectory(), file);
+  if (file !== undefined) return shownPath(file);
   const { type, workspace, inherited } = location;
   const parts = Object.entries({ ...inherited, ...locatingSettings(location) })
     .map(([name, value]) => `${name} ${value}`)

@@ -7,9 +7,23 @@ const CREDENTIAL =
   /secret(?!_suffix)|password|token|credential|certificate|http_auth|headers|^exec$|(access|encryption|customer|private|client)_key/;
 /** These only say whether to use a credential, or where it is. */
 const ABOUT_A_CREDENTIAL = /^(skip|use)_|_(files?|path|url)$/;
-/** The password of a URL, and a parameter of a URL or a connection string that may be a password or a signature. */
-const EMBEDDED =
-  /(?<=:\/\/[^/:@]*:).*(?=@)|(?<=(?:password|[?&][\w-]*(?:token|secret|sig|signature|key))\s*=\s*)(?:'(?:[^'\\]|\\.)*'|[^\s&]+)/gis;
+/** In a URL, a password or a lone token before the host. In it or in a connection string, a parameter that may be either. */
+const EMBEDDED = new RegExp(
+  [
+    /(?<=:\/\/[^/:@]*:).*(?=@)/,
+    /(?<=https?:\/\/)[^/:@]+(?=@)/,
+    /(?<=(?:password|[?&][\w-]*(?:token|secret|sig|auth|pass|code|credential|(?:api|access)[_-]?key)[\w-]*)\s*=\s*)(?:'(?:[^'\\]|\\.)*'|[^\s&]+)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gis',
+);
+
+/** Of a name that the user chose, such as a context key or an environment variable. */
+export const looksSecret = (name: string): boolean =>
+  /secret|passw|passphrase|(?<![a-z])(pass|pwd?)(?![a-z])|token|credential|auth(?!or)|(api|access|private)[_-]?key|_key$/i.test(
+    name,
+  );
 
 const namesCredential = (name: string): boolean => CREDENTIAL.test(name) && !ABOUT_A_CREDENTIAL.test(name);
 

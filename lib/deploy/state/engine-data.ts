@@ -77,10 +77,15 @@ export class EngineData {
 
   /** As the engine chooses it. A workspace that was selected in the root's own folder holds for every backend. */
   workspace(): string {
-    const selected = [this.directory, this.main, namedDataDirectory(this.root)]
+    const selected = [this.main, namedDataDirectory(this.root)]
       .map((folder) => path.join(folder, SELECTED_WORKSPACE))
       .map((file) => fs.existsSync(file) && fs.readFileSync(file, 'utf8').trim());
     return [process.env.TF_WORKSPACE, ...selected].find((name): name is string => !!name) ?? DEFAULT_WORKSPACE;
+  }
+
+  /** The engine notes a workspace of its own choice at `init`, which must not outlast the one that the user selects. */
+  followSelectedWorkspace(): void {
+    if (!this.isMain) fs.rmSync(path.join(this.directory, SELECTED_WORKSPACE), { force: true });
   }
 
   /** Before `init`. */

@@ -1,46 +1,52 @@
 import { createHash } from 'node:crypto';
 import escapeRegExp from 'lodash/escapeRegExp';
 import mapValues from 'lodash/mapValues';
+import pickBy from 'lodash/pickBy';
 import { describeLocation, locate, locatingSettings, type Backend } from './backend';
+import { looksSecret } from './credentials';
 import type { KnownState } from './known-states';
 
-/** A context key that has had this many values with one state, such as an image's tag, does not select that state. */
-const VARYING = 3;
-const NO_VALUE = '';
-const COULD_SELECT = /^(?!TF_WORKSPACE$|STAGECRAFT_)[A-Z][A-Z\d_]*$/;
-const WORD = /^[a-z][\w.-]+$/i;
+/** Something that a run was given which may select its states: a context key, or a variable that was read. */
+export interface Input {
+  readonly kind: 'context' | 'env' | 'var' | 'app';
+  readonly name: string;
+  readonly value: string;
+  /** False for an environment variable that only a library has read. */
+  readonly isDirect?: boolean;
+}
 
 /** What a stack's run has in common with the other runs of its environment. */
 interface Selection {
   readonly workspace: string;
-  /** The backend's settings, of which a flag or a variable gave those that are `chosen`. */
+  /** The backend's settings, of which flags gave those that are `chosen`. */
   readonly backend: Pick<Backend, 'settings'> & Partial<Backend>;
   readonly chosen: readonly string[];
 }
 
+type Stack = Pick<KnownState, 'stack' | 'location'>;
+type Usage = NonNullable<KnownState['usedWith']>;
+
+const NO_VALUE = '';
+/** An input that has had this many values with one state, as an image's tag has, does not select that state. */
+const VARYING = 2;
+
 /**
- * What selected this run's environment. The same stack with another state is another environment if anything here
- * differs. If nothing does, the code has changed, and the state has been left behind.
+ * What selected this run's environment. The same stack with another state is another environment if an input differs.
+ * If none does, the code has changed, and the state has been left behind.
  */
 export class Environment {
-  private readonly context: Readonly<Record<string, string>>;
-  /** The environment variables whose values are words of `stacks`. */
-  private readonly variables: Readonly<Record<string, string>>;
-  /** The name and the location of each of the app's stacks, as text. */
-  private readonly stacks: readonly string[];
+  /** Those that count, by `kind name`. */
+  readonly inputs: ReadonlyMap<string, Input>;
 
-  constructor(context: Readonly<Record<string, unknown>>, stacks: readonly Pick<KnownState, 'stack' | 'location'>[]) {
-    this.context = mapValues(context, (value) =>
-      createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 8),
+  constructor(
+    inputs: readonly Input[],
+    private readonly stacks: readonly Stack[],
+  ) {
+    // Libraries read many variables. One that selects shows in a name, as `prod` does in `prod/net`.
+    const counting = inputs.filter(
+      ({ name, value, isDirect = true }) => !looksSecret(name) && (isDirect || this.shows(value)),
     );
-    this.stacks = stacks.map(textOf);
-    // An app may read any environment variable. One that selects usually shows in a name, as `prod` in `prod/net`.
-    this.variables = Object.fromEntries(
-      Object.entries(process.env).flatMap(([name, value = '']) => {
-        const isWord = COULD_SELECT.test(name) && WORD.test(value);
-        return isWord && this.stacks.some((text) => asWord(value).test(text)) ? [[name, value]] : [];
-      }),
-    );
+    this.inputs = new Map(counting.map((input) => [`${input.kind} ${input.name}`, input]));
   }
 
   /** Whether a state was used in this environment. One whose use is not known may have been. */
@@ -50,44 +56,51 @@ export class Environment {
     if (location.workspace !== workspace) return false;
     if (inheritedNow.some(([name, value]) => (location.inherited[name] ?? value) !== value)) return false;
     if (differsIn([...chosen, ...(usedWith?.chosen ?? [])], location, backend)) return false;
-    if (!usedWith) return true;
-    const { context, environment } = usedWith;
-    const fitsKey = (key: string): boolean => {
-      const seen = context[key] ?? [NO_VALUE];
-      return seen.length >= VARYING || seen.includes(this.context[key] ?? NO_VALUE);
-    };
-    return (
-      Object.keys({ ...context, ...this.context }).every(fitsKey) &&
-      Object.entries(environment).every(([name, value]) => process.env[name] === value) &&
-      !Object.entries(this.variables).some(
-        ([name, value]) => !(name in environment) && this.differsOnlyIn(value, state),
-      )
-    );
+    if (usedWith) return [...Object.keys(usedWith.inputs), ...this.inputs.keys()].every((key) => this.fits(key, state));
+    // With no record, only names tell: `net-dev` is not of a run whose `env=prod` shows in `net-prod`.
+    const isComparable = (backend.type ?? location.type) === location.type;
+    return !isComparable || [...this.inputs.values()].every(({ value }) => !this.shows(value) || showsIn(state, value));
   }
 
-  /** What to store about a state that this run uses. */
-  usage(chosen: readonly string[], earlier: KnownState['usedWith']): NonNullable<KnownState['usedWith']> {
-    const context = mapValues({ ...earlier?.context, ...this.context }, (_, key) => {
-      const seen = earlier ? (earlier.context[key] ?? [NO_VALUE]) : [];
-      return [...new Set([...seen, this.context[key] ?? NO_VALUE])].slice(0, VARYING);
+  /** What to store about a state that this run uses. A value is stored as text only if the state's name shows it. */
+  usage(state: Stack, chosen: readonly string[], earlier: Usage | undefined): Usage {
+    const now = Object.fromEntries([...this.inputs].map(([key, { value }]) => [key, value]));
+    const inputs = mapValues({ ...earlier?.inputs, ...now }, (_, key) => {
+      const seen = earlier ? (earlier.inputs[key] ?? [NO_VALUE]) : [];
+      return isVarying(seen) ? seen : [...new Set([...seen, this.hashOf(key)])];
     });
-    return { chosen: chosen.toSorted(), context, environment: this.variables };
+    const words = { ...earlier?.words, ...pickBy(now, (value) => showsIn(state, value)) };
+    return { chosen: chosen.toSorted(), inputs, words };
   }
 
-  /** Whether one of the app's stacks would be that one, with another word in place of this. */
-  private differsOnlyIn(word: string, state: KnownState): boolean {
-    return this.stacks
-      .map((text) => text.split(asWord(word)))
-      .some(
-        (rest) => rest.length > 1 && new RegExp(`^${rest.map(escapeRegExp).join('[\\w.-]*')}$`).test(textOf(state)),
-      );
+  private fits(key: string, state: KnownState): boolean {
+    const seen = state.usedWith?.inputs[key] ?? [NO_VALUE];
+    if (seen.includes(this.hashOf(key)) || isVarying(seen)) return true;
+    // One run may spell out the default that the other left unsaid. The value then shows in the names of both.
+    const said = this.inputs.get(key)?.value;
+    const word = said === undefined ? state.usedWith?.words[key] : seen.includes(NO_VALUE) ? said : undefined;
+    return word !== undefined && showsIn(state, word) && this.shows(word);
+  }
+
+  private shows(word: string): boolean {
+    return this.stacks.some((stack) => showsIn(stack, word));
+  }
+
+  /** Long enough to tell a few values apart, and too short to confirm a guess at one. */
+  private hashOf(key: string): string {
+    const value = this.inputs.get(key)?.value;
+    return value === undefined ? NO_VALUE : createHash('sha256').update(value).digest('hex').slice(0, 4);
   }
 }
 
-const asWord = (word: string): RegExp => new RegExp(`(?<![a-z\\d])${escapeRegExp(word)}(?![a-z\\d])`, 'i');
+const isVarying = (seen: readonly string[]): boolean => seen.filter((hash) => hash !== NO_VALUE).length >= VARYING;
 
-const textOf = ({ stack, location }: Pick<KnownState, 'stack' | 'location'>): string =>
-  `${stack} ${describeLocation({ ...location, inherited: {} })}`;
+/** Whether it is a whole word of the stack's name or of its state's location. */
+function showsIn({ stack, location }: Stack, word: string): boolean {
+  const parts = location.type === 'local' ? [describeLocation(location)] : Object.values(locatingSettings(location));
+  const pattern = new RegExp(`(?<![a-z\\d])${escapeRegExp(word)}(?![a-z\\d])`, 'i');
+  return word.length > 1 && [stack, ...parts].some((part) => part.length >= word.length && pattern.test(part));
+}
 
 /** Whether the two disagree on one of these settings that says where the state is. */
 function differsIn(

@@ -14,6 +14,10 @@ export interface FailedApply {
   readonly location?: string;
   /** The command that recovers it, with the flags of that run. */
   readonly command?: string;
+  /** Of the state that it started from. */
+  readonly version?: { readonly lineage: string; readonly serial: number } | undefined;
+  /** The instances that it set out to change. */
+  readonly changed?: readonly string[];
   readonly deletedIds?: readonly string[];
   /** The instances that were to be tainted after the apply. */
   readonly taints?: readonly string[];

@@ -9,7 +9,7 @@ import { defaultStateFile } from '../../manifest/manifest';
 import type { Unit } from '../workspace/unit';
 import { describeLocation, isSameLocation, locate, resolvedIn, type Backend, type StateLocation } from './backend';
 import type { Connection } from './connection';
-import { Environment } from './environment';
+import { Environment, type Input } from './environment';
 import { KNOWN_STATES_FILE, KnownStates, type KnownState } from './known-states';
 
 const DEFAULT_STATE = /^terraform\.(.+)\.tfstate(?:\.d)?$/;
@@ -19,18 +19,15 @@ const DEFAULT_STATE = /^terraform\.(.+)\.tfstate(?:\.d)?$/;
  * release or the bare engine left. It opens none of them.
  */
 export class Inventory {
-  private readonly environment = once(
-    () =>
-      new Environment(
-        this.context,
-        this.units.map((unit) => ({ stack: unit.name, location: this.connectionOf(unit).location })),
-      ),
-  );
+  readonly environment = once(() => {
+    const connections = this.units.map((unit) => ({ stack: unit.name, ...this.connectionOf(unit) }));
+    return new Environment([...this.inputs, ...connections.flatMap(({ inputs }) => inputs)], connections);
+  });
   private readonly listIn = memoize((file: string, home: string) => new KnownStates(file, home));
 
   constructor(
     private readonly units: readonly Unit[],
-    private readonly context: Readonly<Record<string, unknown>>,
+    private readonly inputs: readonly Input[],
     private readonly connectionOf: (unit: Unit) => Connection,
   ) {}
 
@@ -84,7 +81,7 @@ export class Inventory {
     // A root with no backend has its state where it is always looked for.
     if (!isDeclared) return;
     const earlier = this.ownOf(unit);
-    const usedWith = this.environment().usage(chosen, earlier?.usedWith);
+    const usedWith = this.environment().usage({ stack: unit.name, location }, chosen, earlier?.usedWith);
     this.listOf(unit).put({ stack: unit.name, status: 'planned', ...earlier, location, usedWith, ...change });
   }
 

@@ -28,12 +28,12 @@ const KNOWN_STATE = v.object({
   /** Absent for a state that was found, and never used, by this version. */
   usedWith: v.optional(
     v.object({
-      /** The backend settings that a flag or a variable gave. */
+      /** The backend settings that a flag gave. */
       chosen: texts,
-      /** By context key, the hashes of the values that it has had. An empty text stands for no value. */
-      context: v.record(v.string(), texts),
-      /** The environment variables whose values were part of a stack's name or of a state's location. */
-      environment: v.record(v.string(), v.string()),
+      /** By input, the hashes of the values that it has had. An empty text stands for no value. */
+      inputs: v.record(v.string(), texts),
+      /** The inputs whose values are words of the stack's name or of this location. */
+      words: v.record(v.string(), v.string()),
     }),
   ),
   /** The locations of the states that it reads. Absent until a deploy has shown that. */

@@ -1,12 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
-import { isInside, portablePath, projectDirectory, realPathSoFar } from '../../diagnostics/project';
+import { isInside, projectDirectory, realPathSoFar, shownPath } from '../../diagnostics/project';
 import type { Unit } from '../workspace/unit';
 import { LOCAL_DEFAULTS, resolvedIn, stateFileOf, type Backend, type Settings, type StateLocation } from './backend';
 import { isEmpty, parseState } from './state';
-
-const shown = (file: string): string => portablePath(projectDirectory(), file);
 
 /**
  * The paths that a stack's local backend must be given so that no state lands in the output folder. The engine starts
@@ -24,8 +22,8 @@ export function settingsOutsideOutput({ name, directory, outdir }: Unit, declare
       ? `${paths.path ?? String(resolved.path)}.d`
       : typeof flag === 'string' && realPathSoFar(path.resolve(projectDirectory(), flag));
     if (!outside || isInOutput(outside, directory, outdir)) {
-      const message = `The "${setting}" of the stack "${name}" is inside ${shown(outdir)}, which must stay safe to delete.`;
-      const fix = `Give the backend a "${setting}" outside that folder. If ${shown(String(resolved[setting]))} exists, move it there.`;
+      const message = `The "${setting}" of the stack "${name}" is inside ${shownPath(outdir)}, which must stay safe to delete.`;
+      const fix = `Give the backend a "${setting}" outside that folder. If ${shownPath(String(resolved[setting]))} exists, move it there.`;
       throw new StagecraftError([error(undefined, message, fix)]);
     }
     paths[setting] = outside;
@@ -67,13 +65,13 @@ export function rescueStates(unit: Unit, location: StateLocation, given: Setting
     .filter(([from]) => fs.existsSync(from) && isInside(realPathSoFar(unit.outdir as string), from))
     .map(([from, to]) => {
       if (fs.existsSync(to)) {
-        const message = `${shown(from)} is a state inside the output folder. It belongs in ${shown(to)}, which exists too.`;
-        const fix = `Compare the two. Keep the right one as ${shown(to)}, and move the other out of the way.`;
+        const message = `${shownPath(from)} is a state inside the output folder. It belongs in ${shownPath(to)}, which exists too.`;
+        const fix = `Compare the two. Keep the right one as ${shownPath(to)}, and move the other out of the way.`;
         throw new StagecraftError([error(undefined, message, fix)]);
       }
       moveFile(from, to);
       if (fs.existsSync(`${from}.backup`)) moveFile(`${from}.backup`, `${to}.backup`);
-      return `Moved the state ${shown(from)} to ${shown(to)}, outside the output folder.`;
+      return `Moved the state ${shownPath(from)} to ${shownPath(to)}, outside the output folder.`;
     });
 }
 
@@ -93,10 +91,10 @@ export function refuseTruncated(location: StateLocation, wasDeployed: boolean): 
   // A first apply holds its lock on such a file, and leaves it behind if it is killed before it has saved anything.
   const isNew = fs.existsSync(path.join(path.dirname(file), `.${path.basename(file)}.lock.info`));
   if (isNew && !hasBackup && !wasDeployed) return;
-  const restore = hasBackup ? `Copy ${shown(backup)}, the state before its last change, over it` : 'Restore it';
+  const restore = hasBackup ? `Copy ${shownPath(backup)}, the state before its last change, over it` : 'Restore it';
   throw new StagecraftError([
     error(
-      shown(file),
+      shownPath(file),
       'This state file has no content, as after a full disk or a crash. A deploy would create every resource again.',
       `${restore}. If nothing is deployed, delete the file.`,
     ),

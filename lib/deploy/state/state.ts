@@ -55,17 +55,28 @@ export const NO_STATE: State = { text: '', lineage: '', serial: 0, objects: [], 
 /** Undefined for anything but a plain state in the format of today's engines, such as an encrypted or a damaged one. */
 export function parseState(text: string): State | undefined {
   if (text === '') return NO_STATE;
-  const { version, lineage = '', serial = 0, outputs = {}, resources = [] } = jsonIn(text);
+  try {
+    return stateOf(text);
+  } catch {
+    // The parser's message would quote the state, which holds secrets.
+    return undefined;
+  }
+}
+
+function stateOf(text: string): State | undefined {
+  const json = JSON.parse(text) as StateJson;
+  const { version, lineage = '', serial = 0 } = json;
+  const [outputs, resources] = [json.outputs ?? {}, json.resources ?? []];
   if (version !== FORMAT_VERSION) return undefined;
-  const objects = resources.flatMap(({ module, mode, type, name, instances = [] }) => {
+  const objects = resources.flatMap(({ module, mode, type, name, instances }) => {
     const block = [module ?? [], type, name].flat().join('.');
-    return (mode === 'managed' ? instances : []).map(({ index_key: key, attributes }) => {
+    return ((mode === 'managed' ? instances : undefined) ?? []).map(({ index_key: key, attributes }) => {
       const id = typeof attributes?.id === 'string' ? attributes.id : undefined;
       return { address: formatAddress({ resource: block, key }), block, type, id, attributes };
     });
   });
-  const reads = resources.flatMap(({ instances = [] }) =>
-    instances.flatMap(({ attributes }) => attributes?.defaults?.value?.[READS_KEY] ?? []),
+  const reads = resources.flatMap(({ instances }) =>
+    (instances ?? []).flatMap(({ attributes }) => attributes?.defaults?.value?.[READS_KEY] ?? []),
   );
   return { text, lineage, serial, objects, outputs, reads };
 }
@@ -80,13 +91,4 @@ export const identityOf = ({ type, id, address }: StateObject): string => `${typ
 export function holdsTheSame(one: State, other: State): boolean {
   const contentOf = ({ objects, outputs }: State): unknown => [sortBy(objects, 'address', 'id'), outputs];
   return isEqual(contentOf(one), contentOf(other));
-}
-
-function jsonIn(text: string): StateJson {
-  try {
-    return (JSON.parse(text) as StateJson | null) ?? {};
-  } catch {
-    // The parser's message would quote the state, which holds secrets.
-    return {};
-  }
 }

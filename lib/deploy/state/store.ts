@@ -5,7 +5,14 @@ import type { EngineProblem } from '../../engine/report';
 import { EngineFailure, type EngineRoot } from '../../engine/root';
 import { encryptionOfRoot } from '../../frontend/hcl/encryption';
 import type { Unit } from '../workspace/unit';
-import { describeLocation, DEFAULT_WORKSPACE, stateFileOf, type StateLocation } from './backend';
+import {
+  describeLocation,
+  DEFAULT_WORKSPACE,
+  isSameLocation,
+  locate,
+  stateFileOf,
+  type StateLocation,
+} from './backend';
 import { backendArguments } from './backend-config';
 import { NO_STATE, parseState, type State } from './state';
 
@@ -16,6 +23,7 @@ export class UnreadableState extends Error {
   constructor(
     readonly location: StateLocation,
     readonly problems: readonly EngineProblem[],
+    readonly fix?: string,
   ) {
     super(`The state in ${describeLocation(location)} cannot be read.`);
   }
@@ -44,6 +52,11 @@ export class StateStore {
 
   /** Throws an `UnreadableState`. */
   async read(): Promise<State> {
+    // The engine would open the state that the backend's environment variables name now.
+    if (!isSameLocation(this.location, locate(this.location, this.location.workspace))) {
+      const fix = `It was reached through environment variables that now have other values. For a move, give the old ones as settings, as in --from-config ${this.location.type === 'pg' ? 'conn_str' : 'address'}=<value>.`;
+      throw new UnreadableState(this.location, [], fix);
+    }
     const file = stateFileOf(this.location);
     if (file !== undefined && !fs.statSync(file, { throwIfNoEntry: false })) return NO_STATE;
     const plain = file === undefined ? undefined : parseState(readIfAllowed(file));
@@ -69,11 +82,6 @@ export class StateStore {
   clear(current: State): Promise<void> {
     const nothing = { outputs: {}, resources: [], check_results: null };
     return this.write(stringifyExact({ ...(parseExact(current.text) as object), ...nothing }), current);
-  }
-
-  /** Changes nothing, but fails as a write would if another run holds the lock. */
-  assertUnlocked(current: State): Promise<void> {
-    return this.push(current.text);
   }
 
   private async push(text: string): Promise<void> {

@@ -5,8 +5,7 @@ import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { portablePath, projectDirectory } from '../../diagnostics/project';
 import type { Engine } from '../../engine/engine';
 import type { EngineProblem } from '../../engine/report';
-import type { Value } from '../../expr/values/value';
-import { backendOfRoot, type DeclaredBackend } from '../../frontend/hcl/backend';
+import { backendOfRoot, type DeclaredBackend, type Evaluate } from '../../frontend/hcl/backend';
 import { configurationFiles } from '../../frontend/hcl/read/folder';
 import { variablesOfRoot } from '../../frontend/hcl/root';
 import type { Unit } from './unit';
@@ -71,8 +70,8 @@ class FolderUnit implements Unit {
     this.readsTofu = engine.name === 'OpenTofu';
   }
 
-  backend(variables: () => ReadonlyMap<string, Value>): DeclaredBackend | undefined {
-    return backendOfRoot(this.directory, this.readsTofu, variables);
+  backend(evaluate: Evaluate): DeclaredBackend | undefined {
+    return backendOfRoot(this.directory, this.readsTofu, evaluate);
   }
 
   /** Once it has been initialised, the engine itself says when that is needed again. */

@@ -66,7 +66,7 @@ export class StackUnit implements Unit {
 
   backend(): DeclaredBackend | undefined {
     const [type, settings] = Object.entries(this.configuration.terraform?.backend ?? {})[0] ?? [];
-    return type === undefined ? undefined : { type, settings: settings ?? {}, computed: [], unread: [] };
+    return type === undefined ? undefined : { type, settings: settings ?? {}, unread: [] };
   }
 
   /** The remote states through which it reads other stacks, by their names. The user's own are not among them. */

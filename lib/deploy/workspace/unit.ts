@@ -1,6 +1,5 @@
 import type { EngineProblem } from '../../engine/report';
-import type { Value } from '../../expr/values/value';
-import type { DeclaredBackend } from '../../frontend/hcl/backend';
+import type { DeclaredBackend, Evaluate } from '../../frontend/hcl/backend';
 import type { VariableDeclaration } from '../../frontend/hcl/lower/variables';
 import type { StackManifest } from '../../manifest/manifest';
 
@@ -16,7 +15,7 @@ export interface Unit {
   readonly readsTofu: boolean;
   variables(): readonly VariableDeclaration[];
   /** Undefined if the configuration names none. */
-  backend(variables: () => ReadonlyMap<string, Value>): DeclaredBackend | undefined;
+  backend(evaluate: Evaluate): DeclaredBackend | undefined;
   /** Changes whenever `init` is needed, as far as that can be told without the engine. */
   initFingerprint(): string;
   /** Where the provider lock file is kept, if not in `directory`. */

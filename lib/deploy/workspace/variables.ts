@@ -84,9 +84,9 @@ export function valuesOf(unit: Unit, given: VariableSources): Map<string, Value>
   );
 }
 
-/** Every string and number that a sensitive variable is given, in any way. */
+/** Every string and number that a sensitive or ephemeral variable is given, in any way. */
 export function secretsOf(unit: Unit, given: VariableSources): string[] {
-  const sensitive = unit.variables().filter((variable) => variable.sensitive);
+  const sensitive = unit.variables().filter((variable) => variable.sensitive === true || variable.ephemeral);
   if (sensitive.length === 0) return [];
   return [
     ...assignmentsIn(unit, sensitive, given).flatMap(({ text, site, value }) =>

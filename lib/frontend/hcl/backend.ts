@@ -1,7 +1,8 @@
 import once from 'lodash/once';
+import type { Site } from '../../diagnostics/site';
 import { Evaluator } from '../../expr/eval/evaluate';
 import { toPlain } from '../../expr/eval/plain';
-import { parseTemplate } from '../../expr/parse';
+import { HclSyntaxError, parseTemplate } from '../../expr/parse';
 import { has, Trait, type Expr } from '../../expr/syntax/node';
 import { postOrder } from '../../expr/syntax/walk';
 import { isKnown, objectValue, stringValue, unknown } from '../../expr/values';
@@ -10,7 +11,7 @@ import type { Value } from '../../expr/values/value';
 import { filesIn } from './disk-files';
 import { stepsOf } from './lower/settings';
 import { readDeclarations } from './read/declarations';
-import { nested, type Attribute, type SyntaxBlock, type SyntaxBody } from './read/syntax';
+import { nested, reject, type Attribute, type SyntaxBlock, type SyntaxBody } from './read/syntax';
 
 interface ReadSettings {
   readonly settings: Readonly<Record<string, unknown>>;
@@ -21,28 +22,28 @@ interface ReadSettings {
 /** A root's `backend` block, or with the type `cloud` its `cloud` block. */
 export interface DeclaredBackend extends ReadSettings {
   readonly type: string;
-  /** The settings that are made from variables or locals, as OpenTofu allows. */
-  readonly computed: readonly string[];
 }
 
-/** Undefined if the root declares none. `variables` gives the value of each of the root's variables that has one. */
-export function backendOfRoot(
-  directory: string,
-  readsTofu: boolean,
-  variables: () => ReadonlyMap<string, Value>,
-): DeclaredBackend | undefined {
+export type Evaluate = (expr: Expr) => Value | undefined;
+
+/** What OpenTofu lets a backend read, besides locals. */
+export interface StaticScope {
+  /** Undefined for one that has no value. */
+  variable(name: string): Value | undefined;
+  readonly workspace: string;
+}
+
+/** Undefined if the root declares none. */
+export function backendOfRoot(directory: string, readsTofu: boolean, evaluate: Evaluate): DeclaredBackend | undefined {
   // Override files come last.
   const block = readDeclarations(directory, readsTofu, 'terraform')
     .blocks.flatMap((terraform) => backendsIn(terraform, readsTofu))
     .at(-1);
-  if (!block) return undefined;
-  const computed = [...block.attributes.values()].filter(({ expr }) => has(expr, Trait.refers)).map(({ name }) => name);
-  const evaluate = staticEvaluator(directory, readsTofu, variables);
-  return { type: block.labels[0] ?? 'cloud', computed, ...readSettings(block, evaluate) };
+  return block && { type: block.labels[0] ?? 'cloud', ...readSettings(block, evaluate) };
 }
 
 /** As plain data, with a nested block as an object. A null setting is left out. */
-export function readSettings(body: SyntaxBody, evaluate: (expr: Expr) => Value | undefined): ReadSettings {
+export function readSettings(body: SyntaxBody, evaluate: Evaluate): ReadSettings {
   const values = [...body.attributes.values()].map((attribute) => ({ attribute, value: evaluate(attribute.expr) }));
   const blocks = body.blocks.map((block) => ({ name: block.type, ...readSettings(block, evaluate) }));
   return {
@@ -65,12 +66,21 @@ function backendsIn(terraform: SyntaxBlock, readsTofu: boolean): SyntaxBlock[] {
     return bodies.map(([label, body]): SyntaxBlock => {
       const attributes = membersOf(body).map(([name, value]): [string, Attribute] => {
         const isTemplate = readsTofu && value.kind === 'literal' && typeof value.value === 'string';
-        return [name, { name, site, expr: isTemplate ? parseTemplate(value.value) : value }];
+        return [name, { name, site, expr: isTemplate ? templateAt(site, value.value) : value }];
       });
       return { type, labels: [label], site, attributes: new Map(attributes), blocks: [] };
     });
   });
   return [...nested(terraform, 'backend'), ...nested(terraform, 'cloud'), ...inJson];
+}
+
+function templateAt(site: Site, text: string): Expr {
+  try {
+    return parseTemplate(text);
+  } catch (thrown) {
+    if (!(thrown instanceof HclSyntaxError)) throw thrown;
+    return reject(site, 'A setting of this backend is not a valid template.', 'Write $${ for ${, and %%{ for %{.');
+  }
 }
 
 function membersOf(expr: Expr): (readonly [string, Expr])[] {
@@ -82,15 +92,12 @@ function membersOf(expr: Expr): (readonly [string, Expr])[] {
   });
 }
 
-/** Evaluates as OpenTofu does before it opens the state: from variables, locals and paths alone. */
-export function staticEvaluator(
-  directory: string,
-  readsTofu: boolean,
-  variables: () => ReadonlyMap<string, Value>,
-): (expr: Expr) => Value | undefined {
+/** Evaluates as OpenTofu does before it opens the state: from variables, locals, paths and the workspace alone. */
+export function staticEvaluator(directory: string, readsTofu: boolean, scope: StaticScope): Evaluate {
   const definitions = once(() => readDeclarations(directory, readsTofu, 'locals').locals);
   const locals = new Map<string, Value>();
-  const paths = Object.entries({ module: '.', root: '.', cwd: directory });
+  const texts = (members: Record<string, string>): Value =>
+    objectValue(Object.entries(members).map(([name, text]) => [name, stringValue(text)]));
 
   function localNamed(name: string): Value {
     const definition = definitions().find((local) => local.name === name);
@@ -103,13 +110,16 @@ export function staticEvaluator(
   }
 
   function evaluate(expr: Expr): Value | undefined {
-    const read = postOrder([expr], (node) => has(node, Trait.refers))
-      .map(stepsOf)
-      .flatMap(([start, name]) => (start === 'local' && typeof name === 'string' ? [name] : []));
+    const paths = postOrder([expr], (node) => has(node, Trait.refers)).map(stepsOf);
+    const named = (start: string, valueOf: (name: string) => Value | undefined): Value => {
+      const names = paths.flatMap(([first, name]) => (first === start && typeof name === 'string' ? [name] : []));
+      return objectValue([...new Set(names)].map((name) => [name, valueOf(name) ?? unknown()]));
+    };
     const reference = ({ attribute }: { attribute: string }): Value => {
-      if (attribute === 'var') return objectValue([...variables()]);
-      if (attribute === 'local') return objectValue([...new Set(read)].map((name) => [name, localNamed(name)]));
-      return attribute === 'path' ? objectValue(paths.map(([name, text]) => [name, stringValue(text)])) : unknown();
+      if (attribute === 'var') return named('var', (name) => scope.variable(name));
+      if (attribute === 'local') return named('local', localNamed);
+      if (attribute === 'terraform' || attribute === 'tofu') return texts({ workspace: scope.workspace });
+      return attribute === 'path' ? texts({ module: '.', root: '.', cwd: directory }) : unknown();
     };
     const value = recover(() => new Evaluator({ reference, files: filesIn(directory) }).evaluate(expr));
     return value instanceof EvaluationError || !isKnown(value) ? undefined : value;

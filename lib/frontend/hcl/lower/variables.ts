@@ -15,7 +15,7 @@ const TYPE_FIX = 'Write a type such as string, list(number) or object({ name = s
 /** What a `variable` block says by itself, whoever calls its module. */
 export type VariableDeclaration = Pick<
   VariableRecord,
-  'name' | 'site' | 'typeText' | 'type' | 'default' | 'sensitive' | 'description' | 'nullable'
+  'name' | 'site' | 'typeText' | 'type' | 'default' | 'sensitive' | 'description' | 'nullable' | 'ephemeral'
 >;
 
 /** A module with hundreds of variables may be called many times. */
@@ -32,6 +32,7 @@ export function readVariable(block: SyntaxBlock): VariableDeclaration {
     sensitive: flagOf(block, 'sensitive'),
     description: textOf(block, 'description'),
     nullable: flagOf(block, 'nullable'),
+    ephemeral: flagOf(block, 'ephemeral'),
   };
   declarations.set(block, declaration);
   return declaration;
