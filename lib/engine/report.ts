@@ -90,6 +90,10 @@ export const missingImportTarget = ({ summary, detail }: EngineProblem): string 
     ? /given import (.+) does not exist/.exec(flowing(detail))?.[1]
     : undefined;
 
+/** Any command but `init` would create it. */
+export const isMissingWorkspace = ({ text }: EngineProblem): boolean =>
+  /selected workspace ".*" does not exist/.test(text);
+
 export const isStalePlan = ({ summary }: EngineProblem): boolean => summary === 'Saved plan is stale';
 /** `init` and the state commands meet a lock too, and word their errors in their own ways. */
 export const isLocked = ({ summary, text }: EngineProblem): boolean =>

@@ -8,7 +8,15 @@ import { splitFlag, withoutSelection } from './flags';
 import { readPlanDetail, type PlanDetail } from './plan-json';
 import { isProgress, onlyAdditionsIn, splitProblems, type Additions } from './plan-text';
 import { runAttached, runToEnd, type Finished } from './process';
-import { errorsOf, type ApplyReport, type EngineProblem, type Outputs, type PlanReport, type Progress } from './report';
+import {
+  errorsOf,
+  isMissingWorkspace,
+  type ApplyReport,
+  type EngineProblem,
+  type Outputs,
+  type PlanReport,
+  type Progress,
+} from './report';
 
 export interface RootSetup {
   readonly engine: Engine;
@@ -78,6 +86,9 @@ export class EngineFailure extends Error {
     super(problems.map((problem) => problem.text).join('\n\n'));
   }
 }
+
+export const lacksWorkspace = (thrown: unknown): boolean =>
+  thrown instanceof EngineFailure && thrown.problems.some(isMissingWorkspace);
 
 const EXIT_WITH_CHANGES = 2;
 const ASKS_FOR_INIT = /\b(?:tofu|terraform)[\s│]+init\b/;

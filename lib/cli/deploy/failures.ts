@@ -88,8 +88,6 @@ function fixFor(problem: EngineProblem, unit: Unit, session: Session): string {
   if (/init\s+-upgrade/.test(text)) return 'Run the command again with --upgrade.';
   if (summary === 'Error releasing the state lock')
     return 'The state may still be locked. If so, the next run gives the command that releases it.';
-  if (/workspace \S+ does not exist/.test(text))
-    return 'Check the name in TF_WORKSPACE. `synth deploy` creates a workspace that is new.';
   if (summary.includes('remote state'))
     return 'This stack reads the state of another. Deploy that one first, in the same environment, and check that you may read its state.';
   if (file === undefined && ABOUT_THE_STATE.test(text))

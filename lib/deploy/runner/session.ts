@@ -4,7 +4,7 @@ import memoize from 'lodash/memoize';
 import once from 'lodash/once';
 import type { Diagnostic } from '../../diagnostics/diagnostic';
 import type { Engine } from '../../engine/engine';
-import { EngineRoot, type RootSetup } from '../../engine/root';
+import { EngineRoot, lacksWorkspace, type RootSetup } from '../../engine/root';
 import type { Dependents } from '../policy/round';
 import { DEFAULT_WORKSPACE, type StateLocation } from '../state/backend';
 import { connect, type BackendSources, type Connection } from '../state/connection';
@@ -85,7 +85,7 @@ export class Session {
     writeUpstreamSettings(unit, this.setup.units, this.connectionOf);
     restoreLockFile(unit);
     data.followSelectedWorkspace();
-    const root: EngineRoot = new EngineRoot({
+    return new EngineRoot({
       ...this.rootSetup(unit.directory, location),
       // The engine's own name for its folder is part of `path.module`, so it is left alone where it can be.
       dataDirectory: data.isNamedByUser ? undefined : data.directory,
@@ -95,15 +95,14 @@ export class Session {
       planArgs: planArguments(unit, this.setup, lock.scratch),
       color,
       onRefresh: (line) => operator.busy(unit.name, line, true),
-      initialise: () => initialise(unit, this.connectionOf(unit), root, this.setup),
+      initialise: () => this.initialise(unit),
     });
-    return root;
   });
 
   readonly loopOf = memoize(async (unit: Unit): Promise<Loop> => {
     const { dependents, listsChanges, secrets, planArgs } = this.setup;
     const root = this.rootOf(unit);
-    if (needsInit(unit, this.connectionOf(unit), this.setup)) await root.setup.initialise?.();
+    if (needsInit(unit, this.connectionOf(unit), this.setup)) await this.initialise(unit);
     secrets.add(secretsInModules(unit));
     const replace = this.setup.replace.flatMap((given) => {
       const [, stack = unit.name, address = given] = /^([^:[]+):(.*)$/.exec(given) ?? [];
@@ -148,6 +147,15 @@ export class Session {
 
   close(): void {
     for (const unit of this.opened) this.removeOwnFiles(unit);
+  }
+
+  private async initialise(unit: Unit): Promise<void> {
+    const attempt = (): Promise<void> => initialise(unit, this.connectionOf(unit), this.rootOf(unit), this.setup);
+    await attempt().catch(async (thrown: unknown) => {
+      if (!lacksWorkspace(thrown)) throw thrown;
+      await this.storeOf(unit).createWorkspace();
+      await attempt();
+    });
   }
 
   private rootSetup(directory: string, { type }: StateLocation): RootSetup {

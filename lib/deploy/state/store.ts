@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parseExact, stringifyExact } from '../../engine/exact-json';
 import type { EngineProblem } from '../../engine/report';
-import { EngineFailure, type EngineRoot } from '../../engine/root';
+import { EngineFailure, lacksWorkspace, type EngineRoot } from '../../engine/root';
 import { encryptionOfRoot } from '../../frontend/hcl/encryption';
 import type { Unit } from '../workspace/unit';
 import {
@@ -65,6 +65,7 @@ export class StateStore {
       const state = parseState(await (await this.open()).state());
       if (state) return state;
     } catch (thrown) {
+      if (lacksWorkspace(thrown)) return NO_STATE;
       if (!(thrown instanceof EngineFailure)) throw thrown;
       throw new UnreadableState(this.location, thrown.problems);
     }
@@ -84,18 +85,34 @@ export class StateStore {
     return this.write(stringifyExact({ ...(parseExact(current.text) as object), ...nothing }), current);
   }
 
+  /** `init` refuses a workspace that the backend does not have yet, and `workspace new` needs an `init`. */
+  async createWorkspace(): Promise<void> {
+    await (
+      await this.initialise(DEFAULT_WORKSPACE)
+    ).succeed(['workspace', 'new', '-no-color', this.location.workspace]);
+  }
+
   private async push(text: string): Promise<void> {
     const file = path.join(fs.mkdtempSync(path.join(this.scratch, 'push-')), 'pushed.tfstate');
     fs.writeFileSync(file, text, { mode: 0o600 });
-    await (await this.open()).pushState(file);
+    const root = await this.open().catch(async (thrown: unknown) => {
+      if (!lacksWorkspace(thrown)) throw thrown;
+      await this.createWorkspace();
+      return this.open();
+    });
+    await root.pushState(file);
   }
 
   private open(): Promise<EngineRoot> {
-    return (this.root ??= this.initialise());
+    return (this.root ??= this.initialise(this.location.workspace).catch((thrown: unknown) => {
+      // The workspace may be there the next time.
+      if (lacksWorkspace(thrown)) this.root = undefined;
+      throw thrown;
+    }));
   }
 
-  private async initialise(): Promise<EngineRoot> {
-    const { type, settings, workspace } = this.location;
+  private async initialise(workspace: string): Promise<EngineRoot> {
+    const { type, settings } = this.location;
     const { directory, readsTofu } = this.unit;
     const folder = fs.mkdtempSync(path.join(this.scratch, 'state-'));
     const encryption = readsTofu ? encryptionOfRoot(directory) : new Map<string, string>();
