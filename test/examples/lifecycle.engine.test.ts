@@ -26,6 +26,7 @@ async function run(command: typeof deploy, engine: Engine, example: Example, fol
     const session = new Session({
       engine: found,
       units,
+      inputs: [],
       lock,
       operator: { busy: nothing, progress: nothing, applied: nothing, notice: nothing, approve },
       secrets: new Secrets(),
@@ -37,9 +38,12 @@ async function run(command: typeof deploy, engine: Engine, example: Example, fol
       backendConfig: [],
       upgrade: false,
       planArgs: [],
+      ambientPlanArgs: [],
+      ambientInitArgs: [],
       lockTimeout: undefined,
       color: false,
       concurrency: 1,
+      commandLine: (words) => words.join(' '),
     });
     return await command(session, units);
   } finally {
