@@ -7,7 +7,7 @@ import { backendArguments } from '../state/backend-config';
 import { moveFile } from '../state/local-state';
 import type { Unit } from '../workspace/unit';
 import { backupFile } from './backups';
-import { expectFailedWrite, notWritten } from './failed-writes';
+import { expectFailedWrite, notWritten } from './write-guard';
 import { keepLockFile, MIGRATES } from './initialise';
 import { prepare } from './preflight';
 import type { Session } from './session';

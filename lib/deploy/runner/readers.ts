@@ -5,7 +5,7 @@ import type { KnownState } from '../state/known-states';
 import { isEmpty } from '../state/state';
 import { UnreadableState, type StateStore } from '../state/store';
 import type { Unit } from '../workspace/unit';
-import type { Session } from './session';
+import type { StateAccess } from './state-access';
 
 /** A state that may read from another. */
 interface Candidate {
@@ -21,7 +21,7 @@ interface Candidate {
  * The deployed stacks that read from `unit`, by their states, since a stack may still read what today's app no longer
  * has it read. A state is left unopened if both the app and its last deploy say that it reads no such thing.
  */
-export async function readersOf(unit: Unit, session: Session, ignored: ReadonlySet<string>): Promise<Reader[]> {
+export async function readersOf(unit: Unit, session: StateAccess, ignored: ReadonlySet<string>): Promise<Reader[]> {
   const names = [unit.name, ...(session.inventory().ownOf(unit)?.formerNames ?? [])];
   const readers: Reader[] = [];
   for (const { name, store, isDownstream, isOptional } of candidatesFor(unit, session)) {
@@ -39,7 +39,7 @@ export async function readersOf(unit: Unit, session: Session, ignored: ReadonlyS
   return readers;
 }
 
-function candidatesFor(unit: Unit, session: Session): Candidate[] {
+function candidatesFor(unit: Unit, session: StateAccess): Candidate[] {
   const inventory = session.inventory();
   const own = describeLocation(session.connectionOf(unit).location);
   const didRead = (known: KnownState | undefined): boolean | undefined => known?.reads?.includes(own);

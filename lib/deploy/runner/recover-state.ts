@@ -6,7 +6,8 @@ import { ErroredState, type FailedApply } from '../state/errored';
 import { holdsTheSame, identityOf, isEmpty, type State, type StateObject } from '../state/state';
 import type { Unit } from '../workspace/unit';
 import { keepBackup } from './backups';
-import { finishRecovery, notWritten, readErrored } from './failed-writes';
+import { finishRecovery, readErrored } from './failed-writes';
+import { notWritten } from './write-guard';
 import type { Session } from './session';
 
 const MOST_LISTED = 20;

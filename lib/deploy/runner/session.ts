@@ -19,11 +19,11 @@ import type { Secrets } from '../workspace/secrets';
 import type { Unit } from '../workspace/unit';
 import { planArguments, secretsInModules, secretsOf } from '../workspace/variables';
 import type { Operator } from './deployment';
-import { guardingWrite } from './failed-writes';
 import { initialise, needsInit, restoreLockFile } from './initialise';
 import { Loop } from './loop';
 import { readersOf } from './readers';
 import { UPSTREAM_FILE, writeUpstreamSettings } from './upstream-settings';
+import { guardingWrite } from './write-guard';
 
 export interface SessionSetup extends BackendSources {
   readonly engine: Engine;

@@ -16,7 +16,7 @@ export function readDeclarations(directory: string, readsTofu: boolean, only?: s
   const others: SyntaxBlock[] = [];
   const locals = new Map<string, Attribute>();
   for (const file of configurationFiles(directory, readsTofu)) {
-    if (only !== undefined && !fs.readFileSync(file).includes(only)) continue;
+    if (only !== undefined && !new RegExp(`\\b${only}\\b`).test(fs.readFileSync(file, 'latin1'))) continue;
     const isOverride = OVERRIDE.test(path.basename(file));
     const { attributes, blocks } = readFile(file, 'configuration');
     for (const { name, site } of attributes.values())
