@@ -18,7 +18,10 @@ module.exports = {
     '^stagecraft/testing$': '<rootDir>/lib/testing/index.ts',
     '^stagecraft/testing/jest$': '<rootDir>/lib/testing/jest.ts',
   },
+  // This library comes only as ES modules. The build bundles it.
+  transformIgnorePatterns: ['/node_modules/(?!@exodus/bytes/)'],
   transform: {
+    '@exodus/bytes/.*\\.js$': '@swc/jest',
     '\\.ts$': [
       '@swc/jest',
       {

@@ -23,7 +23,10 @@ function scratch(files = {}) {
     process.on('exit', () => fs.rmSync(scratchRoot, { recursive: true, force: true }));
   }
   const folder = fs.mkdtempSync(path.join(scratchRoot, 'run-'));
-  for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), text);
+  for (const [name, text] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), text);
+  }
   return folder;
 }
 

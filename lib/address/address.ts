@@ -16,6 +16,7 @@ const LAST_KEY = new RegExp(`${KEY}$`);
 const STEPS = new RegExp(`${KEY}|${NAME}`, 'g');
 const PATH = new RegExp(`^${NAME}(?:\\.${NAME}|${KEY})*$`);
 const CALL = `module\\.${NAME}(?:${KEY})?\\.`;
+const FIRST_CALL = new RegExp(`^${CALL}`);
 const BLOCK = new RegExp(`^(?:${CALL}(?=${NAME}\\.))*(?:(?:data|ephemeral)\\.)?${NAME}\\.${NAME}`);
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|.)|\$\$\{|%%\{/g;
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
@@ -58,6 +59,12 @@ function parseKey(bracketed: string): Key {
       ? String.fromCodePoint(parseInt(escape.slice(2), 16))
       : (ESCAPES[escape.slice(1)] ?? escape.slice(1));
   });
+}
+
+/** The first module call in an instance's address, with its key, and the rest. Undefined for a block of the root. */
+export function splitCall(address: string): { call: string; rest: string } | undefined {
+  const call = FIRST_CALL.exec(address)?.[0];
+  return call === undefined ? undefined : { call: call.slice(0, -1), rest: address.slice(call.length) };
 }
 
 /** The block that an instance belongs to, in every instance of its modules. */

@@ -20,7 +20,12 @@ export interface Expansion {
 }
 
 /** Proofs, simulations and deploys all expand with this. They differ only in what their evaluator knows. */
-export function expand(repeat: RepeatRecord, parents: readonly Scope[], evaluator: Evaluator): Expansion {
+export function expand(
+  repeat: RepeatRecord,
+  parents: readonly Scope[],
+  evaluator: Evaluator,
+  mayBeSet: (list: Value) => boolean = () => false,
+): Expansion {
   const knownIn: Scope[] = [];
   const unknownIn: Scope[] = [];
   const failures: EvaluationError[] = [];
@@ -30,7 +35,7 @@ export function expand(repeat: RepeatRecord, parents: readonly Scope[], evaluato
   for (const parent of parents) {
     try {
       if (repeat.kind === 'forEach' && repeat.owner && repeat.owner.kind !== 'import')
-        checkForEach(evaluator.evaluate(repeat.source, parent));
+        checkForEach(evaluator.evaluate(repeat.source, parent), mayBeSet);
       const { min, max } = countable(evaluator.countBounds(repeat, parent));
       const most = repeat.max ?? Infinity;
       if (min > most) excess ??= { min, max };
@@ -52,14 +57,15 @@ export function countable({ min, max }: Bounds): Bounds {
 }
 
 /** A program's `forEach` takes any collection, and so does an import. The `for_each` of any other block takes less. */
-function checkForEach(value: Value): void {
+function checkForEach(value: Value, mayBeSet: (list: Value) => boolean): void {
   const family = familyOf(value);
   const refuse = (what: string, fix: string): never => {
     throw new EvaluationError(`It must be a map or a set of strings, but is ${what}.`, { fix });
   };
   if (value.kind === 'null') refuse('null', 'Give it a default, as in coalesce(items, {}).');
   if (family === 'primitive') refuse('no collection', 'For a number of copies, use count.');
-  if (family === 'sequence') refuse('a list', 'Use toset(), or a for expression that gives each item a key.');
+  if (family === 'sequence' && !mayBeSet(value))
+    refuse('a list', 'Use toset(), or a for expression that gives each item a key.');
   if (family !== 'set' || lengthBounds(value).min === 0) return;
   const { kind } = typeOf(anyElementOf(value));
   if (kind !== 'string' && kind !== 'dynamic')

@@ -13,7 +13,7 @@ import { printDiagnostics, printJson } from './terminal';
 
 const EXIT = { success: 0, failure: 1, wrongUsage: 2 } as const;
 const FIXED_BY_A_SAVED_PLAN = ['var', 'varFile', 'replace', 'dependents', 'upgrade', 'refreshOnly', 'exclusively'];
-const MAY_HOLD_A_SECRET = /^--(var|backend-config|from-config)(=|$)/;
+const MAY_HOLD_A_SECRET = /^--(var|given|backend-config|from-config)(=|$)/;
 const REFRESH_ONLY = /^--?refresh-only$/;
 
 const HELP_FOOTER = `
@@ -70,16 +70,28 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
     .description('say why each count is known when it is, and what would remove a stage')
     .argument('[path]', 'only the counts at or below this construct path or address')
     .option('--all', 'show every count in full, those inside modules too')
-    .addOption(
-      new Option('--dir <folder>', 'a plain Terraform root, in place of an app').conflicts([
-        'app',
-        'output',
-        'context',
-      ]),
-    )
+    .addOption(rootOption())
     .option('--json', 'print one JSON document')
     .action((path: string | undefined, _: unknown, command: Command) =>
       (require('./commands/explain') as typeof import('./commands/explain')).explain(path, optionsOf(command)),
+    );
+
+  withVariableOptions(withAppOptions(program.command('simulate')))
+    .description('list every instance and output, with no engine, provider or network')
+    .argument('[stack]', 'only this stack')
+    .addOption(rootOption())
+    .option('--given <address=json>', 'give the value of an attribute; may be repeated', collect)
+    .option(
+      '--state <file>',
+      'take late values from a state file; for several stacks, repeat it as stack=file',
+      collect,
+    )
+    .option('--echo', 'make the output of each terraform_data its input')
+    .addOption(new Option('--no-modules', "do not look inside an app's modules").conflicts('dir'))
+    .option('--args', 'show the arguments of each instance too')
+    .option('--json', 'print one JSON document')
+    .action((stack: string | undefined, _: unknown, command: Command) =>
+      (require('./commands/simulate') as typeof import('./commands/simulate')).simulate(stack, optionsOf(command)),
     );
 
   withAppOptions(program.command('graph'))
@@ -174,6 +186,9 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
 
   return program;
 }
+
+const rootOption = (): Option =>
+  new Option('--dir <folder>', 'a plain Terraform root, in place of an app').conflicts(['app', 'output', 'context']);
 
 /** Each command has its own default for a negated flag, which would beat the one that was given. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- It names the flags, as commander's own does.

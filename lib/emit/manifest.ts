@@ -111,7 +111,11 @@ function itemsOf({ source }: RepeatRecord, evaluator: Evaluator): HoldManifest['
   return value && family && typeOf(anyElementOf(value)).kind === 'string' ? 'keys' : 'either';
 }
 
-function gatesOf(stack: StagedStack, inner: readonly BlockRecord[], { importCauses }: StagedProgram): GateManifest[] {
+export function gatesOf(
+  stack: StagedStack,
+  inner: readonly BlockRecord[],
+  { importCauses }: StagedProgram,
+): GateManifest[] {
   const gate = (
     kind: GateManifest['kind'],
     owner: BlockRecord | StagedStack['providers'][number],

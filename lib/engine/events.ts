@@ -1,4 +1,4 @@
-import { parseExact, stringifyExact } from './exact-json';
+import { parseExact, stringifyExact } from '../manifest/exact-json';
 import type { Change, EngineProblem, Outputs, Progress } from './report';
 
 /** One line of the engine's `-json` output. */

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { splitCommand, takesVariables, takesVariablesWithSavedPlan } from './commands';
 import type { Engine } from './engine';
 import { EventLog } from './events';
-import { parseExact } from './exact-json';
+import { parseExact } from '../manifest/exact-json';
 import { splitFlag, withoutSelection } from './flags';
 import { readPlanDetail, type PlanDetail } from './plan-json';
 import { isProgress, onlyAdditionsIn, splitProblems, type Additions } from './plan-text';

@@ -16,6 +16,8 @@ export interface Assembly {
 export interface HandedAssembly extends Assembly {
   readonly previews?: Previews;
   readonly insight?: Insight;
+  /** The result of `synth simulate`, as JSON text. */
+  readonly simulation?: string;
   readonly environmentReads?: readonly EnvironmentRead[];
 }
 

@@ -50,6 +50,8 @@ export interface Module {
   readonly caller: BlockRecord | undefined;
   /** The value of `path.module`, where that can be told before the engine has installed the module. */
   readonly folder: string | undefined;
+  /** Of HCL: where its files are, with links resolved. */
+  readonly directory?: string;
   /** Resources, data sources and module calls. */
   readonly blocks: readonly BlockRecord[];
   readonly repeats: readonly RepeatRecord[];
@@ -59,6 +61,9 @@ export interface Module {
   readonly outputs: readonly OutputRecord[];
   readonly imports: readonly ImportRecord[];
   readonly removed: readonly RemovedRecord[];
+  /** The `check` and `moved` blocks of HCL. A construct's moves are among its options. */
+  readonly checks?: readonly CheckRecord[];
+  readonly moved?: readonly MovedRecord[];
   /** What `depends_on`, or a provider's `waitFor`, names in this stack. */
   readonly dependencies: ReadonlyMap<Dependent, readonly Dependency[]>;
   readonly triggers: ReadonlyMap<BlockRecord, readonly Trigger[]>;
@@ -136,6 +141,8 @@ export interface OptionsRecord {
 export interface ConditionRecord {
   readonly condition: Expr;
   readonly message: Expr;
+  /** In HCL, the line of the condition. */
+  readonly site?: Site;
 }
 
 export interface ProvisionerRecord {
@@ -230,6 +237,20 @@ export interface ImportRecord extends Addressed {
   readonly kind: 'import';
   /** Its `id` or its `identity`, which the engine must know while planning. */
   readonly id: Expr;
+}
+
+export interface CheckRecord {
+  readonly name: string;
+  readonly site: Site;
+  /** A data source that only this check can read. It is not among the module's blocks, and nothing waits for it. */
+  readonly data: BlockRecord | undefined;
+  readonly asserts: readonly ConditionRecord[];
+}
+
+/** Two addresses within the module, with any keys. */
+export interface MovedRecord {
+  readonly from: string;
+  readonly to: string;
 }
 
 export interface RemovedRecord {

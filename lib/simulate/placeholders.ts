@@ -1,4 +1,6 @@
 import { formatAddress } from '../address/address';
+import { HIDDEN } from '../diagnostics/hidden';
+import { isFileSite } from '../diagnostics/site';
 import type { Scope } from '../expr/eval/evaluate';
 import { toPlain, type Plain } from '../expr/eval/plain';
 import type { Expr, Reference } from '../expr/syntax/node';
@@ -24,6 +26,13 @@ export interface Placeholder {
   readonly isText?: boolean;
 }
 
+/** How a value is turned into plain data. */
+export interface Rendering {
+  /** A whole number that JavaScript would round becomes a bigint. */
+  readonly isExact?: boolean;
+  readonly hides?: ((value: Value) => boolean) | undefined;
+}
+
 const LONGEST_TEXT = 240;
 const LONGEST_TEMPLATE = 100_000;
 const DEEPEST_INLINE = 2;
@@ -37,6 +46,14 @@ export const formatStep = (step: string | number): string =>
 /** Names the unknowns of one evaluation after what they are made from, such as `<upper(aws_vpc.main.id)>`. */
 export class Placeholders {
   private readonly named = new WeakMap<Value, Placeholder>();
+
+  /** `holdsSecret` tells the values that no name may quote. */
+  constructor(private readonly holdsSecret: (value: Value) => boolean = () => false) {}
+
+  alias(original: Value, copy: Value): void {
+    const placeholder = this.named.get(original);
+    if (placeholder) this.named.set(copy, placeholder);
+  }
 
   of(value: Value): Placeholder | undefined {
     return this.named.get(value);
@@ -63,6 +80,9 @@ export class Placeholders {
     const step =
       second?.kind === 'string' ? second.value : second?.kind === 'number' ? second.value.toNumber() : undefined;
     if (node.kind === 'index' && outer?.source && step !== undefined) return this.part(value, outer, step);
+    // It may yet fail and give another, so it only shares the name.
+    if (outer && node.kind === 'call' && node.name === 'try' && isFileSite(node.site))
+      return this.name(value, { text: outer.text, isText: outer.isText ?? false, node, operands });
     if (node.kind === 'call' && node.name === 'jsonencode' && first && first.kind !== 'unknown') {
       return this.name(value, { text: JSON.stringify(this.render(first)), node, operands, isText: true });
     }
@@ -83,10 +103,17 @@ export class Placeholders {
   }
 
   /** Plain data, with a string in the place of each unknown. */
-  render(value: Value): Plain {
-    if (isKnown(value)) return toPlain(value);
-    if (isSequence(value)) return value.items.map((item) => this.render(item));
-    if (isMapping(value)) return Object.fromEntries([...value.entries].map(([key, item]) => [key, this.render(item)]));
+  render(value: Value, how: Rendering = {}): Plain {
+    if (how.hides?.(value) && value.kind !== 'null') return HIDDEN;
+    if (isSequence(value)) return value.items.map((item) => this.render(item, how));
+    if (isMapping(value))
+      return Object.fromEntries([...value.entries].map(([key, item]) => [key, this.render(item, how)]));
+    const isLarge =
+      how.isExact &&
+      value.kind === 'number' &&
+      value.value.isInteger() &&
+      !Number.isSafeInteger(value.value.toNumber());
+    if (value.kind !== 'unknown') return isLarge ? value.value.toBigInt() : toPlain(value);
     const placeholder = this.named.get(value);
     return placeholder?.isText ? placeholder.text : `<${placeholder?.text ?? 'unknown'}>`;
   }
@@ -137,6 +164,7 @@ export class Placeholders {
   }
 
   private inline(value: Value, depth = 0): string {
+    if (this.holdsSecret(value) && (isKnown(value) || value.kind === 'unknown')) return HIDDEN;
     if (isKnown(value)) return show(value);
     if (value.kind !== 'unknown') return depth < DEEPEST_INLINE ? this.inlineMembers(value, depth + 1) : '…';
     const placeholder = this.named.get(value);

@@ -1,21 +1,38 @@
-import { formatAddress } from '../address/address';
 import { toMemberName } from '../address/names';
 import { expand } from '../analysis/expansion';
 import { stageOf, type StagedProgram, type StagedStack } from '../analysis/stage';
-import { isBlock, isRepeat } from '../analysis/vertex';
-import { error, type Diagnostic } from '../diagnostics/diagnostic';
-import type { Site } from '../diagnostics/site';
+import { isBlock, isRepeat, type Vertex } from '../analysis/vertex';
+import { error, StagecraftError, type Diagnostic } from '../diagnostics/diagnostic';
+import { HIDDEN } from '../diagnostics/hidden';
+import { isFileSite, type Site } from '../diagnostics/site';
 import type { Scope } from '../expr/eval/evaluate';
 import { reference } from '../expr/syntax/build';
-import { has, Trait, type Expr } from '../expr/syntax/node';
-import { EvaluationError } from '../expr/values/evaluation-error';
-import { keyOf } from '../program/addressing';
-import type { BlockRecord, ConditionRecord, ProvisionerRecord, RepeatRecord, StackRecord } from '../program/program';
+import type { Expr } from '../expr/syntax/node';
+import type { Value } from '../expr/values/value';
+import type { BlockRecord, Module, NamedValue, OutputRecord, ProvisionerRecord } from '../program/program';
+import type { RepeatRecord, StackRecord, VariableRecord } from '../program/program';
 import { isConstruct } from '../program/records';
+import { addressIn, blocksOf, isCall, isEphemeral, keyIn } from './addresses';
+import { Conditions, withSelf } from './conditions';
+import type { Inventor, Surroundings } from './context';
 import type { GivenValues } from './given';
-import { findMissing, type Unresolved } from './missing';
+import { Mark } from './marks';
+import { explainMissing, findMissing, missingVariable, type Caller, type Unresolved } from './missing';
+import type { Rendering } from './placeholders';
+import { Problems } from './problems';
+import { refusalsIn } from './refusals';
 import type { Instance, SimulateOptions } from './types';
-import { SimulatedWorld, type Inventor } from './world';
+import { SimulatedWorld } from './world';
+
+/** What is simulated, and with which values. */
+export interface Subject extends Surroundings {
+  readonly program: StagedProgram;
+  readonly stacks: readonly StagedStack[];
+  readonly given: GivenValues;
+  readonly options: SimulateOptions;
+  /** Whom the messages tell how to give a value. */
+  readonly caller: Caller;
+}
 
 export interface StackResult {
   readonly stack: StagedStack;
@@ -27,31 +44,36 @@ export interface StackResult {
 export class Run {
   readonly results: readonly StackResult[];
   readonly unresolved: Unresolved[] = [];
-  readonly diagnostics: Diagnostic[] = [];
-  /** A false `assume` or an exceeded `max`: the program says that these values cannot occur. */
-  breaksClaim = false;
+  readonly problems: Problems;
 
   private readonly world: SimulatedWorld;
+  private readonly conditions: Conditions;
+  private readonly rendering: Rendering;
   private readonly frames = new Map<RepeatRecord, readonly Scope[]>();
   private readonly stacks: ReadonlyMap<StackRecord, StagedStack>;
-  private readonly failures = new Set<string>();
 
   constructor(
-    private readonly program: StagedProgram,
-    chosen: readonly StagedStack[],
-    given: GivenValues,
-    options: SimulateOptions,
-    private readonly invent?: Inventor,
+    readonly subject: Subject,
+    invent?: Inventor,
   ) {
+    const { program, stacks: chosen, states, hcl, hidesSensitive, caller } = subject;
+    const refusals = hcl ? chosen.flatMap((stack) => refusalsIn(stack, program.diagnostics)) : [];
+    if (refusals.length > 0) throw new StagecraftError(refusals);
     this.stacks = new Map(program.stacks.map((stack) => [stack.record, stack]));
     const home = chosen.length === 1 ? chosen[0]?.record : undefined;
     this.world = new SimulatedWorld({
-      given,
-      options,
+      ...subject,
       home,
       invent,
       instanceOf: (block, scope) => this.instanceOf(block, scope),
     });
+    this.problems = new Problems([...states.values()].flatMap(({ secrets }) => secrets));
+    this.conditions = new Conditions(this.world, this.problems, caller);
+    const { marks } = this.world;
+    this.rendering = {
+      isExact: caller === 'command',
+      hides: hidesSensitive ? (value): boolean => marks.of(value) !== Mark.none : undefined,
+    };
     this.results = chosen.map((stack) => this.evaluateStack(stack));
     // What breaks a limit upstream could never be deployed. What is not known there may well not be needed here.
     const ownUnresolved = this.unresolved.length;
@@ -63,136 +85,256 @@ export class Run {
     this.unresolved.length = ownUnresolved;
   }
 
-  /** The lines of the computed tokens that were given a value but that nothing has read. */
-  unusedValues(): Site[] {
-    return [...this.world.unused].flatMap((expr) => expr.site ?? []);
+  /** Throws every problem of the run together. */
+  assertSound(): void {
+    const unused = [...(this.unresolved.length > 0 ? this.world.unused : [])].flatMap(({ site }): Diagnostic[] => {
+      const message = 'A value is given for this computed token, but the program computes one of its own.';
+      return site ? [error(site, message, 'Give the attribute that it is made from.')] : [];
+    });
+    const missing = this.unresolved.map((one) =>
+      this.problems.withoutSecrets(explainMissing(one, this.subject.caller)),
+    );
+    const diagnostics = [...missing, ...unused, ...this.problems.errors];
+    if (diagnostics.length > 0) throw new StagecraftError(diagnostics);
   }
 
   /** Throws what the evaluator does. */
   valueOf(expr: Expr, scope?: Scope): unknown {
-    return this.world.placeholders.render(this.world.evaluator.evaluate(expr, scope));
+    return this.render(this.world.evaluator.evaluate(expr, scope));
   }
 
-  private evaluateStack(stack: StagedStack): StackResult {
-    const { root } = this.world.evaluator;
-    for (const variable of stack.variables) {
-      this.attempt(
-        variable.address,
-        variable.site,
-        reference(variable, '', { type: variable.type, sensitive: variable.sensitive }),
-        root,
-      );
-      this.check(variable.validations, `A validation of ${variable.address}`, variable.site, root);
-    }
-    const instances = new Map<BlockRecord, readonly Instance[]>(stack.blocks.map((block) => [block, []]));
-    // In this order, whatever a block reads has been evaluated before it, so a long chain does not recurse.
-    for (const vertex of stack.order) {
-      if (isRepeat(vertex) && isConstruct(vertex)) this.framesOf(vertex);
-      else if (isBlock(vertex) && isConstruct(vertex))
-        instances.set(
-          vertex,
-          this.framesOf(vertex.repeat).map((scope) => this.instanceOf(vertex, scope)),
-        );
-    }
-    const outputs = stack.outputs.map((output): [string, unknown] => {
-      this.check(output.preconditions, `A precondition of the output "${output.name}"`, output.site, root);
-      return [output.name, this.attempt(`The output "${output.name}"`, output.site, output.value, root)];
-    });
-    return { stack, instances, outputs: Object.fromEntries(outputs) };
-  }
-
-  private framesOf(repeat: RepeatRecord | undefined): readonly Scope[] {
+  /** Its instances, over all those of the repeats around it. */
+  framesOf(repeat: RepeatRecord | undefined): readonly Scope[] {
     if (!repeat) return [this.world.evaluator.root];
     const frames = this.frames.get(repeat) ?? this.expand(repeat);
     this.frames.set(repeat, frames);
     return frames;
   }
 
-  private expand(repeat: RepeatRecord): Scope[] {
-    const { evaluator, placeholders } = this.world;
-    const subject = `The ${repeat.kind} "${repeat.path}"`;
-    const { instances, unknownIn, failures, excess } = expand(repeat, this.framesOf(repeat.parent), evaluator);
-    for (const failure of failures) this.reportFailure(subject, repeat.site, repeat.source, failure);
-    if (excess && excess.min === excess.max) {
-      this.breaksClaim = true;
-      this.report(
-        repeat.site,
-        `${subject} has ${excess.min} instances, and its max is ${repeat.max ?? 0}.`,
-        'Raise max, or give it fewer.',
-      );
-    }
-    const causes = this.program.counts.get(repeat)?.causes ?? [];
-    const missing = unknownIn.flatMap((outer) =>
-      findMissing(evaluator.evaluate(repeat.source, outer), placeholders, causes),
+  private evaluateStack(stack: StagedStack): StackResult {
+    const { root } = this.world.evaluator;
+    const { hcl } = this.subject;
+    const instances = new Map<BlockRecord, readonly Instance[]>(
+      listedBlocks(stack, hcl !== undefined).map((block) => [block, []]),
     );
-    if (unknownIn.length > 0) this.unresolved.push({ repeat, missing });
+    const isHcl = stack.language === 'hcl';
+    if (isHcl) this.refuseMissingVariables(stack);
+    else for (const variable of stack.variables) this.evaluateVariable(variable, root);
+    // In this order, whatever a block reads has been evaluated before it, so a long chain does not recurse.
+    for (const vertex of stack.order) if (!(hcl && this.problems.isPastLimit)) this.evaluateVertex(vertex, instances);
+    if (hcl && this.problems.isPastLimit) return { stack, instances, outputs: {} };
+    for (const module of hcl ? stack.modules : []) this.finishModule(module, instances);
+    return { stack, instances, outputs: isHcl ? this.outputsOfRoot(stack) : this.outputsOfConstructs(stack) };
+  }
+
+  private evaluateVertex(vertex: Vertex, instances: Map<BlockRecord, readonly Instance[]>): void {
+    const { hcl } = this.subject;
+    if (isRepeat(vertex)) {
+      if (isConstruct(vertex) || (hcl && vertex.owner?.kind !== 'import')) this.framesOf(vertex);
+    } else if (isBlock(vertex)) {
+      if (isConstruct(vertex) || (hcl && !isCall(vertex))) this.evaluateBlock(vertex, instances);
+    } else if (hcl && (vertex.kind === 'local' || vertex.kind === 'variable' || vertex.kind === 'output')) {
+      for (const scope of this.framesOf(vertex.repeat)) this.namedValue(vertex, scope);
+    }
+  }
+
+  private evaluateBlock(block: BlockRecord, instances: Map<BlockRecord, readonly Instance[]>): void {
+    const { postconditions } = block.options;
+    const all = this.framesOf(block.repeat).map((scope) => {
+      const instance = this.instanceOf(block, scope);
+      if (postconditions.length === 0 || !this.subject.hcl) return instance;
+      const bound = postconditions.map((one) => ({
+        ...one,
+        condition: withSelf(one.condition, block),
+        message: withSelf(one.message, block),
+      }));
+      this.conditions.check('postcondition', bound, { name: instance.address, site: block.site }, scope);
+      return instance;
+    });
+    if (instances.has(block)) instances.set(block, all);
+  }
+
+  /** The conditions that may read anything in their module, and so have no place in the order. */
+  private finishModule(module: Module, instances: Map<BlockRecord, readonly Instance[]>): void {
+    if (module.language !== 'hcl') return;
+    const { evaluator } = this.world;
+    for (const { data } of module.checks ?? []) if (data) this.evaluateBlock(data, instances);
+    for (const scope of this.framesOf(module.caller?.repeat)) {
+      const prefix = module.caller ? `${addressIn(module.caller, scope, evaluator)}.` : '';
+      for (const variable of module.variables) {
+        if (!this.namedValue(variable, scope) || variable.validations.length === 0) continue;
+        const owner = { name: `${prefix}var.${variable.name}`, site: variable.site, givenAt: variable.given?.site };
+        const holds = this.conditions.check('validation', variable.validations, owner, scope);
+        // A root says with these which values it takes, as a program does with `assume`.
+        if (!holds && !module.caller && this.world.setup.invent) this.problems.breaksClaim = true;
+      }
+      for (const { name, site, preconditions } of module.outputs)
+        if (preconditions.length > 0)
+          this.conditions.check('precondition', preconditions, { name: `${prefix}output.${name}`, site }, scope);
+      for (const { name, site, asserts } of module.checks ?? [])
+        this.conditions.check('assertion', asserts, { name: `${prefix}check.${name}`, site }, scope);
+    }
+  }
+
+  private refuseMissingVariables({ variables }: StagedStack): void {
+    const { given, variables: fromFiles, caller } = this.subject;
+    const missing = variables.filter((one) => !one.default && !given.hasAny(one) && !fromFiles.has(one.name));
+    if (missing.length > 0 && !this.world.setup.invent)
+      throw new StagecraftError(missing.map((variable) => missingVariable(variable, caller)));
+  }
+
+  private evaluateVariable(variable: VariableRecord, root: Scope): void {
+    const { address, site, type, sensitive, validations } = variable;
+    this.attempt(address, site, reference(variable, '', { type, sensitive }), root);
+    this.conditions.check('validation', validations, { name: address, site }, root);
+  }
+
+  private outputsOfConstructs({ outputs }: StagedStack): Record<string, unknown> {
+    const { root } = this.world.evaluator;
+    return Object.fromEntries(
+      outputs.map(({ name, site, value, preconditions, sensitive }) => {
+        this.conditions.check('precondition', preconditions, { name: `the output "${name}"`, site }, root);
+        const rendered = this.attempt(`The output "${name}"`, site, value, root);
+        return [name, sensitive && this.subject.hidesSensitive ? HIDDEN : rendered];
+      }),
+    );
+  }
+
+  private outputsOfRoot({ outputs }: StagedStack): Record<string, unknown> {
+    const all = {};
+    for (const output of outputs) {
+      const value = this.namedValue(output, this.world.evaluator.root);
+      if (!value) continue;
+      this.refuseUndeclaredSecret(output, value);
+      const shown =
+        output.sensitive && this.subject.hidesSensitive && value.kind !== 'null' ? HIDDEN : this.render(value);
+      // The engine stores no output that is null. It can still be read here, but is not listed.
+      Object.defineProperty(all, output.name, {
+        value: shown,
+        enumerable: value.kind !== 'null',
+        writable: true,
+        configurable: true,
+      });
+    }
+    return all;
+  }
+
+  private refuseUndeclaredSecret({ name, site, sensitive }: OutputRecord, value: Value): void {
+    if (sensitive === true || this.world.marks.within(value) !== Mark.sensitive) return;
+    const fix = 'Add sensitive = true to the output, or wrap the value in nonsensitive() to show it.';
+    this.problems.refuse(site, `The output "${name}" holds a sensitive value, and does not say so.`, fix);
+  }
+
+  private namedValue(named: NamedValue, scope: Scope): Value | undefined {
+    try {
+      return this.world.names.valueOf(named, scope);
+    } catch (failure) {
+      if (!this.world.isInvented(failure))
+        this.problems.fail(addressIn(named, scope, this.world.evaluator), named.site, undefined, failure);
+      return undefined;
+    }
+  }
+
+  private expand(repeat: RepeatRecord): Scope[] {
+    const { evaluator, placeholders, marks, blocks } = this.world;
+    const subject = subjectOf(repeat);
+    const parents = this.framesOf(repeat.parent);
+    const { instances, unknownIn, failures, excess } = expand(repeat, parents, evaluator, (list) =>
+      blocks.untyped.has(list),
+    );
+    const sources =
+      (this.subject.hcl ?? this.subject.hidesSensitive)
+        ? parents.map((parent) => evaluator.attempt(repeat.source, parent).result)
+        : [];
+    const highest = Math.max(...new Set(sources.map((source) => ('kind' in source ? marks.of(source) : Mark.none))));
+    const showsValues = !sources.some((source) => 'kind' in source && marks.within(source) !== Mark.none);
+    for (const failure of failures)
+      this.problems.fail(subject, repeat.site, repeat.source, showsValues ? failure : failure.withoutValues());
+    if (repeat.kind === 'forEach' && !isConstruct(repeat) && highest === Mark.sensitive) {
+      const fix =
+        'Keys are shown in every plan. Make them from values that are not sensitive, or wrap them in nonsensitive().';
+      this.problems.refuse(repeat.site, `${subject} is sensitive, which the engine refuses.`, fix);
+      return [];
+    }
+    if (excess && excess.min === excess.max) {
+      this.problems.breaksClaim = true;
+      const message = `${subject} has ${excess.min} instances, and its max is ${repeat.max ?? 0}.`;
+      this.problems.refuse(repeat.site, message, 'Raise max, or give it fewer.');
+    }
+    if (unknownIn.length > 0) {
+      const causes = this.subject.program.counts.get(repeat)?.causes ?? [];
+      const missing = unknownIn.flatMap((outer) =>
+        findMissing(evaluator.evaluate(repeat.source, outer), placeholders, causes),
+      );
+      this.unresolved.push({ repeat, subject, missing });
+    }
     return instances();
   }
 
   private instanceOf(block: BlockRecord, scope: Scope): Instance {
-    const key = block.repeat && keyOf(block.repeat, scope, this.world.evaluator);
-    const address = formatAddress({ resource: block.address, key });
+    const { evaluator } = this.world;
+    const address = addressIn(block, scope, evaluator);
+    const isHcl = !isConstruct(block);
     const argumentsOf = (args: ReadonlyMap<string, Expr>, camelCase: boolean): Record<string, unknown> => {
       const values: Record<string, unknown> = {};
-      for (const [name, expr] of args)
-        values[camelCase ? toMemberName(name) : name] = this.attempt(address, block.site, expr, scope);
+      for (const [name, expr] of args) {
+        const site = (args === block.args && block.argumentSites?.get(name)) || block.site;
+        values[camelCase ? toMemberName(name) : name] = this.attempt(
+          address,
+          site,
+          isHcl ? withSelf(expr, block) : expr,
+          scope,
+        );
+      }
       return values;
     };
     const provisionerOf = ({ type, atDestroy, args, connection }: ProvisionerRecord): Record<string, unknown> => ({
       type,
       ...(atDestroy && { when: 'destroy' }),
-      ...argumentsOf(args, true),
-      ...(connection && { connection: argumentsOf(connection, true) }),
+      ...argumentsOf(args, !isHcl),
+      ...(connection && { connection: argumentsOf(connection, !isHcl) }),
     });
     const { preconditions, provisioners } = block.options;
-    this.check(preconditions, `A precondition of ${address}`, block.site, scope);
+    if (preconditions.length > 0)
+      this.conditions.check('precondition', preconditions, { name: address, site: block.site }, scope);
     const stack = this.stacks.get(block.stack);
     return {
       stack: block.stack.name,
       address,
       type: block.type,
-      key,
+      key: keyIn(block, scope, evaluator),
       stage: stack ? stageOf(block, stack) + 1 : 1,
       args: argumentsOf(block.args, block.naming.camelCase),
       ...(provisioners.length > 0 && { provisioners: provisioners.map(provisionerOf) }),
     };
   }
 
-  private check(conditions: readonly ConditionRecord[], subject: string, site: Site, scope: Scope): void {
-    for (const { condition, message } of conditions) {
-      if (this.attempt(subject, site, condition, scope) !== false) continue;
-      this.report(
-        site,
-        `${subject} fails: ${String(this.attempt(subject, site, message, scope))}`,
-        'Give values that meet it.',
-      );
-    }
-  }
-
   private attempt(subject: string, site: Site, expr: Expr, scope: Scope): unknown {
     try {
       return this.valueOf(expr, scope);
     } catch (failure) {
-      // An invented item is no CIDR range or number, which is no fault of the program.
-      const invented = this.invent && failure instanceof EvaluationError ? /"<([^">]+)/.exec(failure.message) : null;
-      if (invented) return `<computed from ${invented[1] ?? ''}>`;
-      this.reportFailure(subject, site, expr, failure);
+      const invented = this.world.isInvented(failure);
+      if (invented) return `<computed from ${invented}>`;
+      this.problems.fail(subject, site, expr, failure);
       return undefined;
     }
   }
 
-  private reportFailure(subject: string, site: Site, expr: Expr, failure: unknown): void {
-    if (!(failure instanceof EvaluationError)) throw failure;
-    this.breaksClaim ||= failure.node?.kind === 'assume';
-    const place = failure.node?.site ?? site;
-    const cause = has(expr, Trait.sensitive) ? failure.redacted : failure.message;
-    // All that read one failing step fail with it.
-    if (this.failures.has(`${place.source ?? ''} ${failure.redacted}`)) return;
-    this.failures.add(`${place.source ?? ''} ${failure.redacted}`);
-    this.report(place, `${subject} cannot be computed. ${cause}`, failure.fix);
+  private render(value: Value): unknown {
+    return this.world.placeholders.render(value, this.rendering);
   }
+}
 
-  private report(site: Site, message: string, fix: string): void {
-    this.diagnostics.push(error(site, message, fix));
-  }
+/** In the order in which they were written, with each module's blocks after its call. A call in HCL is no instance. */
+export function listedBlocks(module: Module, expandsCalls: boolean): readonly BlockRecord[] {
+  if (!expandsCalls) return module.blocks;
+  return blocksOf(module).flatMap((block) => {
+    const inner = block.call?.module ? listedBlocks(block.call.module, true) : [];
+    return isConstruct(block) ? [block, ...inner] : isCall(block) ? inner : isEphemeral(block) ? [] : block;
+  });
+}
+
+function subjectOf({ kind, path, owner, site }: RepeatRecord): string {
+  if (!owner || !isFileSite(site)) return `The ${kind} "${path}"`;
+  return `The ${{ count: 'count', forEach: 'for_each', when: 'enabled' }[kind]} of ${owner.address}`;
 }

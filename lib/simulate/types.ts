@@ -1,4 +1,5 @@
 import type { IConstruct } from 'constructs';
+import type { Diagnostic } from '../diagnostics/diagnostic';
 import type { Repeated } from '../frontend/constructs/repeat';
 import type { Declared } from '../frontend/constructs/tokens/conversions';
 import type { Late, Resolved } from '../frontend/constructs/tokens/types';
@@ -36,6 +37,15 @@ export interface SimulateOptions<Values extends readonly unknown[] = readonly un
   readonly functions?: Readonly<Record<string, (...args: never[]) => unknown>>;
   /** Makes the `output` of each `TerraformData` its `input`, as a real apply does. */
   readonly echo?: boolean;
+  /** Also the instances inside modules. Their outputs are then computed, unless they are given. */
+  readonly modules?: boolean;
+  /** `.tfvars` and `.tfvars.json` files. A later one beats an earlier one, and `variables` beats them all. */
+  readonly varFiles?: readonly string[];
+  /**
+   * The path of a state file, from which late values are taken where `given` has none. For several stacks, a path for
+   * each by its name. The file is only read, and the result shows no sensitive value.
+   */
+  readonly state?: string | Readonly<Record<string, string>>;
 }
 
 /** One resource or data source as the engine would create or read it. */
@@ -57,7 +67,7 @@ export interface Instance<Args = Record<string, unknown>> {
 /** A subclass of `Resource` or `DataSource`. */
 export type BlockClass = abstract new (...args: never[]) => IConstruct;
 
-/** A class (with its subclasses), a provider's type such as `'aws_subnet'` or `'data.aws_ami'`, or all that is in a construct or a repeat. */
+/** A class (with its subclasses), a provider's type such as `'aws_subnet'` or `'data.aws_ami'`, an address, or all that is in a construct, a repeat or a module. */
 export type Selector = BlockClass | string | IConstruct | Repeated;
 
 /** The arguments of the instances that a selector finds. */
@@ -73,12 +83,14 @@ export type ArgsOf<Chosen> = Chosen extends abstract new (
   : Record<string, unknown>;
 
 export interface Simulation {
-  /** The stack or the app that was simulated. */
+  /** The stack or the app that was simulated. For a plain root, a construct that stands for it. */
   readonly scope: IConstruct;
   /** In the order of the construct tree, then of the keys. With no selector, every resource and data source. */
   instances<Chosen extends Selector = string>(selector?: Chosen): Instance<ArgsOf<Chosen>>[];
   /** By name. For an app, by the name of the stack first. */
   readonly outputs: Record<string, unknown>;
+  /** Of HCL: each `check` that fails, and each postcondition or `check` that needs a value which was not given. */
+  readonly warnings: readonly Diagnostic[];
   /** What any token or input came to. */
   valueOf<Given>(input: Given): Resolved<Given>;
   /** One stack of a simulated app. */

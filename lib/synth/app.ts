@@ -6,7 +6,7 @@ import { previewsOf } from '../simulate/preview';
 import { analyse } from './analyse';
 import { deliver } from './deliver';
 import { environmentReads } from './environment-reads';
-import { INSIGHT_VARIABLE, PREVIEW_VARIABLE } from './handover';
+import { INSIGHT_VARIABLE, PREVIEW_VARIABLE, SIMULATE_VARIABLE } from './handover';
 import { resolveSettings } from './settings';
 
 export interface AppProps {
@@ -29,7 +29,7 @@ export class App extends Construct {
     for (const [key, value] of Object.entries(context)) this.node.setContext(key, value);
   }
 
-  /* eslint-disable @typescript-eslint/no-require-imports -- Only `explain` and `graph` need the insight. */
+  /* eslint-disable @typescript-eslint/no-require-imports -- Only `explain`, `graph` and `simulate` need the insight. */
   /** Runs the passes and writes the result. If anything is wrong, it throws every error at once and writes nothing. */
   synth(): Assembly {
     const program = analyse(this);
@@ -40,6 +40,9 @@ export class App extends Construct {
       ...(process.env[PREVIEW_VARIABLE] && { previews: previewsOf(program) }),
       ...(process.env[INSIGHT_VARIABLE] && {
         insight: (require('./insight') as typeof import('./insight')).insightOf(this, program),
+      }),
+      ...(process.env[SIMULATE_VARIABLE] && {
+        simulation: (require('./insight') as typeof import('./insight')).simulationOf(program),
       }),
     });
     return assembly;

@@ -16,6 +16,8 @@ export const PREVIEW_VARIABLE = 'STAGECRAFT_PREVIEW';
 export const INSIGHT_VARIABLE = 'STAGECRAFT_INSIGHT';
 /** With it, names a private file that holds the `--var` and `--var-file` of `explain`. */
 export const GIVEN_VARIABLE = 'STAGECRAFT_GIVEN';
+/** Names a private file that holds the flags of `simulate`, when the assembly must come with its result. */
+export const SIMULATE_VARIABLE = 'STAGECRAFT_SIMULATE';
 /** Set by the command line when it must be told which environment variables the app reads. */
 export const READS_VARIABLE = 'STAGECRAFT_READS';
 /** Set to anything to see the stack trace of a failure. */

@@ -8,8 +8,9 @@ import type { Value } from '../expr/values/value';
 import type { GivenVariables } from '../frontend/hcl/variable-values';
 import type { Insight } from '../manifest/insight';
 import type { Program } from '../program/program';
+import { simulateOnRequest, type SimulationRequest } from '../simulate/command';
 import { analyse } from './analyse';
-import { GIVEN_VARIABLE } from './handover';
+import { GIVEN_VARIABLE, SIMULATE_VARIABLE } from './handover';
 
 /** What `explain` and `graph` show: the program as it is emitted, or as it is with the variables that were given. */
 export function insightOf(app: IConstruct, emitted: StagedProgram): Insight {
@@ -17,6 +18,11 @@ export function insightOf(app: IConstruct, emitted: StagedProgram): Insight {
   const given = file ? (JSON.parse(fs.readFileSync(file, 'utf8')) as GivenVariables) : undefined;
   const program = given ? analyse(app, { variablesOf: (lowered) => valuesFor(lowered, given) }) : emitted;
   return { explanations: explainProgram(program), blocks: graphOf(program) };
+}
+
+export function simulationOf(program: StagedProgram): string {
+  const request = JSON.parse(fs.readFileSync(process.env[SIMULATE_VARIABLE] ?? '', 'utf8')) as SimulationRequest;
+  return simulateOnRequest(program, request);
 }
 
 function valuesFor({ stacks }: Program, given: GivenVariables): Map<string, Value> {

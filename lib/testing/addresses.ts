@@ -1,8 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { StagecraftError } from '../diagnostics/diagnostic';
 import type { Simulation } from '../simulate/types';
-import { formatEntry, inventoryOf } from './matchers/guard/inventory';
-import { findLosses, type Version } from './matchers/guard/losses';
+import { findLosses, savedAddressesOf, type Version } from './matchers/guard/losses';
 
 export type { Version };
 
@@ -16,9 +15,7 @@ export interface KeepAddressesOptions {
  * entry has their form instead: `dns:aws_route53_record.ns_record[<index>]`.
  */
 export function addressesOf(subject: IConstruct | Simulation): string[] {
-  return inventoryOf(subject)
-    .flatMap((resource) => resource.entries.map(formatEntry))
-    .sort();
+  return savedAddressesOf(subject).sort();
 }
 
 /** Throws if deploying `current` over `previous` would destroy something because its address is gone. */

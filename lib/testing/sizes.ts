@@ -5,7 +5,8 @@ import type { Placeholder } from '../simulate/placeholders';
 import { Run } from '../simulate/run';
 import { sampleFor, type Sample } from '../simulate/samples';
 import type { SimulateOptions, Simulation } from '../simulate/types';
-import { conclude, prepare } from './simulate';
+import { prepare, prepareRoot } from './simulate';
+import { conclude } from './simulation';
 
 export interface SizeOptions<Values extends readonly unknown[] = readonly unknown[]> extends SimulateOptions<Values> {
   /** @default 3 */
@@ -26,24 +27,25 @@ const MOST_COMBINED = 4;
 /**
  * Runs an assertion with zero, one and many items in every late collection that a count needs and that was not given,
  * in each combination. The items are placeholders. A size that an `assume` or a `max` rules out is skipped.
+ * `target` is a stack, an app, or the folder of a plain root.
  */
 export function forEachSize<const Values extends readonly unknown[]>(
-  scope: IConstruct,
+  target: IConstruct | string,
   assertion: (simulation: Simulation, sizes: Sizes) => void,
   { many = 3, ...rest }: SizeOptions<Values> = {},
 ): void {
   if (!Number.isSafeInteger(many) || many < 2)
     refuse('"many" must be a whole number, 2 or more.', 'Leave it out for 3.');
   const options = rest as SimulateOptions;
-  const { program, stacks, given } = prepare(scope, options);
+  const { scope, subject } = typeof target === 'string' ? prepareRoot(target, options) : prepare(target, options);
 
   /** Returns the run that broke a claim, if every run did. */
   function explore(choices: ReadonlyMap<string, Choice>, turn: number): Run | undefined {
-    const run = new Run(program, stacks, given, options, (placeholder, part) => {
+    const run = new Run(subject, (placeholder, part) => {
       const choice = choices.get(nameOf(placeholder));
       return choice?.sample.make(choice.size, placeholder.text, part);
     });
-    if (run.breaksClaim) return run;
+    if (run.problems.breaksClaim) return run;
     const sized = [...choices].filter(([, { sample }]) => sample.sizes.length > 0);
     for (const { repeat, missing } of run.unresolved) {
       const next = missing.find(({ placeholder }) => placeholder.source && !choices.has(nameOf(placeholder)));
@@ -76,7 +78,7 @@ export function forEachSize<const Values extends readonly unknown[]>(
 function nameOf({ source, text }: Placeholder): string {
   const declared = source && declarationOf(source.node.target);
   if (!declared) return text;
-  const stack = text.slice(0, text.indexOf(declared.address));
+  const stack = /^[^:[]+:/.exec(text)?.[0] ?? '';
   const steps = source.steps.map((step) => (typeof step === 'number' || /^key\d+$/.test(step) ? '[*]' : `.${step}`));
   return `${stack}${declared.address}${source.node.attribute && `.${source.node.attribute}`}${steps.join('')}`;
 }

@@ -3,7 +3,7 @@ import { NOTHING } from '../../lib/deploy/preview/preview';
 import { maskArgument } from '../../lib/deploy/preview/secrets';
 import { partialPlanText } from '../../lib/deploy/preview/text';
 import { waitingBlocks } from '../../lib/deploy/preview/waiting';
-import { HIDDEN } from '../../lib/deploy/workspace/secrets';
+import { HIDDEN } from '../../lib/diagnostics/hidden';
 
 test.each([
   ['<img src=x> @team', '```text\n<img src=x> @team\n```'],

@@ -7,10 +7,10 @@ import { REPOSITORY, synth } from '../support/project';
 import { EXAMPLES } from './catalogue';
 import { copyOf, EXAMPLES_FOLDER, synthesizeExample, titled } from './support';
 
-// The AWS example needs the real provider, and has its tests in test/aws.
+// The AWS example has its tests in test/aws, and the HCL module is no app.
 const folders = fs
   .readdirSync(EXAMPLES_FOLDER, { withFileTypes: true })
-  .filter((entry) => entry.isDirectory() && entry.name !== 'aws')
+  .filter((entry) => entry.isDirectory() && !['aws', 'hcl-module'].includes(entry.name))
   .map((entry) => entry.name)
   .sort();
 const defaults = EXAMPLES.filter((example) => !example.variant);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { onEachEngineWithProviders, runEngine } from '../support/engines';
+import { expectSimulationOfState } from '../support/deployed';
 import { CASES, Root } from './support';
 import { withoutKeys } from '../../lib/address/address';
 import { explainRoot } from '../../lib/cli/explain/root';
@@ -38,6 +39,7 @@ onEachEngineWithProviders('a plain root', (engine) => {
       expect(deployed.applies).toBeLessThanOrEqual(applies);
       if (step === expected) expectSameCauses(root, deployed.stderr);
       expect(root.observe()).toEqual({ instances, outputs });
+      expectSimulationOfState(root.directory);
       expect(runEngine(engine, root.directory, ['plan', '-input=false', '-detailed-exitcode']).status).toBe(0);
     }
     root.succeed('destroy');

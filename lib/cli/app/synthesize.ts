@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import type { Input } from '../../deploy/state/environment';
 import { error, StagecraftError, warning } from '../../diagnostics/diagnostic';
@@ -8,7 +9,9 @@ import type { Insight } from '../../manifest/insight';
 import { CONFIGURATION_FILE } from '../../manifest/manifest';
 import { refuseNewerVersion } from '../../manifest/version';
 import { writeAssembly } from '../../manifest/write';
+import type { SimulationRequest } from '../../simulate/command';
 import { GIVEN_VARIABLE, INSIGHT_VARIABLE, PREVIEW_VARIABLE, READS_VARIABLE } from '../../synth/handover';
+import { SIMULATE_VARIABLE } from '../../synth/handover';
 import { CONTEXT_VARIABLE, contextFromEnvironment, FORCED_OUTDIR_VARIABLE } from '../../synth/settings';
 import { OUTDIR_VARIABLE } from '../../synth/settings';
 import { appOf, readConfig, type Config } from '../config';
@@ -25,6 +28,8 @@ export interface SynthesisOptions extends AppOptions {
   readonly tellsReads?: boolean;
   /** Holds the variables that the insight is for. */
   readonly givenFile?: string;
+  /** Holds what to simulate. */
+  readonly simulationFile?: string;
   /** Ends the app at once. */
   readonly signal?: AbortSignal;
 }
@@ -49,7 +54,30 @@ export async function synthesize(options: SynthesisOptions): Promise<HandedAssem
 export async function synthesizeWithInsight(options: SynthesisOptions): Promise<Insight> {
   const { insight, warnings } = await synthesize({ ...options, insight: true });
   printDiagnostics(warnings);
-  if (insight) return insight;
+  return insight ?? refuseFolder();
+}
+
+export async function synthesizeWithSimulation(options: SynthesisOptions, request: SimulationRequest): Promise<string> {
+  const { simulation, warnings } = await inPrivateFile(request, (simulationFile) =>
+    synthesize({ ...options, simulationFile }),
+  );
+  printDiagnostics(warnings);
+  return simulation ?? refuseFolder();
+}
+
+/** A value may be a secret, so the app gets it in a file that only this user can read. */
+export async function inPrivateFile<Result>(data: object, use: (file: string) => Promise<Result>): Promise<Result> {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'stagecraft-'));
+  try {
+    const file = path.join(folder, 'values.json');
+    fs.writeFileSync(file, JSON.stringify(data), { mode: 0o600 });
+    return await use(file);
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function refuseFolder(): never {
   throw new StagecraftError([
     error(undefined, 'A synthesized folder does not say how it came about.', 'Give --app the app itself.'),
   ]);
@@ -124,6 +152,7 @@ function environmentFor(config: Config, options: SynthesisOptions): NodeJS.Proce
     [INSIGHT_VARIABLE]: options.insight ? '1' : undefined,
     [READS_VARIABLE]: options.tellsReads ? '1' : undefined,
     [GIVEN_VARIABLE]: options.givenFile,
+    [SIMULATE_VARIABLE]: options.simulationFile,
     [PREVIEW_VARIABLE]: options.preview ? '1' : undefined,
   };
 }

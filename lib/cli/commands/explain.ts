@@ -1,11 +1,8 @@
-import fs from 'node:fs';
-import os from 'node:os';
-import path from 'node:path';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { listed } from '../../diagnostics/phrases';
 import type { GivenVariables } from '../../frontend/hcl/variable-values';
 import type { Explanation, Explanations } from '../../manifest/insight';
-import { synthesizeWithInsight } from '../app/synthesize';
+import { inPrivateFile, synthesizeWithInsight } from '../app/synthesize';
 import { formatCount, MOST_LISTED } from '../explain/count';
 import { formatReport } from '../explain/report';
 import { givenVariables, type AppOptions, type VariableOptions } from '../options';
@@ -38,17 +35,9 @@ export async function explain(wanted: string | undefined, options: ExplainOption
   printResult(isUpperBound ? `${text}\n\n${WITHOUT_ENGINE}` : text);
 }
 
-/** A value may be a secret, so the app gets it in a private file. */
 async function ofApp(options: ExplainOptions, given: GivenVariables): Promise<Explanations> {
   if (!options.var && !options.varFile) return (await synthesizeWithInsight(options)).explanations;
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'stagecraft-'));
-  try {
-    const givenFile = path.join(folder, 'variables.json');
-    fs.writeFileSync(givenFile, JSON.stringify(given), { mode: 0o600 });
-    return (await synthesizeWithInsight({ ...options, givenFile })).explanations;
-  } finally {
-    fs.rmSync(folder, { recursive: true, force: true });
-  }
+  return (await inPrivateFile(given, (givenFile) => synthesizeWithInsight({ ...options, givenFile }))).explanations;
 }
 
 function ofRoot(folder: string, given: GivenVariables): Explanations {

@@ -5,7 +5,7 @@ import { StackUnit } from '../../deploy/workspace/stack-unit';
 import type { Unit } from '../../deploy/workspace/unit';
 import { checkVariables } from '../../deploy/workspace/variables';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
-import { stringifyExact } from '../../engine/exact-json';
+import { stringifyExact } from '../../manifest/exact-json';
 import type { EngineOptions } from '../deploy/options';
 import { reportOf } from '../deploy/result';
 import { runWithEngine } from '../deploy/run';

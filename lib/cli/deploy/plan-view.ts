@@ -1,6 +1,6 @@
 import type { StackPlan } from '../../deploy/preview/preview';
 import type { WaitingBlock } from '../../deploy/preview/waiting';
-import { HIDDEN } from '../../deploy/workspace/secrets';
+import { HIDDEN } from '../../diagnostics/hidden';
 import { formatDiagnostic } from '../../diagnostics/diagnostic';
 import { plural } from '../../diagnostics/phrases';
 import { printable, printableLines } from '../../diagnostics/printable';

@@ -1,9 +1,9 @@
 import mapValues from 'lodash/mapValues';
 import type { Result } from '../../deploy/runner/commands';
-import { HIDDEN } from '../../deploy/workspace/secrets';
+import { HIDDEN } from '../../diagnostics/hidden';
 import type { Unit } from '../../deploy/workspace/unit';
 import { printableLines } from '../../diagnostics/printable';
-import { stringifyExact } from '../../engine/exact-json';
+import { stringifyExact } from '../../manifest/exact-json';
 import type { Report } from './run';
 
 export function reportOf(result: Result, units: readonly Unit[], showSensitive = false): Report {

@@ -9,7 +9,7 @@ import type { Unit } from '../../deploy/workspace/unit';
 import { error, StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
 import { projectDirectory } from '../../diagnostics/project';
 import { findEngine } from '../../engine/engine';
-import { stringifyExact } from '../../engine/exact-json';
+import { stringifyExact } from '../../manifest/exact-json';
 import { splitFlag } from '../../engine/flags';
 import { CTRL_C } from '../../engine/process';
 import type { HandedAssembly } from '../../manifest/assembly';

@@ -1,7 +1,7 @@
 import { EngineFailure, type EngineRoot } from '../../engine/root';
 import type { ArgumentPreview } from '../../manifest/assembly';
 import type { WaitingBlock } from './waiting';
-import { HIDDEN } from '../workspace/secrets';
+import { HIDDEN } from '../../diagnostics/hidden';
 
 /** A block, a nested block or an attribute of `providers schema -json`. */
 export interface Schema {

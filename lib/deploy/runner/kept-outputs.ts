@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { stringifyExact } from '../../engine/exact-json';
+import { stringifyExact } from '../../manifest/exact-json';
 import type { Outputs } from '../../engine/report';
 import { EXPORT_PREFIX } from '../../manifest/manifest';
 import type { Outlook } from '../policy/next';

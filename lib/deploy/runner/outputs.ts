@@ -1,5 +1,5 @@
 import once from 'lodash/once';
-import { stringifyExact } from '../../engine/exact-json';
+import { stringifyExact } from '../../manifest/exact-json';
 import type { Outputs } from '../../engine/report';
 import { childrenOf, type Expr } from '../../expr/syntax/node';
 import { postOrder } from '../../expr/syntax/walk';

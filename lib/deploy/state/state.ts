@@ -1,7 +1,8 @@
+import get from 'lodash/get';
 import isEqual from 'lodash/isEqual';
 import sortBy from 'lodash/sortBy';
-import { formatAddress, type Key } from '../../address/address';
 import { READS_KEY } from '../../manifest/manifest';
+import { readStateFile } from '../../manifest/state-file';
 
 /** A managed object of a state. */
 export interface StateObject {
@@ -29,54 +30,21 @@ export interface State {
   readonly reads: readonly Reads[];
 }
 
-interface StateJson {
-  readonly version?: unknown;
-  readonly lineage?: string;
-  readonly serial?: number;
-  readonly outputs?: Readonly<Record<string, unknown>>;
-  readonly resources?: readonly {
-    readonly module?: string;
-    readonly mode: string;
-    readonly type: string;
-    readonly name: string;
-    readonly instances?: readonly {
-      readonly index_key?: Key;
-      readonly attributes?: {
-        readonly id?: unknown;
-        readonly defaults?: { readonly value?: Record<string, Reads | undefined> } | null;
-      };
-    }[];
-  }[];
-}
-
-const FORMAT_VERSION = 4;
 export const NO_STATE: State = { text: '', lineage: '', serial: 0, objects: [], outputs: {}, reads: [] };
 
 /** Undefined for anything but a plain state in the format of today's engines, such as an encrypted or a damaged one. */
 export function parseState(text: string): State | undefined {
   if (text === '') return NO_STATE;
-  try {
-    return stateOf(text);
-  } catch {
-    // The parser's message would quote the state, which holds secrets.
-    return undefined;
-  }
-}
-
-function stateOf(text: string): State | undefined {
-  const json = JSON.parse(text) as StateJson;
-  const { version, lineage = '', serial = 0 } = json;
-  const [outputs, resources] = [json.outputs ?? {}, json.resources ?? []];
-  if (version !== FORMAT_VERSION) return undefined;
-  const objects = resources.flatMap(({ module, mode, type, name, instances }) => {
-    const block = [module ?? [], type, name].flat().join('.');
-    return ((mode === 'managed' ? instances : undefined) ?? []).map(({ index_key: key, attributes }) => {
-      const id = typeof attributes?.id === 'string' ? attributes.id : undefined;
-      return { address: formatAddress({ resource: block, key }), block, type, id, attributes };
+  const file = readStateFile(text);
+  if (!file) return undefined;
+  const { lineage, serial, instances, outputs } = file;
+  const objects = instances
+    .filter(({ isManaged }) => isManaged)
+    .map(({ address, block, type, attributes }) => {
+      return { address, block, type, attributes, id: typeof attributes.id === 'string' ? attributes.id : undefined };
     });
-  });
-  const reads = resources.flatMap(({ instances }) =>
-    (instances ?? []).flatMap(({ attributes }) => attributes?.defaults?.value?.[READS_KEY] ?? []),
+  const reads = instances.flatMap(
+    ({ attributes }) => (get(attributes, ['defaults', 'value', READS_KEY]) as Reads | undefined) ?? [],
   );
   return { text, lineage, serial, objects, outputs, reads };
 }

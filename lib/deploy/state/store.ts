@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { parseExact, stringifyExact } from '../../engine/exact-json';
+import { parseExact, stringifyExact } from '../../manifest/exact-json';
 import type { EngineProblem } from '../../engine/report';
 import { EngineFailure, lacksWorkspace, type EngineRoot } from '../../engine/root';
 import { encryptionOfRoot } from '../../frontend/hcl/encryption';

@@ -1,12 +1,10 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Diagnostic } from '../../diagnostics/diagnostic';
+import { HIDDEN, SHORTEST_SECRET } from '../../diagnostics/hidden';
 import { queryEscape } from '../../expr/functions/encoding';
 import { quoteJson } from '../../expr/functions/json';
 import { escapeQuoted } from '../../expr/syntax/quote';
 
-export const HIDDEN = '(sensitive value)';
-/** A shorter value would be found in text that has nothing to do with it, and hiding that would give it away. */
-const SHORTEST_SECRET = 5;
 const NAMES = new Set(['stack', 'kind', 'action', 'severity', 'source', 'drift']);
 const QUOTED_KEY = /"(?:[^"\\]|\\.)*"/g;
 

@@ -44,6 +44,9 @@ export function evaluateCall(context: Context, call: Call, scope: Scope): Value 
   }
 }
 
+export const isEngineFunction = (name: string): boolean =>
+  FUNCTIONS.has(name) || OPENTOFU_FUNCTIONS.has(name) || ['try', 'can', 'convert', 'issensitive'].includes(name);
+
 export function callFunction(spec: FunctionSpec, given: readonly Value[], context: CallContext): Value {
   const { length: required } = spec.parameters;
   if (given.length < required || (given.length > required && !spec.variadic)) {
@@ -95,7 +98,7 @@ function evaluateTry(context: Context, args: readonly Expr[], scope: Scope): Val
     const { result, mayFail } = context.attempt(arg, scope);
     if (!(result instanceof EvaluationError)) {
       candidates.push(result);
-      if (!mayFail && isKnown(result)) break;
+      if (!mayFail && (isKnown(result) || context.isApplied)) break;
     } else if (!result.fatal) {
       failure = result.within('Every argument of Fn.try() fails. The last: ');
     } else if (candidates.length === 0) {
@@ -110,7 +113,8 @@ function evaluateTry(context: Context, args: readonly Expr[], scope: Scope): Val
 
 function evaluateCan(context: Context, arg: Expr, scope: Scope): Value {
   const { result, mayFail } = context.attempt(arg, scope);
-  if (!(result instanceof EvaluationError)) return verdict(mayFail || !isKnown(result) ? undefined : true);
+  if (!(result instanceof EvaluationError))
+    return verdict(mayFail || !(isKnown(result) || context.isApplied) ? undefined : true);
   if (result.fatal) throw result;
   return verdict(false);
 }

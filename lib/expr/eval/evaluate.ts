@@ -29,6 +29,12 @@ export interface World {
   review?(node: Expr, scope: Scope, value: Value, operands: readonly Value[]): Value;
   /** If so, the real function does not run. The call is unknown unless `review` gives it a value. */
   hasStandIn?(call: Call): boolean;
+  /** Sees each failure with the values that went into its node, and may put another in its place. It needs `review`. */
+  reviewFailure?(failure: EvaluationError, operands: readonly Value[]): EvaluationError;
+  /** Set if an unknown stands for a value after apply, which `try` takes as it is. While planning, `try` waits for it. */
+  readonly isApplied?: boolean;
+  /** Whether a step that worked on an unknown is sure to succeed. It needs `review`. */
+  cannotFail?(node: Expr, result: Value, operands: readonly Value[]): boolean;
 }
 
 /** Of the node being computed: whether any is partly unknown, whether any may fail, and for a review all of them. */
@@ -59,6 +65,10 @@ export class Evaluator implements Context {
 
   get files(): Files | undefined {
     return this.world.files;
+  }
+
+  get isApplied(): boolean {
+    return this.world.isApplied ?? false;
   }
 
   evaluate(expr: Expr, scope: Scope = this.root): Value {
@@ -125,7 +135,7 @@ export class Evaluator implements Context {
       const result = this.computeOrFail(expr, home);
       const inDoubt = operands.unknown || (!(result instanceof EvaluationError) && !isKnown(result));
       // What a name stands for is computed by itself, so `try` around the name cannot catch its failure.
-      const mayFail = expr.kind !== 'reference' && (operands.mayFail || (inDoubt && !onlyGathers(expr)));
+      const mayFail = expr.kind !== 'reference' && (operands.mayFail || (inDoubt && !this.isSafe(expr, result)));
       const outcome = { result, mayFail };
       home.keep(expr, outcome);
       return outcome;
@@ -135,13 +145,22 @@ export class Evaluator implements Context {
     }
   }
 
+  private isSafe(expr: Expr, result: Value | EvaluationError): boolean {
+    if (onlyGathers(expr)) return true;
+    return (
+      !(result instanceof EvaluationError) &&
+      (this.world.cannotFail?.(expr, result, this.operands.values ?? []) ?? false)
+    );
+  }
+
   private computeOrFail(expr: Expr, scope: Scope): Value | EvaluationError {
     try {
       const value = this.compute(expr, scope);
       return this.world.review?.(expr, scope, value, this.operands.values ?? []) ?? value;
     } catch (failure) {
       if (failure instanceof Undecidable) return unknown();
-      const error = asEvaluationError(failure);
+      const raw = asEvaluationError(failure);
+      const error = this.world.reviewFailure?.(raw, this.operands.values ?? []) ?? raw;
       if (error.node && (error.node.site || !expr.site)) return error;
       // A copy, because the failing node may be shared by steps on other lines.
       return Object.assign(error.within(''), { node: expr });

@@ -66,6 +66,7 @@ export interface Rendering {
 export interface Context {
   readonly files: Files | undefined;
   readonly rendering?: Rendering | undefined;
+  readonly isApplied: boolean;
   /** Throws the node's failure. */
   evaluate(expr: Expr, scope: Scope): Value;
   /** Throws only when a limit is passed. */

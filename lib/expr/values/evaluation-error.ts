@@ -45,6 +45,11 @@ export class EvaluationError extends Error {
     this.fatal = this.limit || (details.fatal ?? false);
   }
 
+  withoutValues(): EvaluationError {
+    const { fix, argument, limit, fatal, node } = this;
+    return Object.assign(new EvaluationError(this.redacted, { fix, argument, limit, fatal }), { node });
+  }
+
   /** The same failure, with `prefix` before its message. */
   within(prefix: string, details: FailureDetails = {}): EvaluationError {
     const { fix, argument, limit, fatal } = this;

@@ -52,7 +52,11 @@ export function checkGiven({ vars, varFiles }: GivenVariables, declared: readonl
     ...varFiles
       .filter((file) => !fs.statSync(file, { throwIfNoEntry: false }) || fs.statSync(file).isDirectory())
       .map((file) =>
-        error(undefined, `The variable file ${file} does not exist.`, 'Give --var-file the path of a .tfvars file.'),
+        error(
+          undefined,
+          `The variable file ${file} does not exist.`,
+          'Give the path of a .tfvars file. A relative one starts from the current folder.',
+        ),
       ),
     ...Object.keys(vars)
       .filter((name) => !names.has(name))
@@ -68,6 +72,7 @@ export function readAssignments(
   declared: readonly VariableDeclaration[],
   given: GivenVariables | readonly GivenVariables[],
   root: string | undefined,
+  environment: NodeJS.ProcessEnv = process.env,
 ): Assignment[] {
   const fromText = (textOf: (name: string) => string | undefined, source: (name: string) => string): Assignment[] =>
     declared.flatMap((variable) => {
@@ -91,7 +96,7 @@ export function readAssignments(
   };
   return [
     ...fromText(
-      (name) => process.env[`TF_VAR_${name}`],
+      (name) => environment[`TF_VAR_${name}`],
       (name) => `TF_VAR_${name}`,
     ),
     ...(root === undefined ? [] : automaticFiles(root)).flatMap(fromFile),

@@ -1,4 +1,5 @@
 import { Stack } from '../../frontend/constructs/stack';
+import { PlainRoot } from '../simulation';
 import { differences, fieldOf, show } from './difference';
 import { simulationOf } from './subject';
 import { indented, verdict, type Verdict } from './verdict';
@@ -6,7 +7,7 @@ import { indented, verdict, type Verdict } from './verdict';
 export function toHaveOutputs(subject: unknown, expected: Readonly<Record<string, unknown>>): Verdict {
   const { outputs, scope } = simulationOf(subject);
   const wrong =
-    scope instanceof Stack
+    scope instanceof Stack || scope instanceof PlainRoot
       ? compareNamed(outputs, expected, '')
       : Object.entries(expected).flatMap(([stack, named]) => {
           const actual = fieldOf(outputs, stack);

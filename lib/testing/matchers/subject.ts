@@ -1,13 +1,14 @@
 import { Construct, type IConstruct } from 'constructs';
 import type { StagedProgram, StagedStack } from '../../analysis/stage';
 import { refuse } from '../../diagnostics/diagnostic';
-import { emit } from '../../emit/emit';
 import { Stack } from '../../frontend/constructs/stack';
-import type { StackManifest } from '../../manifest/manifest';
+import type { BlockRecord } from '../../program/program';
+import { listedBlocks } from '../../simulate/run';
 import type { Simulation } from '../../simulate/types';
 import { analyse } from '../../synth/analyse';
 import { App } from '../../synth/app';
 import { simulate, stacksIn } from '../simulate';
+import { Simulated } from '../simulation';
 
 export function isSimulation(value: unknown): value is Simulation {
   if (typeof value !== 'object' || value === null || !('instances' in value && 'scope' in value)) return false;
@@ -18,7 +19,10 @@ export function isSimulation(value: unknown): value is Simulation {
 export function scopeOf(subject: unknown): IConstruct {
   if (isSimulation(subject)) return subject.scope;
   if (subject instanceof Stack || subject instanceof App) return subject;
-  return refuse('This needs a Stack, an App or a Simulation.', 'Pass the stack, or what simulate(stack) returns.');
+  return refuse(
+    'This needs a Stack, an App or a Simulation.',
+    'Pass the stack, or what simulate(stack) or simulateRoot(folder) returns.',
+  );
 }
 
 /** A stack or an app is simulated with nothing given. */
@@ -33,12 +37,13 @@ export interface Analysis {
 }
 
 export function analysisOf(subject: unknown): Analysis {
+  const { run, results } = Simulated.withHcl(subject) ?? {};
+  if (run && results) return { program: run.subject.program, stacks: results.map(({ stack }) => stack) };
   const scope = scopeOf(subject);
   const program = analyse(scope.node.root);
   return { program, stacks: stacksIn(scope, program) };
 }
 
-export function manifestsOf({ program, stacks }: Analysis): StackManifest[] {
-  const names = new Set(stacks.map((stack) => stack.record.name));
-  return emit(program, '.').manifest.stacks.filter((stack) => names.has(stack.name));
-}
+/** The blocks whose instances the subject has: with those inside modules, if it has looked into them. */
+export const blocksIn = (stack: StagedStack, subject: unknown): readonly BlockRecord[] =>
+  listedBlocks(stack, Simulated.withHcl(subject) !== undefined);

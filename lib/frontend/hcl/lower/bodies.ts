@@ -61,7 +61,11 @@ export function conditionsOf(
   return (body ? nested(body, type) : []).map((block) => {
     const args = argumentsOf(block, names, around);
     const condition = args.get('condition') ?? reject(block.site, `This ${type} has no condition.`, 'Add one.');
-    return { condition, message: args.get('error_message') ?? build.literal('') };
+    return {
+      condition,
+      message: args.get('error_message') ?? build.literal(''),
+      site: block.attributes.get('condition')?.site,
+    };
   });
 }
 

@@ -1,10 +1,10 @@
-import { withoutKeys } from '../../../address/address';
+import { formatAddress, parsePath, withoutKeys } from '../../../address/address';
 import type { FileSite } from '../../../diagnostics/site';
 import * as build from '../../../expr/syntax/build';
 import type { Expr } from '../../../expr/syntax/node';
 import type { BlockRecord, Dependent, ImportRecord, LocalRecord, Module, OutputRecord } from '../../../program/program';
 import type { ProviderRecord, RemovedRecord, RepeatRecord, StackRecord, Trigger } from '../../../program/program';
-import type { VariableRecord } from '../../../program/program';
+import type { CheckRecord, MovedRecord, VariableRecord } from '../../../program/program';
 import { NO_OPTIONS, type Draft } from '../../../program/records';
 import type { Declarations } from '../read/declarations';
 import { nested, reject, type SyntaxBlock } from '../read/syntax';
@@ -24,6 +24,7 @@ export interface Placement {
   readonly stack: StackRecord;
   readonly caller: Caller | undefined;
   readonly folder: string | undefined;
+  readonly directory: string;
 }
 
 /** A module whose own calls are yet to be followed. */
@@ -40,7 +41,7 @@ const OF_CALL = [...META, 'source', 'version', 'providers'];
 const PENDING = build.literal(null);
 
 /** Makes a record of everything first and binds the expressions afterwards, since HCL may name what comes later. */
-export function lowerModule(declarations: Declarations, { stack, caller, folder }: Placement): Lowered {
+export function lowerModule(declarations: Declarations, { stack, caller, folder, directory }: Placement): Lowered {
   const blocks: BlockRecord[] = [];
   const repeats: RepeatRecord[] = [];
   const providers: ProviderRecord[] = [];
@@ -49,10 +50,12 @@ export function lowerModule(declarations: Declarations, { stack, caller, folder 
   const outputs: OutputRecord[] = [];
   const imports: ImportRecord[] = [];
   const removed: RemovedRecord[] = [];
+  const checks: CheckRecord[] = [];
+  const moved: MovedRecord[] = [];
   const triggers = new Map<BlockRecord, Trigger[]>();
   const module: Module = {
     ...{ kind: 'module', language: 'hcl', caller: caller?.block, folder, dependencies: new Map(), bodies: new Map() },
-    ...{ blocks, repeats, providers, variables, locals, outputs, imports, removed, triggers },
+    ...{ blocks, repeats, providers, variables, locals, outputs, imports, removed, checks, moved, triggers, directory },
   };
   const prefix = caller ? `${caller.block.address}.` : '';
   const names = new Names(module, prefix);
@@ -108,7 +111,7 @@ export function lowerModule(declarations: Declarations, { stack, caller, folder 
     return (owner.repeat = record);
   }
 
-  function block(syntax: SyntaxBlock): void {
+  function block(syntax: SyntaxBlock, among = blocks): BlockRecord {
     const isCall = syntax.type === 'module';
     const [type = '', name = ''] = isCall ? ['module', ...syntax.labels] : syntax.labels;
     const isRead = syntax.type === 'data' || syntax.type === 'ephemeral';
@@ -118,7 +121,7 @@ export function lowerModule(declarations: Declarations, { stack, caller, folder 
       ...{ options: NO_OPTIONS, overrides: [], requires: undefined, call: undefined },
     };
     const around = { repeat: repeat(record, syntax) };
-    blocks.push(record);
+    among.push(record);
     names.declare(record);
     bindings.push(() => {
       record.args = argumentsOf(syntax, names, around, isCall ? OF_CALL : OF_RESOURCE);
@@ -132,6 +135,15 @@ export function lowerModule(declarations: Declarations, { stack, caller, folder 
       if (triggeredBy.length > 0) triggers.set(record, triggeredBy);
       if (isCall) call(record, syntax);
     });
+    return record;
+  }
+
+  function check(syntax: SyntaxBlock): void {
+    const [data] = nested(syntax, 'data').map((scoped) => block(scoped, []));
+    const { labels, site } = syntax;
+    bindings.push(() =>
+      checks.push({ name: labels.join(), site, data, asserts: conditionsOf(syntax, 'assert', names, {}) }),
+    );
   }
 
   function call(record: Draft<BlockRecord>, syntax: SyntaxBlock): void {
@@ -238,13 +250,34 @@ export function lowerModule(declarations: Declarations, { stack, caller, folder 
     bindings.push(() => (record.value = names.bind(expr)));
   }
   const lowerers: Readonly<Record<string, (syntax: SyntaxBlock) => unknown>> = {
-    ...{ resource: block, data: block, ephemeral: block, module: block, variable, output, provider, import: importOf },
+    ...{
+      resource: block,
+      data: block,
+      ephemeral: block,
+      module: block,
+      variable,
+      output,
+      provider,
+      import: importOf,
+      check,
+    },
+    moved: (syntax) => moved.push({ from: addressAt(syntax, 'from'), to: addressAt(syntax, 'to') }),
     removed: (syntax) =>
       removed.push({ address: prefix + pathOf(syntax.attributes.get('from')?.expr), destroy: destroyOf(syntax) }),
   };
   for (const syntax of declarations.blocks) lowerers[syntax.type]?.(syntax);
   for (const bind of bindings) bind();
   return { module, calls, dependsOn };
+}
+
+/** From its text, since the expression does not tell `a["b"]` from `a.b`. */
+function addressAt({ attributes }: SyntaxBlock, name: string): string {
+  const steps = parsePath(attributes.get(name)?.site.text?.replace(/("(?:[^"\\]|\\.)*")|\s/g, '$1') ?? '') ?? [];
+  return steps.reduce(
+    (address, { step, isName }) =>
+      isName ? `${address}${address && '.'}${step}` : formatAddress({ resource: address, key: step }),
+    '',
+  );
 }
 
 function destroyOf(removed: SyntaxBlock): boolean | undefined {

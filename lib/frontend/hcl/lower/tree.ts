@@ -41,11 +41,11 @@ export class ModuleTree {
   ) {}
 
   /** Throws a `StagecraftError` for a mistake in this module's own files. */
-  lower(location: Location, placement: Omit<Placement, 'folder'>): Module {
+  lower(location: Location, placement: Omit<Placement, 'folder' | 'directory'>): Module {
     const { directory, folder } = location;
     const declarations = this.folders.get(directory) ?? readDeclarations(directory, this.readsTofu);
     this.folders.set(directory, declarations);
-    const { module, calls, dependsOn } = lowerModule(declarations, { ...placement, folder });
+    const { module, calls, dependsOn } = lowerModule(declarations, { ...placement, folder, directory });
     for (const caller of calls) this.open(caller, location);
     const named = dependsOn.filter(([, items]) => items.length > 0);
     (module as Draft<Module>).dependencies = new Map(named.map(([owner, items]) => [owner, dependenciesIn(items)]));

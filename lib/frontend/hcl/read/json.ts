@@ -36,7 +36,7 @@ const NESTED: Readonly<Record<string, Readonly<Record<string, number>>>> = {
   resource: { lifecycle: 0, provisioner: 1, connection: 0 },
   ...{ data: { lifecycle: 0 }, ephemeral: { lifecycle: 0 }, module: { lifecycle: 0 }, removed: { lifecycle: 0 } },
   ...{ lifecycle: { precondition: 0, postcondition: 0 }, output: { precondition: 0 }, variable: { validation: 0 } },
-  ...{ provisioner: { connection: 0 }, dynamic: { content: 0 } },
+  ...{ provisioner: { connection: 0 }, dynamic: { content: 0 }, check: { assert: 0, data: 2 } },
 };
 const WITHOUT_DYNAMIC = new Set(['locals', 'module', 'output', 'variable', 'import', 'terraform', 'dynamic']);
 

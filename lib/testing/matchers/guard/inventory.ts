@@ -5,6 +5,7 @@ import type { StagedProgram } from '../../../analysis/stage';
 import { refuse, StagecraftError } from '../../../diagnostics/diagnostic';
 import { addressingOf, keyOf } from '../../../program/addressing';
 import type { BlockRecord } from '../../../program/program';
+import { isConstruct } from '../../../program/records';
 import type { Instance } from '../../../simulate/types';
 import { analysisOf, isSimulation, simulationOf } from '../subject';
 
@@ -49,13 +50,15 @@ export function parseEntry(text: string): Entry {
   return { stack, resource, key: key === undefined ? undefined : (JSON.parse(key) as Key), form };
 }
 
-/** The managed resources of a stack, an app or a simulation. Dropping a data source destroys nothing. */
+/** The managed resources among the constructs of a stack, an app or a simulation. Dropping a data source destroys nothing. */
 export function inventoryOf(subject: unknown): Declared[] {
   const { program, stacks } = analysisOf(subject);
   const simulated = once(() =>
     groupBy(instancesIfPossible(subject), ({ stack, address }) => `${stack}:${withoutKeys(address)}`),
   );
-  const blocks = stacks.flatMap((stack) => stack.blocks).filter((block) => block.kind === 'resource');
+  const blocks = stacks
+    .flatMap((stack) => stack.blocks)
+    .filter((block) => block.kind === 'resource' && isConstruct(block));
   return blocks.map((block) => {
     const instances = (): Instance[] => simulated()[idOf(block)] ?? [];
     const argsByKey = once(() => new Map(instances().map(({ key, args }) => [key, JSON.stringify(args, asText)])));

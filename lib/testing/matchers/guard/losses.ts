@@ -1,25 +1,98 @@
 import type { IConstruct } from 'constructs';
 import groupBy from 'lodash/groupBy';
-import type { Diagnostic } from '../../../diagnostics/diagnostic';
+import partition from 'lodash/partition';
+import { formatAddress, isWithin, parseReference, splitCall, splitKey, withoutKeys } from '../../../address/address';
+import { refuse, type Diagnostic } from '../../../diagnostics/diagnostic';
 import type { Simulation } from '../../../simulate/types';
-import { isSimulation, scopeOf } from '../subject';
+import { PlainRoot, Simulated } from '../../simulation';
+import { analysisOf, isSimulation, scopeOf } from '../subject';
 import { explain } from './explain';
-import { addressOf, fitterOf, formatEntry, idOf, inventoryOf, parseEntry, resourceOf, type Entry } from './inventory';
+import { findHclLosses, hclAddressesIn } from './hcl';
+import { addressOf, fitterOf, formatEntry, idOf, inventoryOf, parseEntry, resourceOf } from './inventory';
+import type { Declared, Entry } from './inventory';
 import { moverOf } from './moves';
 import { findSuccessors, type Lost, type Vacancy } from './successors';
 
 /** A stack, an app, a simulation of either, or what `addressesOf` gave for one. */
 export type Version = IConstruct | Simulation | readonly string[];
 
+/** Every resource instance as `stack:address`. */
+export function savedAddressesOf(subject: unknown): string[] {
+  return [...inventoryOf(subject).flatMap(({ entries }) => entries.map(formatEntry)), ...inHcl(subject)];
+}
+
+function inHcl(subject: unknown): string[] {
+  const results = Simulated.withHcl(subject)?.results ?? [];
+  return results.flatMap((result) => hclAddressesIn(result).map((address) => `${result.stack.record.name}:${address}`));
+}
+
+const isRoot = (subject: unknown): boolean => isSimulation(subject) && subject.scope instanceof PlainRoot;
+const addressIn = (saved: string): string => saved.slice(saved.indexOf(':') + 1);
+
 /** One error for each resource of `previous` that would lose instances. */
 export function findLosses(subject: unknown, previous: Version, allowed: readonly string[]): Diagnostic[] {
   const isSaved = Array.isArray(previous);
-  const before = isSaved ? (previous as string[]).map(parseEntry) : inventoryOf(previous).flatMap((one) => one.entries);
+  const isAllowed = (saved: string): boolean =>
+    [saved, addressIn(saved)].some((name) =>
+      allowed.some((outer) => isWithin(name, outer) || isWithin(withoutKeys(name), outer)),
+    );
+  const results = Simulated.withHcl(subject)?.results ?? [];
+  const [first] = results;
+  if (first && isRoot(subject)) {
+    // A root is named after its folder, which says nothing of its state.
+    const all = (isSaved ? (previous as string[]) : savedAddressesOf(previous)).filter((saved) => !isAllowed(saved));
+    return findHclLosses(
+      first,
+      all.map((saved) => ({ saved, address: checkedAddressIn(saved) })),
+    );
+  }
+
+  const { stacks } = analysisOf(subject);
+  const [only, another] = stacks;
+  const listed = isSaved ? (previous as string[]) : inHcl(previous);
+  const renamed =
+    isRoot(previous) && only && !another ? listed.map((saved) => `${only.record.name}:${addressIn(saved)}`) : listed;
+  const [inner, own] = partition(renamed, (saved) => typeof saved === 'string' && splitCall(addressIn(saved)));
+  const before = [...own.map(parseEntry), ...(isSaved ? [] : inventoryOf(previous).flatMap((one) => one.entries))];
   // Values given for only the new version say nothing of what the old one deployed.
   const current = inventoryOf(isSaved || isSimulation(previous) ? subject : scopeOf(subject));
+  const losses = amongConstructs(before, current, new Set(allowed));
+  if (inner.length === 0) return losses;
+  if (!first)
+    refuse(
+      'The previous version lists the resources inside modules, and this one does not.',
+      'Compare simulate(stack, { modules: true }) with it.',
+    );
+
+  const move = moverOf(current);
+  const moved = inner
+    .filter((saved) => !isAllowed(saved))
+    .map((saved) => {
+      const { call = '', rest = '' } = splitCall(addressIn(saved)) ?? {};
+      const is = move({ stack: saved.slice(0, saved.indexOf(':')), ...splitKey(call) });
+      return { saved, stack: is.stack, address: `${formatAddress({ resource: is.resource, key: is.key })}.${rest}` };
+    });
+  const inStacks = Object.entries(groupBy(moved, ({ stack }) => stack));
+  return losses.concat(
+    inStacks.flatMap(([name, all]) =>
+      findHclLosses(results.find(({ stack }) => stack.record.name === name) ?? { ...first, instances: new Map() }, all),
+    ),
+  );
+}
+
+function checkedAddressIn(saved: string): string {
+  if (typeof saved !== 'string' || !saved.includes(':') || parseReference(addressIn(saved))?.steps.length !== 0)
+    refuse(`${JSON.stringify(saved)} is not a saved address.`, 'Save the list that addressesOf(simulation) returns.');
+  return addressIn(saved);
+}
+
+function amongConstructs(
+  before: readonly Entry[],
+  current: readonly Declared[],
+  removable: ReadonlySet<string>,
+): Diagnostic[] {
   const fitters = new Map(current.map((one) => [idOf(one.block), fitterOf(one)]));
   const move = moverOf(current);
-  const removable = new Set(allowed);
 
   const taken = new Set<string>();
   const lost: Lost[] = [];

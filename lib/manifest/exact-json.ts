@@ -8,13 +8,19 @@ export class ExactNumber {
 }
 
 /** As `JSON.parse`, but with an `ExactNumber` wherever that would lose a digit. */
-export function parseExact(text: string): unknown {
+export const parseExact = (text: string): unknown => parseWith(text, (digits) => new ExactNumber(digits));
+
+/** As `JSON.parse`, but with a bigint for each whole number that it would round. */
+export const withBigInts = (text: string): unknown =>
+  parseWith(text, (digits) => (/^-?\d+$/.test(digits) ? BigInt(digits) : Number(digits)));
+
+function parseWith(text: string, exactly: (digits: string) => unknown): unknown {
   const mark = randomUUID();
   const marked = text.replace(STRING_OR_NUMBER, (token) =>
     token.startsWith('"') || String(Number(token)) === token ? token : `"${mark}${token}"`,
   );
   return JSON.parse(marked, (_, value: unknown) =>
-    typeof value === 'string' && value.startsWith(mark) ? new ExactNumber(value.slice(mark.length)) : value,
+    typeof value === 'string' && value.startsWith(mark) ? exactly(value.slice(mark.length)) : value,
   );
 }
 
@@ -22,7 +28,8 @@ export function stringifyExact(document: unknown, indent?: number): string {
   const mark = randomUUID();
   return JSON.stringify(
     document,
-    (_, value: unknown) => (value instanceof ExactNumber ? mark + value.digits : value),
+    (_, value: unknown) =>
+      value instanceof ExactNumber ? mark + value.digits : typeof value === 'bigint' ? mark + String(value) : value,
     indent,
   ).replace(new RegExp(`"${mark}([^"]*)"`, 'g'), '$1');
 }

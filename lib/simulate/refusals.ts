@@ -1,0 +1,100 @@
+import type { LinkedStack } from '../analysis/link';
+import { error, type Diagnostic } from '../diagnostics/diagnostic';
+import { listed } from '../diagnostics/phrases';
+import type { Site } from '../diagnostics/site';
+import { childrenOf, has, Trait, type Expr } from '../expr/syntax/node';
+import { postOrder } from '../expr/syntax/walk';
+import { LIMITS } from '../expr/values/limits';
+import type { BlockRecord, ConditionRecord, Module } from '../program/program';
+import { inputsOf, selfReadersOf } from '../program/records';
+import { blocksOf } from './addresses';
+
+const MOST_NAMED = 10;
+const found = new WeakMap<LinkedStack, Diagnostic[]>();
+
+/** What the engine refuses in a stack's HCL whatever the values are, and what keeps that HCL from being read at all. */
+export function refusalsIn(stack: LinkedStack, linking: readonly Diagnostic[]): readonly Diagnostic[] {
+  const refusals = found.get(stack) ?? [
+    ...stack.modules.flatMap(({ blocks }) => blocks.flatMap(inCall)),
+    ...stack.modules.filter(({ language }) => language === 'hcl').flatMap(inModule),
+    ...linking.flatMap((one) =>
+      stack.cyclic.size > 0 && one.message.startsWith('There is a cycle') ? asError(one) : [],
+    ),
+  ];
+  found.set(stack, refusals);
+  return refusals;
+}
+
+const asError = (diagnostic: Diagnostic): Diagnostic => ({ ...diagnostic, severity: 'error' });
+
+function inCall({ call, address, site, args, argumentSites, overrides }: BlockRecord): Diagnostic[] {
+  if (call?.unread) return [asError(call.unread)];
+  const variables = call?.module?.variables;
+  if (!variables) return [];
+  const names = variables.map(({ name }) => name);
+  const removed = new Set(overrides.filter(({ value }) => !value).map(({ path }) => path.join('.')));
+  return [
+    ...[...args.keys()]
+      .filter((name) => !names.includes(name) && !removed.has(name))
+      .map((name) =>
+        error(
+          argumentSites?.get(name) ?? site,
+          `${address} has no variable "${name}".`,
+          names.length > 0 ? `Use one of: ${listed(names, MOST_NAMED)}.` : 'Remove the argument.',
+        ),
+      ),
+    ...variables
+      .filter(({ given, default: fallback }) => !given && !fallback)
+      .map(({ name, site: declared }) =>
+        error(
+          site,
+          `${address} is not given "${name}", which has no default at ${declared.source ?? '?'}.`,
+          'Add that argument.',
+        ),
+      ),
+  ];
+}
+
+function inModule(module: Module): Diagnostic[] {
+  const conditions = (all: readonly ConditionRecord[]): Expr[] =>
+    all.flatMap(({ condition, message }) => [condition, message]);
+  const readers: (readonly [Site, readonly Expr[]])[] = [
+    ...blocksOf(module).flatMap((block) => [
+      ...[...block.args].map(([name, expr]) => [block.argumentSites?.get(name) ?? block.site, [expr]] as const),
+      [block.site, [...inputsOf(block), ...selfReadersOf(block)]] as const,
+    ]),
+    ...module.repeats.map(({ site, source }) => [site, [source]] as const),
+    ...module.locals.map(({ site, value }) => [site, [value]] as const),
+    ...[...module.outputs, ...module.providers].map((one) => [one.site, inputsOf(one)] as const),
+    ...module.variables.map(({ site, validations }) => [site, conditions(validations)] as const),
+    ...(module.checks ?? []).map(({ site, asserts }) => [site, conditions(asserts)] as const),
+  ];
+  const seen = new Set<Expr>();
+  const undeclared = readers.flatMap(([site, exprs]) =>
+    postOrder(exprs, (expr) => has(expr, Trait.refers) && !seen.has(expr), readBy).flatMap((expr) => {
+      seen.add(expr);
+      const isUndeclared =
+        expr.kind === 'reference' && (expr.target.kind === 'undeclared' || expr.target.kind === 'unbound');
+      if (!isUndeclared) return [];
+      const name = expr.attribute.replace(module.caller ? `${module.caller.address}.` : '', '');
+      const fix = /^(count|each)\./.test(name)
+        ? `It exists only in a block with ${name.startsWith('count') ? 'count' : 'for_each'}.`
+        : 'Declare it, or correct the name.';
+      return error(site, `This reads ${name}, which is not declared.`, fix);
+    }),
+  );
+  const tooDeep = module.repeats
+    .filter(({ chain }) => chain.length === LIMITS.repeatNesting + 1)
+    .map(({ site }) =>
+      error(
+        site,
+        `This repeat is inside ${LIMITS.repeatNesting} others, which is the limit.`,
+        'Call the modules less deeply.',
+      ),
+    );
+  return [...undeclared, ...tooDeep];
+}
+
+/** The second argument of Terraform's `convert` is a type, whose words are no names. */
+const readBy = (expr: Expr): readonly Expr[] =>
+  expr.kind === 'call' && expr.name === 'convert' ? expr.args.slice(0, 1) : childrenOf(expr);

@@ -1,0 +1,40 @@
+import type { StagedProgram, StagedStack } from '../analysis/stage';
+import { refuse } from '../diagnostics/diagnostic';
+import { indexCalls } from './addresses';
+import { GivenValues } from './given';
+import type { Subject } from './run';
+import type { CommandValues } from './surroundings';
+import type { SimulateOptions } from './types';
+import type { Surroundings } from './context';
+
+const OPTIONS = ['given', 'variables', 'functions', 'echo', 'modules', 'varFiles', 'state'];
+const NOTHING: Surroundings = { states: new Map(), variables: new Map(), hidesSensitive: false };
+
+export function checkOptions(options: SimulateOptions): void {
+  const stray = Object.keys(options).find((name) => !OPTIONS.includes(name));
+  if (stray !== undefined) refuse(`"${stray}" is not an option of a simulation.`, `Use one of: ${OPTIONS.join(', ')}.`);
+}
+
+/** `root` is the folder of a plain root. */
+export function subjectOf(
+  program: StagedProgram,
+  stacks: readonly StagedStack[],
+  options: SimulateOptions,
+  { root, command }: { readonly root?: string; readonly command?: CommandValues } = {},
+): Subject {
+  const readsFiles = [root, command, options.modules, options.state, options.varFiles].some(Boolean);
+  const surroundings = readsFiles
+    ? // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most simulations read no file, and need no parser.
+      (require('./surroundings') as typeof import('./surroundings')).surroundingsOf(
+        program,
+        stacks,
+        options,
+        root,
+        command,
+      )
+    : NOTHING;
+  if (surroundings.hcl) program.stacks.forEach(indexCalls);
+  const given = new GivenValues(program.stacks, options, surroundings.hcl !== undefined);
+  const caller = command ? 'command' : root === undefined ? 'simulate' : 'simulateRoot';
+  return { ...surroundings, program, stacks, options, given, caller };
+}
