@@ -9,6 +9,7 @@ export type {
   HoldManifest,
   Known,
   Manifest,
+  MoveManifest,
   StackManifest,
   Stage,
   UnreadModule,
@@ -20,12 +21,29 @@ export type { Backend } from './frontend/constructs/backend';
 export type { NestedShape, NestedShapes } from './frontend/constructs/arguments';
 export { blockOf, type Block } from './frontend/constructs/block';
 export type { ProviderRequirement } from './program/program';
-export { attribute, dataSource, resource, type ClassOptions } from './frontend/constructs/decorators';
+export { Check, type CheckProps } from './frontend/constructs/check';
+export {
+  action,
+  attribute,
+  dataSource,
+  ephemeral,
+  resource,
+  type ClassOptions,
+} from './frontend/constructs/decorators';
+export { StateEncryption, type KeyProvider, type StateEncryptionProps } from './frontend/constructs/encryption';
 export { Module, type ModuleOptions, type ModuleProps } from './frontend/constructs/module';
+export { moved, type MovedOptions } from './frontend/constructs/moved';
 export type * from './frontend/constructs/options';
 export { projectPath } from './frontend/constructs/paths';
 export { Output, type OutputProps } from './frontend/constructs/output';
-export { Provider, type ProviderProps } from './frontend/constructs/provider';
+export {
+  Provider,
+  type ProviderForEach,
+  type ProviderInstance,
+  type ProviderProps,
+} from './frontend/constructs/provider';
+export { providerFunction } from './frontend/constructs/provider-function';
+export { Removed, type RemovedProps } from './frontend/constructs/removed';
 export { RemoteState, type RemoteStateProps } from './frontend/constructs/remote-state';
 export { count, forEach, when } from './frontend/constructs/repeat';
 export type {
@@ -35,8 +53,10 @@ export type {
   Keyed,
   Repeated,
   RepeatOptions,
+  WhenOptions,
 } from './frontend/constructs/repeat';
 export { DataSource, RawDataSource, RawResource, Resource, type RawOptions } from './frontend/constructs/resource';
+export { Action, EphemeralResource, RawAction, RawEphemeralResource } from './frontend/constructs/resource';
 export { Stack, type StackProps } from './frontend/constructs/stack';
 export { Tags, type TagsOptions } from './frontend/constructs/tags';
 export { TerraformData, type TerraformDataArgs } from './frontend/constructs/terraform-data';
@@ -56,5 +76,6 @@ export type {
 export { isToken, token } from './frontend/constructs/tokens/token';
 export type { Input, Late, Optional, Resolved, Token } from './frontend/constructs/tokens/types';
 export { Variable, type VariableProps } from './frontend/constructs/variable';
+export { workspaceName } from './frontend/constructs/workspace';
 
 export { App, type AppProps } from './synth/app';

@@ -17,7 +17,7 @@ const STEPS = new RegExp(`${KEY}|${NAME}`, 'g');
 const PATH = new RegExp(`^${NAME}(?:\\.${NAME}|${KEY})*$`);
 const CALL = `module\\.${NAME}(?:${KEY})?\\.`;
 const FIRST_CALL = new RegExp(`^${CALL}`);
-const BLOCK = new RegExp(`^(?:${CALL}(?=${NAME}\\.))*(?:(?:data|ephemeral)\\.)?${NAME}\\.${NAME}`);
+const BLOCK = new RegExp(`^(?:${CALL}(?=${NAME}\\.))*(?:(?:data|ephemeral|action)\\.)?${NAME}\\.${NAME}`);
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|.)|\$\$\{|%%\{/g;
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
 

@@ -197,6 +197,7 @@ function linkStack(
     for (const one of module.outputs) add(one, read(one, inputsOf(one)).concat(dependencies.get(one) ?? []));
     for (const local of locals) add(local, read(local, [local.value]));
     for (const one of imports) add(one, read(one, [one.id]).concat(one.repeat ?? []));
+    for (const reader of caller ? [] : (stack.readers ?? [])) read(reader, reader.exprs);
     if (!caller) return [...blocks, ...repeats, ...module.providers, ...locals, ...imports];
 
     for (const variable of module.variables) add(variable, read(caller, variable.given ? [variable.given.value] : []));

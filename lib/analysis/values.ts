@@ -126,7 +126,7 @@ export class ProgramValues implements World {
 }
 
 function environmentValue({ module }: Environment, { attribute, type }: Reference): Value {
-  const folder = attribute === 'path.root' ? '.' : attribute === 'path.module' ? module.folder : undefined;
+  const folder = attribute === 'path.root' ? '.' : attribute === 'path.module' ? module?.folder : undefined;
   return folder === undefined ? unknown(type, { notNull: type === STRING }) : stringValue(folder);
 }
 

@@ -1,4 +1,4 @@
-import { satisfies } from './constraints';
+import { satisfies } from '../program/constraints';
 import { NoSuchRelease, type ProviderRelease } from './fetch';
 import type { ProviderJson } from './schema';
 import type { ProviderSetting } from './settings';

@@ -1,6 +1,6 @@
 import { error, type Diagnostic } from '../diagnostics/diagnostic';
 import { isLocalSource } from '../frontend/hcl/read/folder';
-import { isConstraint } from './constraints';
+import { isConstraint } from '../program/constraints';
 
 export interface ProviderSetting {
   readonly name: string;

@@ -7,7 +7,7 @@ import { has, Trait, type Expr } from '../expr/syntax/node';
 import { Printer } from '../expr/syntax/print';
 import { addressingOf } from '../program/addressing';
 import type { BlockRecord, ConditionRecord, ModuleCall, ProvisionerRecord, RepeatRecord } from '../program/program';
-import type { Trigger } from '../program/program';
+import type { ProviderRecord, Trigger } from '../program/program';
 import { NO_OPTIONS } from '../program/records';
 import { writeBody, writeConditions } from './bodies';
 import { checkOf, claimsIn } from './claims';
@@ -32,52 +32,54 @@ export class BlockWriter {
   block(block: BlockRecord): JsonObject {
     const { repeat, options, site } = block;
     const printer =
-      repeat && this.context.doomed.has(block) ? new InstancePrinter(this.names, repeat) : this.printerIn(repeat);
+      repeat && !repeat.isEnabled && this.context.doomed.has(block)
+        ? new InstancePrinter(this.names, repeat)
+        : this.printerIn(repeat);
     if (this.last?.site !== site) this.last = { site, source: site.source };
     const json: JsonObject = { '//': this.last.source };
-    if (repeat) {
+    if (repeat && !repeat.isEnabled) {
       const instances = toJson(this.context.tableOf(repeat).instances, this.printerIn(undefined));
       json[addressingOf(repeat).kind === 'index' ? 'count' : 'for_each'] = instances;
     }
     const { call, requires } = block;
-    if (call) Object.assign(json, writeCall(call, this.context.projectPath));
-    if (options.provider) json.provider = options.provider.address;
+    if (call) Object.assign(json, writeCall(call, this.context.projectPath, printer));
+    if (options.provider) json.provider = providerReference(options.provider, options.providerKey, printer);
     else if (requires && !`${block.type}_`.startsWith(`${requires.name}_`)) json.provider = requires.name;
     const { body, rest } = overrideArguments(this.stack.bodies.get(block) ?? block.args, block.overrides);
-    writeBody(body, printer, json);
+    if (block.mode !== 'action') writeBody(body, printer, json);
+    else if (body.size > 0) json.config = writeBody(body, printer);
 
     const provider = providerOf(block, this.stack);
     const [own, awaited] = [this.stack.dependencies.get(block), provider && this.stack.dependencies.get(provider)];
-    if (own ?? awaited) json.depends_on = [...new Set([...(own ?? []), ...(awaited ?? [])])].map((one) => one.address);
+    if ((own ?? awaited) && block.mode !== 'action')
+      json.depends_on = [...new Set([...(own ?? []), ...(awaited ?? [])])].map((one) => one.address);
     const lifecycle = this.lifecycle(block, printer);
     if (lifecycle) json.lifecycle = lifecycle;
     if (options.provisioners.length > 0) {
       json.provisioner = options.provisioners.map((provisioner) => this.provisioner(provisioner, printer));
     }
-    for (const override of rest) overrideJson(json, override, printer);
+    for (const { path: steps, value } of rest) overrideJson(json, steps, value && toJson(value, printer));
     return json;
   }
 
   /** An id that is not a literal may be null, so even a single resource is imported through `for_each`. */
-  import({ address, repeat, options: { importId, provider }, site }: BlockRecord): JsonObject[] {
+  import({ address, repeat, options, site }: BlockRecord): JsonObject[] {
+    const { importId, provider } = options;
     if (!importId) return [];
     const printer = this.printerIn(undefined);
-    const common = { '//': site.source, provider: provider?.address };
-    if (!repeat && importId.kind === 'literal') return [{ ...common, to: address, id: toJson(importId, printer) }];
+    const by = options.importsByIdentity ? 'identity' : 'id';
+    // The engine takes no instance of a provider here, and then uses the resource's own.
+    const common = { '//': site.source, provider: provider?.each ? undefined : provider?.address };
+    if (!repeat && (importId.kind === 'literal' || importId.kind === 'object'))
+      return [{ ...common, to: address, [by]: toJson(importId, printer) }];
     const key = repeat ? addressingOf(repeat).key : build.literal(0);
     const loop = build.loopOver(flattened(repeat?.chain ?? [], build.object(['key', 'id'], [key, importId])));
     const item = build.bound(loop, 'value');
     const part = (name: string): typeof item => build.index(item, build.literal(name));
     const condition = build.operation('!=', [part('id'), build.literal(null)]);
     const each = toJson(build.forExpr(loop, { key: part('key'), value: item, condition }), printer);
-    return [{ ...common, for_each: each, to: repeat ? `${address}[each.value.key]` : address, id: '${each.value.id}' }];
-  }
-
-  moves({ address, options }: BlockRecord): JsonObject[] {
-    return options.moves.map(({ from, key }) => ({
-      from: formatAddress(from),
-      to: formatAddress({ resource: address, key }),
-    }));
+    const to = repeat && !repeat.isEnabled ? `${address}[each.value.key]` : address;
+    return [{ ...common, for_each: each, to, [by]: '${each.value.id}' }];
   }
 
   private printerIn(repeat: RepeatRecord | undefined): Printer {
@@ -87,15 +89,22 @@ export class BlockWriter {
   }
 
   private lifecycle(block: BlockRecord, printer: Printer): JsonObject | undefined {
-    const { options } = block;
+    const { options, repeat } = block;
     // A condition on a data source would put off reading it until all that it needs has been applied. A module takes none.
     const checks = block.kind === 'resource' && !block.call ? this.checksOf(block) : [];
-    if (options === NO_OPTIONS && checks.length === 0) return undefined;
+    if (options === NO_OPTIONS && checks.length === 0 && !repeat?.isEnabled) return undefined;
+    const size = repeat?.isEnabled ? this.context.tableOf(repeat).instances : undefined;
     const lifecycle = withoutEmpty({
+      enabled: size && toJson(build.operation('==', [size, build.literal(1)]), this.printerIn(undefined)),
       create_before_destroy: options.createBeforeDestroy,
       prevent_destroy: options.preventDestroy,
       ignore_changes: typeof options.ignoreChanges === 'object' ? [...options.ignoreChanges] : options.ignoreChanges,
       replace_triggered_by: this.stack.triggers.get(block)?.map(formatTrigger),
+      action_trigger: options.actionTriggers?.map(({ events, actions, condition }) => ({
+        events: [...events],
+        actions: actions.map((action) => formatTrigger({ block: action, path: [], matching: true })),
+        condition: condition && toJson(condition, printer),
+      })),
       precondition: writeConditions([...checks, ...options.preconditions], printer),
       postcondition: writeConditions(options.postconditions, printer),
     });
@@ -143,18 +152,29 @@ class InstancePrinter extends Printer {
   }
 }
 
-function writeCall({ source, version, providers }: ModuleCall, projectPath: string): JsonObject {
+const providerReference = ({ address }: ProviderRecord, key: Expr | undefined, printer: Printer): string =>
+  key ? `${address}[${printer.print(key)}]` : address;
+
+function writeCall(
+  { source, version, providers, providerKeys }: ModuleCall,
+  projectPath: string,
+  printer: Printer,
+): JsonObject {
   const local = /^\.\.?[/\\]/.test(source) ? path.posix.join(projectPath, source.replaceAll('\\', '/')) : undefined;
   return {
     source: local === undefined ? source : local.startsWith('../') ? local : `./${local}`,
     version,
     providers:
-      providers.size > 0 ? Object.fromEntries([...providers].map(([name, { address }]) => [name, address])) : undefined,
+      providers.size > 0
+        ? Object.fromEntries(
+            [...providers].map(([name, one]) => [name, providerReference(one, providerKeys?.get(name), printer)]),
+          )
+        : undefined,
   };
 }
 
 function formatTrigger({ block, path: parts, matching }: Trigger): string {
-  const addressing = matching && block.repeat ? addressingOf(block.repeat) : undefined;
+  const addressing = matching && block.repeat && !block.repeat.isEnabled ? addressingOf(block.repeat) : undefined;
   const ownKey = addressing?.kind === 'index' ? 'count.index' : 'each.key';
   const instance = addressing ? `[${addressing.levels.length === 0 ? '0' : ownKey}]` : '';
   const [attribute, ...steps] = parts;

@@ -23,6 +23,11 @@ export class BlockSection {
     blocks.size++;
   }
 
+  /** For an override that reaches into it. */
+  toJson(): JsonObject {
+    return JSON.parse(['{', ...separated(this.pieces()), '}'].join('')) as JsonObject;
+  }
+
   pieces(): string[][] {
     return [...this.types].map(([type, { texts, batch }]) =>
       member(

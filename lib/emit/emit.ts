@@ -31,6 +31,7 @@ export function emit(program: StagedProgram, directory: string): Assembly {
       exports,
       imports: new Imports(record, locals, (other) => found(namespaces.get(other)).exports),
       tableOf,
+      encryptionOf: (other) => program.stacks.find((one) => one.record === other)?.encryption,
       projectPath: portablePath(path.join(directory, stackDirectory(record.name)), project),
       doomed: program.doomed,
       secretOutputs: program.secretOutputs,

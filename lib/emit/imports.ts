@@ -56,7 +56,7 @@ export class Imports {
     const parts = [...target.address.split('.'), ...(node.attribute ? [node.attribute] : [])];
     return this.read(target.stack, parts, has(node, Trait.sensitive), () => {
       if (target.kind === 'variable' || !target.repeat) return node;
-      const loop = build.loopOver(addressed(target.address));
+      const loop = build.loopOver(addressed(target.repeat.isEnabled ? `${target.address}[*]` : target.address));
       const value = build.index(build.bound(loop, 'value'), build.literal(node.attribute));
       return build.forExpr(loop, { key: build.bound(loop, 'key'), value });
     });

@@ -1,4 +1,3 @@
-import { moduleOf } from '../address/address';
 import { nearestResources, providerOf } from '../analysis/link';
 import { sizeOf, unreadModulesOf } from '../analysis/report';
 import type { Count } from '../analysis/resolve/counts';
@@ -13,6 +12,7 @@ import type { StackManifest } from '../manifest/manifest';
 import type { BlockRecord, RepeatRecord } from '../program/program';
 import { isConstruct } from '../program/records';
 import { followedRepeats } from './follows';
+import { movesFromOtherStacks } from './moves';
 import type { Table } from './tables';
 
 export function writeStackManifest(
@@ -22,13 +22,14 @@ export function writeStackManifest(
 ): StackManifest {
   const stages = Array.from({ length: stack.stageCount }, () => ({ resources: [] as string[] }));
   const multiplied = new Map<RepeatRecord, string[]>(stack.repeats.map((repeat) => [repeat, []]));
+  // Only these can be given to `-target`.
+  const inChecks = new Set(stack.checks?.map(({ data }) => data));
   stack.blocks.forEach((block) => {
-    stages[stageOf(block, stack)]?.resources.push(block.address);
+    if (block.kind === 'resource' || !(block.mode ?? inChecks.has(block)))
+      stages[stageOf(block, stack)]?.resources.push(block.address);
     for (const level of block.repeat?.chain ?? []) multiplied.get(level)?.push(block.address);
   });
-  const inner = [...stack.homes.keys()].filter(
-    ({ address }) => !address.slice(moduleOf(address).length).startsWith('ephemeral.'),
-  );
+  const inner = [...stack.homes.keys()].filter(({ mode }) => !mode);
   for (const block of inner) stages[stageOf(block, stack)]?.resources.push(block.address);
   for (const repeat of stack.repeats) {
     const { guard } = tableOf(repeat);
@@ -37,6 +38,7 @@ export function writeStackManifest(
   const followed = followedRepeats(stack, (repeat) => isConstruct(repeat) && tableOf(repeat).wanted !== undefined);
   const gates = gatesOf(stack, inner, program);
   const unread = unreadModulesOf(stack);
+  const moves = movesFromOtherStacks(stack);
   return {
     name: stack.record.name,
     directory: stackDirectory(stack.record.name),
@@ -50,6 +52,7 @@ export function writeStackManifest(
     ],
     ...(gates.length > 0 && { gates }),
     ...(unread.length > 0 && { unread }),
+    ...(moves.length > 0 && { moves }),
   };
 }
 

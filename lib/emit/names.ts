@@ -4,7 +4,7 @@ import { defer, Printer, type Binding, type Bindings, type Names } from '../expr
 import { quote } from '../expr/syntax/quote';
 import { findShared, type Sharing, type SharingScope } from '../expr/syntax/sharing';
 import { addressingOf } from '../program/addressing';
-import type { RepeatRecord } from '../program/program';
+import type { EncryptionRecord, RepeatRecord, StackRecord } from '../program/program';
 import { declarationOf, recordOf } from '../program/records';
 import { lookedUp } from './forms';
 import type { Imports } from './imports';
@@ -19,6 +19,7 @@ export interface StackContext {
   readonly locals: Locals;
   readonly imports: Imports;
   readonly tableOf: (repeat: RepeatRecord) => Table;
+  readonly encryptionOf: (stack: StackRecord) => EncryptionRecord | undefined;
   /** From the stack's folder to that of `cdk.json`. */
   readonly projectPath: string;
   readonly doomed: ReadonlySet<Referent>;
@@ -71,7 +72,8 @@ export class StackNames implements Names {
     const instance =
       target.kind !== 'variable' && target.repeat ? `[${this.instanceKey(target.repeat, bindings)}]` : '';
     if (imports.isForeign(target)) return imports.attribute(target, node) + instance;
-    return target.kind === 'variable' ? target.address : `${target.address}${instance}.${node.attribute}`;
+    if (target.kind === 'variable') return target.address;
+    return `${target.address}${target.repeat?.isEnabled ? '' : instance}.${node.attribute}`;
   }
 
   keysOf(repeat: Repetition, bindings: Bindings): string {
@@ -118,7 +120,7 @@ export function bindingsIn(repeat: RepeatRecord): Bindings {
   const unknownZero = kind === 'index' ? '0 * count.index' : '0 * length(each.key)';
   return new Map(
     repeat.chain.map((level): [RepeatRecord, Binding] => {
-      if (level.kind === 'when') return [level, { key: level.parent ? '0' : unknownZero }];
+      if (level.kind === 'when') return [level, { key: level.parent || kind === 'none' ? '0' : unknownZero }];
       if (kind === 'index') return [level, { key: 'count.index' }];
       if (!repeat.parent) return [level, { key: 'each.key', value: 'each.value' }];
       if (kind === 'key') return [level, { key: level.kind === 'count' ? 'tonumber(each.key)' : 'each.key' }];

@@ -36,6 +36,7 @@ export function writeOutputs(
       value: toJson(indirect(output.name, output.value), printer),
       description: output.description,
       sensitive: output.sensitive ?? (secretOutputs.has(output) || undefined),
+      deprecated: output.deprecated,
       depends_on: stack.dependencies.get(output)?.map((block) => block.address),
       precondition: checks.length > 0 ? writeConditions(checks, printer) : undefined,
     };

@@ -1,8 +1,7 @@
 import * as build from '../expr/syntax/build';
 import type { Expr } from '../expr/syntax/node';
-import type { Printer } from '../expr/syntax/print';
 import type { Body, NestedBlocks, Override } from '../program/program';
-import { dictionary, toJson, type Json, type JsonObject } from './json';
+import { dictionary, type Json, type JsonObject } from './json';
 
 type Path = Override['path'];
 
@@ -25,18 +24,18 @@ export function overrideArguments(body: Body, overrides: readonly Override[]): {
 }
 
 /** For what is not an argument, such as `lifecycle`, and for a whole nested block. */
-export function overrideJson(json: JsonObject, { path, value }: Override, printer: Printer): void {
+export function overrideJson(json: JsonObject, path: Path, value: Json | undefined): void {
   let holder: Record<string | number, Json | undefined> = json;
   for (const [at, step] of path.slice(0, -1).entries()) {
     const existing = Object.hasOwn(holder, step) ? holder[step] : undefined;
     const isHolder = typeof existing === 'object' && existing !== null;
-    if (!value && !isHolder) return;
+    if (value === undefined && !isHolder) return;
     const fresh = typeof path[at + 1] === 'number' ? [] : dictionary();
     holder = (holder[step] = isHolder ? existing : fresh) as typeof holder;
   }
   const last = path.at(-1) ?? '';
-  if (!value && Array.isArray(holder)) holder.splice(Number(last), 1);
-  else holder[last] = value && toJson(value, printer);
+  if (value === undefined && Array.isArray(holder)) holder.splice(Number(last), 1);
+  else holder[last] = value;
 }
 
 function changedBody(body: Body, [first, ...path]: Path, value: Expr | undefined): Body | undefined {

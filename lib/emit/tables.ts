@@ -44,6 +44,8 @@ export interface Guard {
   readonly checks: readonly ConditionRecord[];
 }
 
+export const guardNameOf = (repeat: string): string => `stagecraft_guard_${repeat}`;
+
 export function buildTables(
   stack: LinkedStack,
   program: ResolvedProgram,
@@ -71,9 +73,7 @@ export function buildTables(
     const wanted = value;
     if (checksMax) checks.push(maxCheck(repeat, lookedUp(wanted, outer)));
     const guard =
-      checks.length > 0
-        ? { name: locals.blockName('terraform_data', `stagecraft_guard_${repeat.name}`), checks }
-        : undefined;
+      checks.length > 0 ? { name: locals.blockName('terraform_data', guardNameOf(repeat.name)), checks } : undefined;
     if (guard) value = keeping(value, [addressed(`terraform_data.${guard.name}.id`)]);
 
     const table = value.kind === 'literal' ? value : locals.define(repeat.name, value);

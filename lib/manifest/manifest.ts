@@ -36,6 +36,17 @@ export interface StackManifest {
   readonly gates?: readonly GateManifest[];
   /** The modules that could not be read. They may hold further counts and stages. Absent when there is none. */
   readonly unread?: readonly UnreadModule[];
+  /** What must be taken from the states of other stacks before either stack is planned. Absent when there is none. */
+  readonly moves?: readonly MoveManifest[];
+}
+
+/** As the engine's `moved` block, but from the state of another stack. */
+export interface MoveManifest {
+  readonly stack: string;
+  /** A resource or a module, or with a key on either side one instance. */
+  readonly from: string;
+  readonly to: string;
+  readonly source: string;
 }
 
 export interface UnreadModule {

@@ -64,6 +64,12 @@ const stack = v.object({
       'The modules that could not be read, which may hold further counts and stages.',
     ),
   ),
+  moves: v.optional(
+    described(
+      v.array(v.object({ stack: v.string(), from: v.string(), to: v.string(), source })),
+      'What must be taken from the states of other stacks before either stack is planned.',
+    ),
+  ),
 });
 
 /** The source of manifest.schema.json too: run `npm run schema` after a change. Unknown fields are allowed. */

@@ -6,12 +6,13 @@ import type { RepeatRecord } from './program';
 
 /**
  * How the instances of the blocks in a repeat are keyed. These keys are in users' state: never change the rules.
+ * - `none`: no key, for a `when` that is written as `lifecycle.enabled`.
  * - `index`: a native `count`. At most one `count`, and any `when`s.
  * - `key`: a `for_each` by the one `forEach`'s key, or by the one `count`'s index where a `when` may leave gaps in it.
  * - `joined`: a `for_each` by every level's index or key, escaped and joined with `/`.
  */
 export interface Addressing {
-  readonly kind: 'index' | 'key' | 'joined';
+  readonly kind: 'none' | 'index' | 'key' | 'joined';
   /** The enclosing repeats that add to the key, from the outermost. */
   readonly levels: readonly RepeatRecord[];
   /** The key of the current instance. */
@@ -38,10 +39,10 @@ export function textOf(key: Value): string {
   return key.value;
 }
 
-function findAddressing({ chain }: RepeatRecord): Addressing {
+function findAddressing({ chain, isEnabled }: RepeatRecord): Addressing {
   const levels = chain.filter((level) => level.kind !== 'when');
   const [only] = levels;
-  if (!only) return { kind: 'index', levels, key: literal(0) };
+  if (!only) return { kind: isEnabled ? 'none' : 'index', levels, key: literal(0) };
   if (levels.length > 1) {
     const parts = levels.flatMap((level) => [literal('/'), escapedKey(level)]).slice(1);
     return { kind: 'joined', levels, key: template(parts) };

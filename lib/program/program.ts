@@ -21,6 +21,42 @@ export interface StackProgram extends Module {
   readonly record: StackRecord;
   /** The other stacks that `dependsOn` or `waitFor` names. */
   readonly after: ReadonlyMap<StackRecord, StackEdge>;
+  // The rest is of constructs alone. HCL reaches the engine as it is written.
+  /** Where each block may be in a state: by its `movedFrom`, and by `moved` on the constructs around it. */
+  readonly moves?: ReadonlyMap<BlockRecord, readonly MoveRecord[]>;
+  /** Of the repeats in a construct that was moved. */
+  readonly formerNames?: ReadonlyMap<RepeatRecord, readonly string[]>;
+  readonly overrides?: readonly StackOverride[];
+  readonly encryption?: EncryptionRecord | undefined;
+  /** The providers whose functions it calls. */
+  readonly functionProviders?: readonly ProviderRequirement[];
+  /** Its checks, overrides and keys, which read values and which nothing waits for. */
+  readonly readers?: readonly Reader[];
+}
+
+export interface Reader {
+  readonly path: string;
+  readonly site: Site;
+  readonly repeat?: RepeatRecord | undefined;
+  readonly exprs: readonly Expr[];
+}
+
+export interface StackOverride extends Override {
+  readonly site: Site;
+}
+
+export interface EncryptionRecord {
+  readonly key: KeyRecord;
+  readonly fallback: KeyRecord | 'unencrypted' | undefined;
+  readonly enforced: boolean | undefined;
+  readonly path: string;
+  readonly site: Site;
+}
+
+export interface KeyRecord {
+  readonly type: string;
+  readonly name: string;
+  readonly config: ReadonlyMap<string, Expr>;
 }
 
 export interface StackRecord {
@@ -28,6 +64,7 @@ export interface StackRecord {
   /** Its construct path. */
   readonly path: string;
   readonly backend: BackendRecord;
+  readonly requiredVersion?: string | undefined;
   readonly site: Site;
 }
 
@@ -61,8 +98,8 @@ export interface Module {
   readonly outputs: readonly OutputRecord[];
   readonly imports: readonly ImportRecord[];
   readonly removed: readonly RemovedRecord[];
-  /** The `check` and `moved` blocks of HCL. A construct's moves are among its options. */
   readonly checks?: readonly CheckRecord[];
+  /** The `moved` blocks of HCL. */
   readonly moved?: readonly MovedRecord[];
   /** What `depends_on`, or a provider's `waitFor`, names in this stack. */
   readonly dependencies: ReadonlyMap<Dependent, readonly Dependency[]>;
@@ -93,6 +130,8 @@ interface Addressed extends Declaration {
 /** A resource or a data source. A module call is a resource of the type `module`, whose arguments are its inputs. */
 export interface BlockRecord extends Addressed, Referent {
   readonly kind: 'resource' | 'data';
+  /** These two have the kind `data`: the engine evaluates them in each run, and manages no object for them. */
+  readonly mode?: 'ephemeral' | 'action' | undefined;
   readonly type: string;
   readonly repeat: RepeatRecord | undefined;
   /** Of a construct: how many its stack had before it. */
@@ -113,6 +152,8 @@ export interface Naming {
   /** Whether camelCase names are mapped, at the top and in nested blocks. */
   readonly camelCase: boolean;
   readonly blocks: BlockLayout;
+  /** The arguments that the engine does not store, as paths such as `auth.password_wo`. Undefined if no schema has said. */
+  readonly writeOnly?: ReadonlySet<string>;
 }
 
 export interface ProviderRequirement {
@@ -128,14 +169,26 @@ export interface Override {
 
 export interface OptionsRecord {
   readonly provider?: ProviderRecord | undefined;
+  /** Which instance of a provider that has a `for_each`. */
+  readonly providerKey?: Expr | undefined;
   readonly createBeforeDestroy?: boolean | undefined;
   readonly preventDestroy?: boolean | undefined;
   readonly ignoreChanges?: 'all' | readonly string[] | undefined;
   readonly preconditions: readonly ConditionRecord[];
   readonly postconditions: readonly ConditionRecord[];
   readonly provisioners: readonly ProvisionerRecord[];
+  /** The id, or with `importsByIdentity` the object of the identity's attributes. */
   readonly importId?: Expr | undefined;
+  readonly importsByIdentity?: boolean;
   readonly moves: readonly MoveRecord[];
+  readonly actionTriggers?: readonly ActionTriggerRecord[];
+}
+
+export interface ActionTriggerRecord {
+  /** Such as `after_create`. */
+  readonly events: readonly string[];
+  readonly actions: readonly BlockRecord[];
+  readonly condition: Expr | undefined;
 }
 
 export interface ConditionRecord {
@@ -156,6 +209,12 @@ export interface ProvisionerRecord {
 export interface MoveRecord {
   readonly from: Address;
   readonly key: Key | undefined;
+  /** Set if `from` is in the state of another stack. */
+  readonly stack?: string | undefined;
+  /** What `from` is if the text before its colon names no stack. */
+  readonly asPath?: Address | undefined;
+  /** Of the `moved` that it comes from. */
+  readonly site?: Site | undefined;
 }
 
 /** One entry of `replace_triggered_by`. */
@@ -172,6 +231,8 @@ export interface ModuleCall {
   readonly version: string | undefined;
   /** By the name that the module uses. */
   readonly providers: ReadonlyMap<string, ProviderRecord>;
+  /** By the same names: which instance of a provider that has a `for_each`. */
+  readonly providerKeys?: ReadonlyMap<string, Expr>;
   /** Each call has a program of its own, whose variables are bound to the call's arguments. */
   readonly module: Module | undefined;
   /** Why there is no `module`. */
@@ -184,6 +245,8 @@ export interface RepeatRecord extends Declaration, Repetition {
   readonly parent: RepeatRecord | undefined;
   readonly chain: readonly RepeatRecord[];
   readonly max: number | undefined;
+  /** Of a `when` among constructs: its blocks have `lifecycle.enabled`, and so no key. */
+  readonly isEnabled?: boolean;
   /** In HCL, the one block that it is written on. The repeat of a construct has none: it may hold many. */
   readonly owner: BlockRecord | ImportRecord | undefined;
 }
@@ -195,6 +258,8 @@ export interface ProviderRecord extends Addressed {
   readonly version: string | undefined;
   readonly naming: Naming;
   readonly args: ReadonlyMap<string, Expr>;
+  /** Of a construct with a `forEach`: the loop whose entry its arguments read. */
+  readonly each?: Loop | undefined;
 }
 
 export interface VariableRecord extends Addressed, Referent {
@@ -209,6 +274,7 @@ export interface VariableRecord extends Addressed, Referent {
   readonly description: string | undefined;
   readonly nullable: boolean | undefined;
   readonly ephemeral?: boolean | undefined;
+  readonly deprecated?: string | undefined;
   readonly validations: readonly ConditionRecord[];
   /** The call that gives it its value. Undefined in a root, whose values come with each run. */
   readonly caller: BlockRecord | undefined;
@@ -229,6 +295,9 @@ export interface OutputRecord extends Addressed {
   readonly type?: Type;
   readonly description: string | undefined;
   readonly sensitive: boolean | undefined;
+  /** Only a module's output can be. */
+  readonly ephemeral?: boolean | undefined;
+  readonly deprecated?: string | undefined;
   readonly preconditions: readonly ConditionRecord[];
 }
 
@@ -242,7 +311,10 @@ export interface ImportRecord extends Addressed {
 export interface CheckRecord {
   readonly name: string;
   readonly site: Site;
-  /** A data source that only this check can read. It is not among the module's blocks, and nothing waits for it. */
+  /** Of a construct: its path, and the repeat for each of whose instances it must hold. */
+  readonly path?: string;
+  readonly repeat?: RepeatRecord | undefined;
+  /** A data source that only this check can read. In HCL it is not among the module's blocks. */
   readonly data: BlockRecord | undefined;
   readonly asserts: readonly ConditionRecord[];
 }
@@ -258,12 +330,14 @@ export interface RemovedRecord {
   readonly address: string;
   /** Undefined if it does not say, which OpenTofu takes as false. */
   readonly destroy: boolean | undefined;
+  readonly site?: Site;
 }
 
 /** What the engine gives: `path.module`, `terraform.workspace` and the like. The reference's `attribute` says which. */
 export interface Environment extends Referent {
   readonly kind: 'environment';
-  readonly module: Module;
+  /** Undefined among constructs. */
+  readonly module?: Module;
 }
 
 /** Arguments and nested blocks, by the provider's names. */

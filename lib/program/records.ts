@@ -1,7 +1,7 @@
 import { object } from '../expr/syntax/build';
 import type { Expr, ObjectExpr, Reference, Referent, Repetition } from '../expr/syntax/node';
 import type { BackendRecord, BlockRecord, Dependent, LocalRecord, Module, NamedValue, Naming } from './program';
-import type { OptionsRecord, OutputRecord, RepeatRecord, VariableRecord } from './program';
+import type { EncryptionRecord, KeyRecord, OptionsRecord, OutputRecord, RepeatRecord, VariableRecord } from './program';
 
 /** A record that a front end is still filling in. */
 export type Draft<Record> = { -readonly [Field in keyof Record]: Record[Field] };
@@ -63,14 +63,22 @@ export function configOf({ config }: BackendRecord): ObjectExpr {
 
 /** The expressions that are evaluated with a block, a provider or an output, and in which `self` has no meaning. */
 export function inputsOf(owner: Dependent): Expr[] {
-  if (owner.kind === 'provider') return [...owner.args.values()];
+  if (owner.kind === 'provider') return [...owner.args.values(), ...(owner.each ? [owner.each.collection] : [])];
   if (owner.kind !== 'output' && owner.options === NO_OPTIONS) return [...owner.args.values()];
   const { preconditions } = owner.kind === 'output' ? owner : owner.options;
   const inputs = owner.kind === 'output' ? [owner.value] : [...owner.args.values()];
   for (const { condition, message } of preconditions) inputs.push(condition, message);
-  if (owner.kind !== 'output' && owner.options.importId) inputs.push(owner.options.importId);
-  return inputs;
+  if (owner.kind === 'output') return inputs;
+  const { importId, providerKey, actionTriggers = [] } = owner.options;
+  const others = [importId, providerKey, ...actionTriggers.map(({ condition }) => condition)];
+  return inputs.concat(
+    others.filter((expr) => expr !== undefined),
+    [...(owner.call?.providerKeys?.values() ?? [])],
+  );
 }
+
+export const keysOf = ({ key, fallback }: EncryptionRecord): KeyRecord[] =>
+  typeof fallback === 'object' ? [key, fallback] : [key];
 
 const NONE: readonly Expr[] = [];
 

@@ -11,7 +11,7 @@ const indexed = new WeakSet<Module>();
 
 /** The blocks of a module, with the data sources inside its `check` blocks. */
 export const blocksOf = ({ blocks, checks = [] }: Module): readonly BlockRecord[] =>
-  checks.length === 0 ? blocks : [...blocks, ...checks.flatMap(({ data }) => data ?? [])];
+  checks.length === 0 ? blocks : [...new Set([...blocks, ...checks.flatMap(({ data }) => data ?? [])])];
 
 /** Lets `callerOf` answer for all that is in a stack's modules. */
 export function indexCalls(stack: Module): void {
@@ -36,7 +36,8 @@ export function pathTo(record: Addressed): Addressed[] {
 export function keyedBy(record: Addressed): RepeatRecord | undefined {
   if (record.kind !== 'resource' && record.kind !== 'data') return undefined;
   const { repeat } = record;
-  return isConstruct(record) || (repeat?.owner === record && repeat.kind !== 'when') ? repeat : undefined;
+  if (isConstruct(record)) return repeat?.isEnabled ? undefined : repeat;
+  return repeat?.owner === record && repeat.kind !== 'when' ? repeat : undefined;
 }
 
 /** Undefined if it has none, or if the scope is that of any instance. */
@@ -57,8 +58,5 @@ export function addressIn(record: Addressed, scope: Scope, evaluator: Evaluator)
   const key = keyIn(record, scope, evaluator);
   return key === undefined && keyedBy(record) ? `${resource}[*]` : formatAddress({ resource, key });
 }
-
-export const isEphemeral = (block: BlockRecord): boolean =>
-  block.kind === 'data' && block.address.endsWith(`ephemeral.${block.type}.${block.name}`);
 
 export const isCall = ({ type, kind }: BlockRecord): boolean => type === 'module' && kind === 'resource';

@@ -75,8 +75,8 @@ export class Conditions {
 
   private undecided(value: Value, kind: ConditionKind, subject: string, site: Site): void {
     const { setup, placeholders } = this.world;
-    // With no HCL, the result has no place to say so.
-    if (!setup.hcl || !this.problems.isNew(site, 'undecided')) return;
+    // A condition among constructs is left to the engine, which checks it once it knows the value.
+    if (!(setup.hcl ?? kind === 'assertion') || !this.problems.isNew(site, 'undecided')) return;
     const missing = findMissing(value, placeholders, []);
     const fix = howToGive(missing, this.caller);
     if (isFileSite(site) && !setup.invent && (kind === 'validation' || kind === 'precondition'))

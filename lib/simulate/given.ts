@@ -41,7 +41,7 @@ export class GivenValues {
   /** For tokens that are computed rather than read. Only that very token gets the value. */
   readonly computed = new Map<Expr, unknown>();
   /** For what the engine itself gives, such as `terraform.workspace`. */
-  readonly environment = new Map<string, string>();
+  readonly environment = new Map(WORKSPACES.map((name) => [name, 'default']));
 
   constructor(
     private readonly stacks: readonly StackProgram[],
@@ -111,7 +111,7 @@ export class GivenValues {
         'Give it for an attribute, such as zone.nameServers, or for an address.',
       );
     }
-    if (this.seesInModules && WORKSPACES.includes(subject as string)) {
+    if (WORKSPACES.includes(subject as string)) {
       for (const name of WORKSPACES) this.environment.set(name, value as string);
       return;
     }

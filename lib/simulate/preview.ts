@@ -44,7 +44,7 @@ function previewStack(stack: StagedStack, { counts, importCauses }: StagedProgra
       reaches.get(next)?.needs.forEach((block) => needs.add(block));
       reaches.get(next)?.upstream.forEach((name) => upstream.add(name));
     }
-    if (!isBlock(vertex) || !isConstruct(vertex)) reaches.set(vertex, { needs, upstream });
+    if (!isBlock(vertex) || !isConstruct(vertex) || vertex.mode) reaches.set(vertex, { needs, upstream });
     else if (needs.size > 0 || upstream.size > 0 || isGated(vertex)) {
       previews.set(vertex, {
         address: vertex.address,
@@ -108,7 +108,8 @@ function argumentReader(home: StackRecord): (name: string, expr: Expr) => Argume
 
 function labelOf({ target, attribute }: Reference, home: StackRecord): string {
   const declared = declarationOf(target);
-  if (!declared) return target.kind === 'project' ? 'the project folder' : `self.${attribute}`;
+  if (!declared)
+    return target.kind === 'project' ? 'the project folder' : target.kind === 'self' ? `self.${attribute}` : attribute;
   const stack = declared.stack === home ? '' : `${declared.stack.name}:`;
   return `${stack}${declared.address}${declared.repeat ? '[*]' : ''}${attribute && `.${attribute}`}`;
 }

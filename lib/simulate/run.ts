@@ -12,7 +12,7 @@ import type { Value } from '../expr/values/value';
 import type { BlockRecord, Module, NamedValue, OutputRecord, ProvisionerRecord } from '../program/program';
 import type { RepeatRecord, StackRecord, VariableRecord } from '../program/program';
 import { isConstruct } from '../program/records';
-import { addressIn, blocksOf, isCall, isEphemeral, keyIn } from './addresses';
+import { addressIn, blocksOf, isCall, keyIn } from './addresses';
 import { Conditions, withSelf } from './conditions';
 import type { Inventor, Surroundings } from './context';
 import type { GivenValues } from './given';
@@ -124,6 +124,9 @@ export class Run {
     for (const vertex of stack.order) if (!(hcl && this.problems.isPastLimit)) this.evaluateVertex(vertex, instances);
     if (hcl && this.problems.isPastLimit) return { stack, instances, outputs: {} };
     for (const module of hcl ? stack.modules : []) this.finishModule(module, instances);
+    for (const { path, site, repeat, asserts } of isHcl ? [] : (stack.checks ?? []))
+      for (const scope of this.framesOf(repeat))
+        this.conditions.check('assertion', asserts, { name: `the check "${path ?? ''}"`, site }, scope);
     return { stack, instances, outputs: isHcl ? this.outputsOfRoot(stack) : this.outputsOfConstructs(stack) };
   }
 
@@ -330,7 +333,7 @@ export function listedBlocks(module: Module, expandsCalls: boolean): readonly Bl
   if (!expandsCalls) return module.blocks;
   return blocksOf(module).flatMap((block) => {
     const inner = block.call?.module ? listedBlocks(block.call.module, true) : [];
-    return isConstruct(block) ? [block, ...inner] : isCall(block) ? inner : isEphemeral(block) ? [] : block;
+    return isConstruct(block) ? [block, ...inner] : isCall(block) ? inner : block.mode ? [] : block;
   });
 }
 

@@ -39,8 +39,7 @@ function hclIn(root: string | undefined): NonNullable<Surroundings['hcl']> {
   return {
     files: filesIn(directory),
     valueOf(name, { module }) {
-      if (name.endsWith('.workspace')) return 'default';
-      if (name === 'path.module') return module.directory && portablePath(directory, module.directory);
+      if (name === 'path.module') return module?.directory && portablePath(directory, module.directory);
       return root === undefined
         ? undefined
         : new Map([

@@ -10,6 +10,7 @@ import {
   isKnown,
   isMapping,
   isSequence,
+  nullValue,
   objectValue,
   stringValue,
   tupleValue,
@@ -17,6 +18,7 @@ import {
 } from '../expr/values';
 import { EvaluationError } from '../expr/values/evaluation-error';
 import type { Unknown, Value } from '../expr/values/value';
+import { ephemeralFinder, isEphemeral } from '../program/ephemeral';
 import type { Environment, VariableRecord } from '../program/program';
 import { declarationOf, isConstruct, localOf } from '../program/records';
 import { addressIn, callerOf, isCall, keyedBy, keyIn, pathTo } from './addresses';
@@ -24,7 +26,7 @@ import { BlockValues } from './blocks';
 import type { Context, WorldSetup } from './context';
 import { typed } from './failures';
 import type { Declared } from './given';
-import { Mark, Marks } from './marks';
+import { Mark, Marks, withMembers } from './marks';
 import { NamedValues } from './named-values';
 import { Placeholders, type Placeholder } from './placeholders';
 import type { Instance } from './types';
@@ -43,6 +45,7 @@ export class SimulatedWorld implements World, Context {
   readonly files: Files | undefined;
   readonly isApplied: boolean;
   private readonly followsMarks: boolean;
+  private readonly ephemeralIn = ephemeralFinder();
 
   constructor(readonly setup: WorldSetup) {
     this.unused = new Set(setup.given.computed.keys());
@@ -53,11 +56,15 @@ export class SimulatedWorld implements World, Context {
 
   reference(node: Reference, scope: Scope): Value {
     const value = this.valueOf(node, scope);
-    return this.followsMarks && has(node, Trait.sensitive) ? this.marks.mark(value, Mark.sensitive) : value;
+    if (!this.followsMarks) return value;
+    if (has(node, Trait.sensitive)) return this.marks.mark(value, Mark.sensitive);
+    return isEphemeral(node) ? this.marks.mark(value, Mark.hidden) : value;
   }
 
   review(node: Expr, scope: Scope, value: Value, operands: readonly Value[]): Value {
     const result = this.standInFor(node, operands) ?? this.named(node, scope, value, operands);
+    if (node.kind === 'call' && node.name === 'ephemeralasnull' && node.args[0])
+      return this.withoutEphemeral(node.args[0], operands[0] ?? result);
     if (!this.followsMarks) return result;
     const [first] = operands;
     if (node.kind === 'call' && node.name === 'issensitive' && first && isKnown(first))
@@ -121,6 +128,16 @@ export class SimulatedWorld implements World, Context {
     if (plain === undefined) return undefined;
     const value = renamed(fromPlain(plain), layout);
     return declared.kind === 'variable' || isConstruct(declared) ? value : this.blocks.withNoType(value);
+  }
+
+  /** The value of an expression, with null for each part that is made from something ephemeral. */
+  private withoutEphemeral(expr: Expr, value: Value): Value {
+    const isWrittenOut =
+      expr.kind === 'tuple' || (expr.kind === 'object' && expr.keys.every((key) => typeof key === 'string'));
+    if (!isWrittenOut) return this.ephemeralIn(expr) ? nullValue() : value;
+    const partAt = (at: string | number): Expr | undefined =>
+      expr.kind === 'tuple' ? expr.items[at as number] : expr.values[expr.keys.lastIndexOf(at as string)];
+    return withMembers(value, (member, at) => this.withoutEphemeral(partAt(at) ?? expr, member));
   }
 
   private valueOf(node: Reference, scope: Scope): Value {

@@ -4,7 +4,7 @@ import mapValues from 'lodash/mapValues';
 import { isWithin, keysIn, withoutKeys } from '../address/address';
 import { toMemberName } from '../address/names';
 import type { BlockLayout } from '../expr/syntax/node';
-import { blockRecordOf } from '../frontend/constructs/block';
+import { blockRecordOf } from '../frontend/constructs/block-record';
 import { specOf } from '../frontend/constructs/class-metadata';
 import { DataSource, Resource } from '../frontend/constructs/resource';
 import type { BlockRecord } from '../program/program';
@@ -31,8 +31,10 @@ const recordsOf = (constructs: readonly IConstruct[]): Set<unknown> => new Set(c
 /** A key that an address leaves out stands for any. */
 function byText(text: string): Selection {
   const [outer, keys] = [withoutKeys(text), keysIn(text)];
-  const hasBlock = ({ kind, type, address }: BlockRecord): boolean =>
-    text === type || (kind === 'data' && text === `data.${type}`) || (text.includes('.') && isWithin(address, outer));
+  const hasBlock = ({ kind, mode, type, address }: BlockRecord): boolean =>
+    text === type ||
+    (kind === 'data' && text === `${mode ?? kind}.${type}`) ||
+    (text.includes('.') && isWithin(address, outer));
   const hasKeys = ({ address }: Instance): boolean => {
     const own = keysIn(address);
     return keys.every(({ block, key }) => own.some((one) => one.block === block && one.key === key));
@@ -51,7 +53,8 @@ function byClass(selector: BlockClass, scope: IConstruct): Selection {
     [DataSource, 'data'],
   ]).get(selector);
   const hasHclBlock = (block: BlockRecord): boolean =>
-    !isCall(block) && (block.kind === kind || (declaresType && block.kind === spec?.kind && block.type === spec.type));
+    !isCall(block) &&
+    (block.kind === kind || (declaresType && !spec?.mode && block.kind === spec?.kind && block.type === spec.type));
   return {
     hasBlock: (block) => (isConstruct(block) ? inside.has(block) : hasHclBlock(block)),
     among: (instances, block) =>

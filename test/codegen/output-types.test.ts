@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { satisfies } from '../../lib/codegen/constraints';
+import { satisfies } from '../../lib/program/constraints';
 import { Schemas } from '../../lib/codegen/schemas';
 import { onEachEngineWithProviders } from '../support/engines';
 import { project, run, synth, writeFiles } from '../support/project';

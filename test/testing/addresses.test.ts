@@ -119,9 +119,9 @@ test('a removal fails unless it is allowed', () => {
   expect(stackOf(() => {})).toKeepAddresses(before, { allowRemoved: ['terraform_data.r_x'] });
 });
 
-test('a move to another stack fails, whatever movedFrom says', () => {
+test('a move to another stack fails unless movedFrom names the old stack', () => {
   const after = stackOf(single('new'), { movedFrom: 'old' }, 'other');
-  expect(failureOf(after, stackOf(single('old')))).toContain('in another stack');
+  expect(failureOf(after, stackOf(single('old')))).toContain("'main:terraform_data.old']");
 });
 
 test('a list that addressesOf did not make is refused', () => {

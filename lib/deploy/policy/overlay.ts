@@ -233,9 +233,9 @@ class OverlayWriter {
   }
 }
 
-function pathOf({ call, kind, type, name, address }: BlockRecord): string[] {
+function pathOf({ call, kind, mode, type, name }: BlockRecord): string[] {
   if (call) return ['module', name];
-  return [address.endsWith(`ephemeral.${type}.${name}`) ? 'ephemeral' : kind, type, name];
+  return [mode ?? kind, type, name];
 }
 
 /** What an expression names, as it is written in its module. The engine must still order the instances after those. */

@@ -60,7 +60,7 @@ export const and = (left: Expr, right: Expr, site?: Site): Expr => conditional(l
 export const or = (left: Expr, right: Expr, site?: Site): Expr => conditional(left, literal(true), right, site);
 
 export function call(name: string, args: readonly Expr[], site?: Site, spread = false): Expr {
-  const traits = name === 'sensitive' ? Trait.sensitive : 0;
+  const traits = name === 'sensitive' ? Trait.sensitive : name.startsWith('provider::') ? Trait.providerFunction : 0;
   const node = summarise({ kind: 'call', name, args, spread, free: CLOSED, traits, size: 1, depth: 1, site });
   return name === 'nonsensitive' ? { ...node, traits: node.traits & ~Trait.sensitive } : node;
 }

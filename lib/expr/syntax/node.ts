@@ -39,6 +39,8 @@ export const Trait = {
   self: 128,
   /** Holds the user's own HCL, which may mean something else if it is moved. */
   raw: 256,
+  /** Calls a function of a provider, which the configuration must then require. */
+  providerFunction: 512,
 } as const;
 
 export interface Summary {

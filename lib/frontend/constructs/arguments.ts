@@ -1,7 +1,8 @@
 import { toProviderName } from '../../address/names';
 import type { CallSite } from '../../diagnostics/call-site';
+import { refuse } from '../../diagnostics/diagnostic';
 import type { BlockLayout, Expr } from '../../expr/syntax/node';
-import type { Naming } from '../../program/program';
+import type { Naming, Override } from '../../program/program';
 import type { Report } from './problems';
 import { embedsToken } from './tokens/embedded';
 import { toExpr } from './tokens/input';
@@ -26,11 +27,23 @@ const layouts = new WeakMap<NestedShape, BlockLayout>();
 export function classNaming({
   blocks,
   nested,
+  writeOnly,
 }: {
   blocks?: readonly string[] | undefined;
   nested?: NestedShapes | undefined;
+  writeOnly?: readonly string[] | undefined;
 }): Naming {
-  return nested ? { camelCase: true, blocks: layoutOf(nested) } : namingOf(true, blocks);
+  return withWriteOnly(nested ? { camelCase: true, blocks: layoutOf(nested) } : namingOf(true, blocks), writeOnly);
+}
+
+export function withWriteOnly(naming: Naming, paths: readonly string[] | undefined): Naming {
+  const named = paths?.map((path) =>
+    path
+      .split('.')
+      .map((name) => providerNameOf(name, naming))
+      .join('.'),
+  );
+  return named ? { ...naming, writeOnly: new Set(named) } : naming;
 }
 
 function layoutOf(shapes: NestedShapes): BlockLayout {
@@ -81,4 +94,17 @@ export function readArguments(args: unknown, naming: Naming, site: CallSite, rep
     else read.set(name, toExpr(value, site, given));
   }
   return read;
+}
+
+/** `example` is the arguments of a right call. */
+export function readOverride(
+  path: string | readonly (string | number)[],
+  value: unknown,
+  site: CallSite,
+  example: string,
+): Override {
+  const steps = typeof path === 'string' ? path.split('.') : [...path];
+  if (typeof steps[0] !== 'string' || steps[0] === '')
+    refuse('An override needs a path that starts with a name.', `Write it as override(${example}).`);
+  return { path: steps, value: value === undefined ? undefined : toExpr(value, site, steps.join('.')) };
 }

@@ -6,7 +6,8 @@ import type { Referent } from '../../expr/syntax/node';
 import { EvaluationError } from '../../expr/values/evaluation-error';
 import { parseType } from '../../expr/values/parse-type';
 import type { Type } from '../../expr/values/type';
-import { blockRecordOf, referenceTo } from './block';
+import { referenceTo } from './block';
+import { blockRecordOf } from './block-record';
 import { tokenOf } from './tokens/token';
 import type { Token } from './tokens/types';
 

@@ -7,7 +7,7 @@ import { checkOptions, type Report } from './problems';
 import { projectPath } from './tokens/fn';
 import { toExpr } from './tokens/input';
 
-/** Where a state is kept: any backend of the engine, such as `{ type: 's3', config: { bucket, key, region } }`. */
+/** Where a state is kept: any backend of the engine, such as `{ type: 's3', config: { bucket, key, region } }`, or `cloud`. */
 export interface Backend {
   readonly type: string;
   /** Top-level names may be camelCase. The `path` of a `local` backend starts from the folder of `cdk.json`. */
@@ -22,12 +22,6 @@ export function readBackend(backend: Backend, site: CallSite, report: Report): B
     report('This backend has no type.', "Write it as { type: 's3', config: { bucket: ..., key: ... } }.");
   }
   const { type, config = {} } = isObject ? backend : { type: 'local' };
-  if (type === 'cloud') {
-    report(
-      '"cloud" is not a type of backend.',
-      "Write { type: 'remote', config: { organization, workspaces: { name } } }, and set that workspace's execution mode to Local.",
-    );
-  }
   const settings = Object.entries(config).flatMap(([given, value]): [string, Expr][] => {
     if (value === undefined) return [];
     const name = toProviderName(given);

@@ -3,11 +3,12 @@ import { isIdentifier } from '../../address/names';
 import { CallSite } from '../../diagnostics/call-site';
 import { refuse } from '../../diagnostics/diagnostic';
 import { reference } from '../../expr/syntax/build';
-import type { Expr, Reference } from '../../expr/syntax/node';
+import type { Reference } from '../../expr/syntax/node';
 import type { Type } from '../../expr/values/type';
 import type { BlockRecord, ModuleCall, OptionsRecord, Override } from '../../program/program';
 import { NO_OPTIONS } from '../../program/records';
-import { providerNameOf, readArguments } from './arguments';
+import { providerNameOf, readArguments, readOverride } from './arguments';
+import { blockRecordOf, setBlockRecord, type BlockDraft } from './block-record';
 import type { BlockSpec } from './class-metadata';
 import { isMetaArgument, isRepeatArgument, reportMetaArgument } from './meta-arguments';
 import type { ResourceOptions } from './options';
@@ -22,6 +23,7 @@ import type { Token } from './tokens/types';
 
 /** A resource or a data source as aspects see it. Kept apart so that its members never clash with an attribute. */
 export interface Block {
+  /** An ephemeral resource and an action count as `data`. Their addresses tell them apart. */
   readonly kind: 'resource' | 'data';
   /** The provider's name for it, such as `aws_vpc`. */
   readonly type: string;
@@ -43,17 +45,6 @@ export interface AttributeFacts {
   readonly sensitive?: boolean | undefined;
 }
 
-/** A key on the construct, since a WeakMap of 100,000 entries slows every garbage collection. */
-const RECORD = Symbol('block');
-type WithRecord = IConstruct & { [RECORD]?: BlockDraft };
-
-/** Aspects may change a block until the tree is lowered. */
-export interface BlockDraft extends BlockRecord {
-  readonly args: Map<string, Expr>;
-  overrides: readonly Override[];
-  call: ModuleCall | undefined;
-}
-
 const NO_OVERRIDES: readonly Override[] = [];
 const handles = new WeakMap<IConstruct, Block>();
 
@@ -64,11 +55,6 @@ export function blockOf(construct: IConstruct): Block | undefined {
   return record && handles.get(construct);
 }
 
-export function blockRecordOf(construct: IConstruct): BlockDraft | undefined {
-  // Plain JavaScript may pass anything.
-  return (construct as WithRecord | undefined)?.[RECORD];
-}
-
 export function declareBlock(
   construct: IConstruct,
   spec: BlockSpec,
@@ -76,12 +62,13 @@ export function declareBlock(
   options: ResourceOptions | undefined,
   site: CallSite,
 ): void {
-  (construct as WithRecord)[RECORD] = new DeclaredBlock(construct, spec, given, options, site);
+  setBlockRecord(construct, new DeclaredBlock(construct, spec, given, options, site));
 }
 
 /** Only data. It is no object literal, since V8 recompiles the code around a literal whose objects turn out to live long. */
 class DeclaredBlock implements BlockDraft {
   readonly kind;
+  readonly mode;
   readonly type;
   readonly name;
   readonly address;
@@ -103,13 +90,14 @@ class DeclaredBlock implements BlockDraft {
     options: ResourceOptions | undefined,
     readonly site: CallSite,
   ) {
-    const { kind, type, naming } = spec;
+    const { kind, mode, type, naming } = spec;
     const report = reporterFor(construct, site);
     const { stack, repeat, made } = place(construct, report);
     this.kind = kind;
+    this.mode = mode;
     this.type = type;
     this.name = nameIn(stack, construct, options?.logicalId, report);
-    this.address = `${kind === 'data' ? 'data.' : ''}${type}.${this.name}`;
+    this.address = `${kind === 'data' ? `${mode ?? kind}.` : ''}${type}.${this.name}`;
     this.path = pathOf(construct);
     this.stack = stack;
     this.repeat = repeat;
@@ -121,7 +109,9 @@ class DeclaredBlock implements BlockDraft {
       rejectMeta(construct, spec, argument, (given as Record<string, unknown>)[argument], site);
       return args.delete(argument);
     });
-    this.options = options ? readBlockOptions(construct, options, { kind, type, naming, site, report }) : NO_OPTIONS;
+    this.options = options
+      ? readBlockOptions(construct, options, { kind: mode ?? kind, type, naming, site, report })
+      : NO_OPTIONS;
     this.requires = spec.requires;
   }
 }
@@ -168,14 +158,10 @@ class BlockHandle implements Block {
 
   override(path: string | readonly (string | number)[], value: unknown): void {
     const site = new CallSite();
-    const steps = typeof path === 'string' ? path.split('.') : [...path];
-    const [first] = steps;
-    if (typeof first !== 'string' || first === '') {
-      refuse('An override needs a path that starts with a name.', "Write it as override('timeouts.create', '10m').");
-    }
-    const expr = value === undefined ? undefined : toExpr(value, site, steps.join('.'));
+    const override = readOverride(path, value, site, "'timeouts.create', '10m'");
+    const first = String(override.path[0]);
     if (isRepeatArgument(first)) rejectMeta(this.#construct, this.#record, first, value, site);
-    else this.#record.overrides = [...this.#record.overrides, { path: steps, value: expr }];
+    else this.#record.overrides = [...this.#record.overrides, override];
   }
 }
 

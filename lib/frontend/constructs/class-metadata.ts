@@ -1,13 +1,27 @@
 import 'reflect-metadata';
-import type { Naming, ProviderRequirement } from '../../program/program';
+import type { BlockRecord, Naming, ProviderRequirement } from '../../program/program';
 
 /** What a class, or a raw resource, says about its type. */
 export interface BlockSpec {
   readonly kind: 'resource' | 'data';
+  readonly mode?: BlockRecord['mode'];
   readonly type: string;
   readonly naming: Naming;
   readonly requires?: ProviderRequirement | undefined;
 }
+
+/** The four kinds of block that a provider declares, with the names that users know them by. */
+export const SORTS = {
+  resource: { base: 'Resource', decorator: 'resource' },
+  data: { base: 'DataSource', decorator: 'dataSource' },
+  ephemeral: { base: 'EphemeralResource', decorator: 'ephemeral' },
+  action: { base: 'Action', decorator: 'action' },
+} as const;
+
+export type BlockSort = keyof typeof SORTS;
+
+export const kindOf = (sort: BlockSort): Pick<BlockSpec, 'kind' | 'mode'> =>
+  sort === 'resource' || sort === 'data' ? { kind: sort } : { kind: 'data', mode: sort };
 
 const SPEC = 'stagecraft:block';
 const LEGACY_ATTRIBUTES = 'stagecraft:legacy-attributes';

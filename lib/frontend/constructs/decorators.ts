@@ -4,7 +4,7 @@ import { refuse } from '../../diagnostics/diagnostic';
 import type { ProviderRequirement } from '../../program/program';
 import { classNaming, type NestedShapes } from './arguments';
 import { attributeOf, type AttributeOptions } from './attributes';
-import { addLegacyAttribute, defineSpec, legacyAttributesOf } from './class-metadata';
+import { addLegacyAttribute, defineSpec, kindOf, legacyAttributesOf, SORTS, type BlockSort } from './class-metadata';
 import type { Late } from './tokens/types';
 
 export interface ClassOptions {
@@ -15,6 +15,8 @@ export interface ClassOptions {
   readonly blocks?: readonly string[];
   /** In place of `blocks`: all that the schema says of them. */
   readonly nested?: NestedShapes;
+  /** The arguments that the engine does not store, such as `['passwordWo']`. @default those whose names end in `Wo` */
+  readonly writeOnly?: readonly string[];
   /** Goes into `required_providers` of each stack that uses the class. */
   readonly provider?: ProviderRequirement;
 }
@@ -42,6 +44,16 @@ export function dataSource(type: string, options: ClassOptions = {}): BlockDecor
   return blockDecorator('data', type, options);
 }
 
+/** Binds a subclass of `EphemeralResource` to a provider's ephemeral resource type. */
+export function ephemeral(type: string, options: ClassOptions = {}): BlockDecorator {
+  return blockDecorator('ephemeral', type, options);
+}
+
+/** Binds a subclass of `Action` to a provider's action type. */
+export function action(type: string, options: ClassOptions = {}): BlockDecorator {
+  return blockDecorator('action', type, options);
+}
+
 /** Makes a field a token for the provider's attribute of the same name. */
 export function attribute(options: AttributeOptions & { readonly name?: string } = {}): AttributeDecorator {
   if (arguments.length > 1) refuse('@attribute needs its parentheses.', 'Write @attribute().');
@@ -62,13 +74,13 @@ export function attribute(options: AttributeOptions & { readonly name?: string }
   return decorate as AttributeDecorator;
 }
 
-function blockDecorator(kind: 'resource' | 'data', type: string, options: ClassOptions): BlockDecorator {
+function blockDecorator(sort: BlockSort, type: string, options: ClassOptions): BlockDecorator {
   if (!isIdentifier(type)) {
-    const decorator = kind === 'data' ? 'dataSource' : 'resource';
+    const { decorator } = SORTS[sort];
     refuse(`@${decorator} needs the provider's name for the type.`, `Write it as @${decorator}('aws_vpc').`);
   }
   return (target) => {
-    const spec = { kind, type, naming: classNaming(options), requires: options.provider };
+    const spec = { ...kindOf(sort), type, naming: classNaming(options), requires: options.provider };
     defineSpec(target, spec);
     const attributes = legacyAttributesOf(target.prototype as object);
     if (attributes.length === 0) return target;

@@ -1,13 +1,14 @@
 import type { Construct } from 'constructs';
 import { CallSite } from '../../diagnostics/call-site';
+import type { Expr } from '../../expr/syntax/node';
 import type { ProviderRecord } from '../../program/program';
 import { AS_WRITTEN } from '../../program/records';
 import type { AttributeOptions } from './attributes';
-import { blockRecordOf } from './block';
+import { blockRecordOf } from './block-record';
 import type { BlockSpec } from './class-metadata';
 import type { ResourceOptions } from './options';
 import { checkOptions, fixedText, reporterFor } from './problems';
-import { providerRecordOf, type Provider } from './provider';
+import { readProvider, type Provider, type ProviderInstance } from './provider';
 import { BlockConstruct } from './resource';
 import type { Token } from './tokens/types';
 
@@ -21,7 +22,7 @@ export interface ModuleProps {
 
 export interface ModuleOptions extends Pick<ResourceOptions, 'dependsOn' | 'logicalId' | 'movedFrom'> {
   /** By the name that the module uses, such as `aws` or `aws.west`. @default the stack's providers that have no alias */
-  readonly providers?: Readonly<Record<string, Provider>>;
+  readonly providers?: Readonly<Record<string, Provider | ProviderInstance>>;
 }
 
 const SPEC: BlockSpec = { kind: 'resource', type: 'module', naming: AS_WRITTEN };
@@ -40,6 +41,7 @@ export class Module extends BlockConstruct {
       source: '',
       version: undefined as string | undefined,
       providers: new Map<string, ProviderRecord>(),
+      providerKeys: new Map<string, Expr>(),
       module: undefined,
       unread: undefined,
     };
@@ -59,9 +61,9 @@ export class Module extends BlockConstruct {
       report(`No module can have an input named "${name}".`, 'Move it out of inputs.');
     }
     for (const [name, provider] of Object.entries(providers)) {
-      const record = providerRecordOf(provider);
+      const { record, key } = readProvider(provider, `providers.${name}`, report) ?? {};
       if (record) call.providers.set(name, record);
-      else report(`providers.${name} is not a Provider.`, 'Pass what new Provider() gave.');
+      if (key) call.providerKeys.set(name, key);
     }
   }
 

@@ -13,13 +13,15 @@ export interface OutputProps {
   readonly description?: string;
   /** @default true if the value holds something declared sensitive */
   readonly sensitive?: boolean;
+  /** On OpenTofu, marks it as one that should no longer be used. */
+  readonly deprecated?: string;
   readonly preconditions?: readonly Condition[];
   readonly dependsOn?: readonly IDependable[];
   /** Its name in the configuration and in state. @default its construct path, joined with `_` */
   readonly logicalId?: string;
 }
 
-const PROPS = ['value', 'description', 'sensitive', 'preconditions', 'dependsOn', 'logicalId'];
+const PROPS = ['value', 'description', 'sensitive', 'deprecated', 'preconditions', 'dependsOn', 'logicalId'];
 const outputs = new WeakMap<IConstruct, OutputRecord>();
 
 export function outputRecordOf(construct: IConstruct): OutputRecord | undefined {
@@ -35,6 +37,12 @@ export class Output extends Construct {
     const fix =
       "Create it after the repeat, from all instances: new Output(stack, 'ids', { value: items.map((item) => item.id) }).";
     const stack = placeOnce(this, 'The Output', fix, report);
+    if ((given as { ephemeral?: unknown } | undefined)?.ephemeral) {
+      const how =
+        'Pass the token itself to the construct that needs it. The ephemeral outputs of a Module can be read as usual.';
+      report('Both engines refuse an ephemeral output in a root module, which a stack is.', how);
+      return;
+    }
     const props = checkOptions(given, PROPS, 'the props of an Output', report) ? given : { value: null };
     const name = nameIn(stack, this, props.logicalId, report);
     this.node.addDependency(...readDependencies(props.dependsOn, 'dependsOn', report));
@@ -48,6 +56,7 @@ export class Output extends Construct {
       value: toExpr(props.value, site, 'value'),
       description: fixedText(props.description, 'A description', report),
       sensitive: fixedFlag(props.sensitive, 'sensitive', report),
+      deprecated: fixedText(props.deprecated, 'deprecated', report),
       preconditions: readConditions(props.preconditions, 'preconditions', site, report),
       site,
     });

@@ -3,6 +3,12 @@ import { isIdentifier, toIdentifier } from '../../address/names';
 import type { Naming } from '../../program/program';
 import { providerNameOf } from './arguments';
 
+/** Takes `network:` off the front of an address or a path. */
+export function splitStack(text: string): { stack: string | undefined; rest: string } {
+  const [, stack, rest = text] = /^([^:/["]+):(.*)$/s.exec(text) ?? [];
+  return { stack, rest };
+}
+
 /** Reads an address, or a construct path below the stack for a resource of `type`. Either may end in a key. */
 export function readFormerAddress(text: string, type: string): Address | undefined {
   const { resource: name, key } = splitKey(text);

@@ -1,20 +1,23 @@
 import type { IDependable } from 'constructs';
-import { isIdentifier } from '../../address/names';
+import { isIdentifier, toProviderName } from '../../address/names';
 import type { CallSite } from '../../diagnostics/call-site';
 import type { Expr } from '../../expr/syntax/node';
-import type { ConditionRecord, MoveRecord, Naming, OptionsRecord, ProvisionerRecord } from '../../program/program';
+import type { ActionTriggerRecord, ConditionRecord, MoveRecord, Naming } from '../../program/program';
+import type { OptionsRecord, ProvisionerRecord } from '../../program/program';
 import { NO_OPTIONS } from '../../program/records';
 import { namingOf, readArguments } from './arguments';
-import type { Condition, Lifecycle, Move, Provisioner, ResourceOptions } from './options';
+import { blockRecordOf } from './block-record';
+import type { BlockSort } from './class-metadata';
+import type { ActionTrigger, Condition, Lifecycle, Move, Provisioner, ResourceOptions } from './options';
 import { checkOptions, fixedFlag, fixedList, fixedText, type Report } from './problems';
-import { providerRecordOf } from './provider';
-import { readAttributePath, readFormerAddress } from './read-addresses';
+import { readProvider } from './provider';
+import { readAttributePath, readFormerAddress, splitStack } from './read-addresses';
 import { readDependencies } from './read-dependencies';
 import { toExpr } from './tokens/input';
 import { exprOf, isToken } from './tokens/token';
 
 export interface Owner {
-  readonly kind: 'resource' | 'data';
+  readonly kind: BlockSort;
   readonly type: string;
   readonly naming: Naming;
   readonly site: CallSite;
@@ -25,12 +28,22 @@ const DATA_OPTIONS = ['dependsOn', 'provider', 'lifecycle', 'logicalId'];
 const DATA_LIFECYCLE = ['preconditions', 'postconditions'];
 const ALLOWED = {
   data: { options: DATA_OPTIONS, lifecycle: DATA_LIFECYCLE, owner: 'a data source' },
+  ephemeral: { options: DATA_OPTIONS, lifecycle: DATA_LIFECYCLE, owner: 'an ephemeral resource' },
+  action: { options: ['provider', 'logicalId'], lifecycle: [], owner: 'an action' },
   resource: {
-    options: [...DATA_OPTIONS, 'provisioners', 'importId', 'movedFrom'],
-    lifecycle: ['createBeforeDestroy', 'preventDestroy', 'ignoreChanges', 'replaceTriggeredBy', ...DATA_LIFECYCLE],
+    options: [...DATA_OPTIONS, 'provisioners', 'importId', 'importIdentity', 'movedFrom'],
+    lifecycle: [
+      'createBeforeDestroy',
+      'preventDestroy',
+      'ignoreChanges',
+      'replaceTriggeredBy',
+      'actionTriggers',
+      ...DATA_LIFECYCLE,
+    ],
     owner: 'a resource',
   },
 };
+const EVENTS = ['beforeCreate', 'afterCreate', 'beforeUpdate', 'afterUpdate'];
 const PROVISIONER_NAMING = namingOf(true);
 
 export type GivenTrigger = IDependable | Expr;
@@ -44,21 +57,31 @@ export function readOptions(options: ResourceOptions, owner: Owner): OptionsReco
   const { site, report } = owner;
   const allowed = ALLOWED[owner.kind];
   if (!checkOptions(options, allowed.options, `the options of ${allowed.owner}`, report)) return NO_OPTIONS;
-  const { provider, importId, movedFrom = [], lifecycle: given = {} } = options;
+  const { provider, importId, importIdentity, movedFrom = [], lifecycle: given = {} } = options;
   const isUsable = checkOptions(given, allowed.lifecycle, `the lifecycle of ${allowed.owner}`, report);
   const lifecycle = isUsable ? given : {};
-  const providerRecord = provider && providerRecordOf(provider);
-  if (provider && !providerRecord) report('The option "provider" is not a Provider.', 'Pass what new Provider() gave.');
+  const chosen = provider && readProvider(provider, 'The option "provider"', report);
+  const imported = importId ?? importIdentity ?? undefined;
+  if (imported !== undefined && imported !== (importIdentity ?? imported))
+    report('An object is imported by its id or by its identity, not by both.', 'Remove importId or importIdentity.');
   const moves = (Array.isArray(movedFrom) ? movedFrom : [movedFrom]) as readonly Move[];
   const record: OptionsRecord = {
-    provider: providerRecord,
+    provider: chosen?.record,
+    providerKey: chosen?.key,
     createBeforeDestroy: fixedFlag(lifecycle.createBeforeDestroy, 'createBeforeDestroy', report),
     preventDestroy: fixedFlag(lifecycle.preventDestroy, 'preventDestroy', report),
     ignoreChanges: readIgnored(lifecycle.ignoreChanges, owner),
     preconditions: readConditions(lifecycle.preconditions, 'preconditions', site, report),
     postconditions: readConditions(lifecycle.postconditions, 'postconditions', site, report),
     provisioners: fixedList(options.provisioners, 'provisioners', report).flatMap((one) => readProvisioner(one, owner)),
-    importId: importId === undefined || importId === null ? undefined : toExpr(importId, site, 'importId'),
+    importId:
+      imported === undefined
+        ? undefined
+        : toExpr(imported, site, imported === importId ? 'importId' : 'importIdentity'),
+    importsByIdentity: imported !== undefined && imported !== importId,
+    actionTriggers: fixedList(lifecycle.actionTriggers, 'actionTriggers', report).flatMap((one) =>
+      readActionTrigger(one, owner),
+    ),
     moves: moves.flatMap((move) => readMove(move, owner)),
   };
   const triggers = fixedList(lifecycle.replaceTriggeredBy, 'replaceTriggeredBy', report).flatMap<GivenTrigger>(
@@ -119,13 +142,38 @@ function readProvisioner(given: Provisioner | undefined, { site, report }: Owner
   ];
 }
 
+function readActionTrigger(given: ActionTrigger, { site, report }: Owner): ActionTriggerRecord[] {
+  if (!checkOptions(given, ['events', 'actions', 'condition'], 'each of actionTriggers', report)) return [];
+  const events = fixedList(given.events, 'events', report);
+  const named = fixedList(given.actions, 'actions', report);
+  const actions = named.flatMap((one) => blockRecordOf(one) ?? []).filter(({ mode }) => mode === 'action');
+  if (events.length === 0 || !events.every((event) => EVENTS.includes(event)))
+    report('An action trigger needs events that Terraform knows.', `Use some of: ${EVENTS.join(', ')}.`);
+  if (actions.length === 0 || actions.length < named.length)
+    report('An action trigger needs a list of actions.', 'Pass what new RawAction() or a subclass of Action gave.');
+  const condition =
+    given.condition === undefined ? undefined : toExpr(given.condition, site, 'actionTriggers.condition');
+  return [{ events: events.filter((event) => EVENTS.includes(event)).map(toProviderName), actions, condition }];
+}
+
 function readMove(move: Move, { type, report }: Owner): MoveRecord[] {
   if (typeof move !== 'string' && !checkOptions(move, ['from', 'key'], 'movedFrom', report)) return [];
   const { from, key } = typeof move === 'string' ? { from: move, key: undefined } : move;
   const text = fixedText(from, 'movedFrom', report);
-  const address = text === undefined ? undefined : readFormerAddress(text, type);
-  if (address)
-    return [{ from: address, key: typeof key === 'number' ? key : fixedText(key, 'The key of a move', report) }];
+  const { stack, rest } = splitStack(text ?? '');
+  const address = readFormerAddress(rest, type);
+  if (address) {
+    const asPath =
+      stack !== undefined && !rest.startsWith(address.resource) ? readFormerAddress(text ?? '', type) : undefined;
+    return [
+      {
+        from: address,
+        key: typeof key === 'number' ? key : fixedText(key, 'The key of a move', report),
+        stack,
+        asPath,
+      },
+    ];
+  }
   report(
     `movedFrom cannot read ${JSON.stringify(text ?? '')} as a construct path or an address.`,
     `Write the former path below the stack, such as 'network/subnet', or the former address, such as '${type}.old'.`,

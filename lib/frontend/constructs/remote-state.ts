@@ -4,7 +4,8 @@ import { index, literal } from '../../expr/syntax/build';
 import { configOf } from '../../program/records';
 import { namingOf } from './arguments';
 import { readBackend, type Backend } from './backend';
-import { blockOf, blockRecordOf } from './block';
+import { blockOf } from './block';
+import { blockRecordOf } from './block-record';
 import { defineSpec } from './class-metadata';
 import type { DataSourceOptions } from './options';
 import { checkOptions, reporterFor } from './problems';
@@ -31,6 +32,11 @@ export class RemoteState<Outputs extends object = Record<string, unknown>> exten
     const report = reporterFor(this, site);
     if (!checkOptions(props, ['backend', 'workspace', 'defaults'], 'the props of a RemoteState', report)) return;
     const backend = readBackend(props.backend, site, report);
+    if (backend.type === 'cloud')
+      report(
+        'The engine reads a hosted state through the backend "remote".',
+        "Write { type: 'remote', config: { organization, workspaces: { name } } }.",
+      );
     blockRecordOf(this)?.args.set('backend', literal(backend.type)).set('config', configOf(backend));
     const block = blockOf(this);
     block?.set('workspace', props.workspace);

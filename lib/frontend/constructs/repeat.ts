@@ -6,7 +6,7 @@ import type { Expr, Repetition } from '../../expr/syntax/node';
 import { LIMITS } from '../../expr/values/limits';
 import type { RepeatRecord } from '../../program/program';
 import { checkedScope, nameIn, place, runCallback } from './placement';
-import { checkOptions, reporterFor, type Report } from './problems';
+import { checkOptions, fixedFlag, reporterFor, type Report } from './problems';
 import { NOT_A_VALUE, toExpr } from './tokens/input';
 import { optionalOf, tokenOf } from './tokens/token';
 import type { Input, Late, Optional, Resolved, Token } from './tokens/types';
@@ -19,6 +19,14 @@ export interface RepeatOptions {
 export interface ForEachOptions<Item, Position = string> extends RepeatOptions {
   /** The key of an item, which becomes part of its address. Best made from something known before apply. */
   readonly key?: (item: Token<Item>, position: Token<Position>) => Input<string | number>;
+}
+
+export interface WhenOptions {
+  /**
+   * With true, its blocks have OpenTofu's `lifecycle.enabled` in place of a `count`, and so their addresses have no
+   * `[0]`. It must not be inside another repeat.
+   */
+  readonly enabled?: boolean;
 }
 
 /** What a repeat returns. In `dependsOn` it stands for everything that the repeat builds. */
@@ -102,8 +110,9 @@ export function when<Built>(
   id: string,
   condition: Input<boolean>,
   build: (scope: Construct) => Built,
+  options: WhenOptions = {},
 ): Conditional<Built> {
-  const { repeat, construct } = declare('when', scope, id, {}, (site) =>
+  const { repeat, construct } = declare('when', scope, id, options, (site) =>
     conditional(toExpr(condition, site, 'the condition'), literal(1), literal(0), site),
   );
   return new Handle(construct, repeat, build, []) as Conditional<Built>;
@@ -113,7 +122,7 @@ function declare(
   kind: Repetition['kind'],
   scope: Construct,
   id: string,
-  options: RepeatOptions,
+  options: RepeatOptions & WhenOptions,
   sourceAt: (site: CallSite) => Expr,
 ): { repeat: RepeatRecord; construct: Construct } {
   const site = new CallSite();
@@ -124,8 +133,15 @@ function declare(
   if (chain.length >= LIMITS.repeatNesting) {
     refuse(`Repeats are nested more than ${LIMITS.repeatNesting} deep.`, 'Check for a construct that builds itself.');
   }
-  const allowed = kind === 'forEach' ? ['key', 'max'] : ['max'];
-  const max = checkOptions(options, allowed, `the options of ${kind}`, report) ? readMax(options, report) : undefined;
+  const allowed = { forEach: ['key', 'max'], count: ['max'], when: ['enabled'] }[kind];
+  const given = checkOptions(options, allowed, `the options of ${kind}`, report) ? options : {};
+  const max = readMax(given, report);
+  const isEnabled = fixedFlag(given.enabled, 'enabled', report) === true;
+  if (isEnabled && parent)
+    report(
+      `This when is inside "${parent.path}", and a block cannot have both enabled and a count.`,
+      'Remove the option "enabled".',
+    );
   const name = nameIn(stack, construct, undefined, report);
   const repeat = {
     kind,
@@ -136,6 +152,7 @@ function declare(
     stack,
     name,
     max,
+    isEnabled: isEnabled && !parent,
     site,
     owner: undefined,
   };

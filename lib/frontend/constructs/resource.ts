@@ -2,11 +2,12 @@ import { Construct } from 'constructs';
 import { isIdentifier } from '../../address/names';
 import { CallSite } from '../../diagnostics/call-site';
 import { refuse } from '../../diagnostics/diagnostic';
-import { namingOf, providerNameOf } from './arguments';
+import { namingOf, providerNameOf, withWriteOnly } from './arguments';
 import { attributeOf, type AttributeOptions } from './attributes';
-import { blockRecordOf, declareBlock } from './block';
-import { specOf, type BlockSpec } from './class-metadata';
-import type { DataSourceOptions, ResourceOptions } from './options';
+import { declareBlock } from './block';
+import { blockRecordOf } from './block-record';
+import { kindOf, SORTS, specOf, type BlockSort, type BlockSpec } from './class-metadata';
+import type { ActionOptions, DataSourceOptions, ResourceOptions } from './options';
 import { checkedScope } from './placement';
 import type { Convertible } from './tokens/conversions';
 import type { Token } from './tokens/types';
@@ -55,9 +56,27 @@ export abstract class DataSource<Args extends object = Record<string, unknown>> 
   }
 }
 
+/** A value that the engine fetches in each run and never stores. Extend it, and decorate the class with `@ephemeral(type)`. */
+export abstract class EphemeralResource<Args extends object = Record<string, unknown>> extends BlockConstruct {
+  constructor(scope: Construct, id: string, ...[args, options]: Rest<Args, DataSourceOptions>);
+  constructor(scope: Construct, id: string, args?: Convertible<Args>, options?: DataSourceOptions) {
+    super(scope, id, classSpec(new.target, 'ephemeral'), args ?? {}, options, CallSite.shared(new.target));
+  }
+}
+
+/** Something that Terraform does when a resource's `actionTriggers` say so. Extend it, and decorate the class with `@action(type)`. */
+export abstract class Action<Args extends object = Record<string, unknown>> extends BlockConstruct {
+  constructor(scope: Construct, id: string, ...[args, options]: Rest<Args, ActionOptions>);
+  constructor(scope: Construct, id: string, args?: Convertible<Args>, options?: ActionOptions) {
+    super(scope, id, classSpec(new.target, 'action'), args ?? {}, options, CallSite.shared(new.target));
+  }
+}
+
 export interface RawOptions {
   /** The arguments that are nested blocks, such as `['ingress']`. Needed only to give a token for one. */
   readonly blocks?: readonly string[];
+  /** The arguments that the engine does not store. @default those whose names end in `_wo` */
+  readonly writeOnly?: readonly string[];
 }
 
 type RawArguments = Readonly<Record<string, unknown>>;
@@ -88,10 +107,36 @@ export class RawDataSource extends BlockConstruct {
   }
 }
 
-function classSpec(type: { readonly name: string }, kind: BlockSpec['kind']): BlockSpec {
+/** An ephemeral resource of any type, with no class. Names pass as written. */
+export class RawEphemeralResource extends BlockConstruct {
+  constructor(
+    scope: Construct,
+    id: string,
+    type: string,
+    args: RawArguments = {},
+    options?: DataSourceOptions & RawOptions,
+  ) {
+    super(scope, id, rawSpec('ephemeral', type, options), args, withoutBlocks(options), CallSite.shared(new.target));
+  }
+}
+
+/** An action of any type, with no class. Names pass as written. */
+export class RawAction extends BlockConstruct {
+  constructor(
+    scope: Construct,
+    id: string,
+    type: string,
+    args: RawArguments = {},
+    options?: ActionOptions & RawOptions,
+  ) {
+    super(scope, id, rawSpec('action', type, options), args, withoutBlocks(options), CallSite.shared(new.target));
+  }
+}
+
+function classSpec(type: { readonly name: string }, sort: BlockSort): BlockSpec {
   const spec = specOf(type);
-  if (spec?.kind === kind) return spec;
-  const [base, decorator] = kind === 'data' ? ['DataSource', 'dataSource'] : ['Resource', 'resource'];
+  if (spec && (spec.mode ?? spec.kind) === sort) return spec;
+  const { base, decorator } = SORTS[sort];
   return refuse(
     `The class ${type.name} extends ${base}, but has no @${decorator} to say which type it is.`,
     `Put @${decorator}('the_type') above the class. With no decorators, call ${decorator}('the_type')(${type.name}) after it.`,
@@ -100,13 +145,16 @@ function classSpec(type: { readonly name: string }, kind: BlockSpec['kind']): Bl
 
 const RAW_NAMING = namingOf(false);
 
-function rawSpec(kind: BlockSpec['kind'], type: string, options: RawOptions | undefined): BlockSpec {
+function rawSpec(sort: BlockSort, type: string, options: RawOptions | undefined): BlockSpec {
   if (!isIdentifier(type)) {
     refuse("The third argument must be the provider's name for the type.", "Pass it before the arguments: 'aws_vpc'.");
   }
-  return { kind, type, naming: options?.blocks ? namingOf(false, options.blocks) : RAW_NAMING };
+  const naming = options?.blocks ? namingOf(false, options.blocks) : RAW_NAMING;
+  return { ...kindOf(sort), type, naming: withWriteOnly(naming, options?.writeOnly) };
 }
 
 function withoutBlocks(options: (ResourceOptions & RawOptions) | undefined): ResourceOptions | undefined {
-  return options && Object.fromEntries(Object.entries(options).filter(([name]) => name !== 'blocks'));
+  return (
+    options && Object.fromEntries(Object.entries(options).filter(([name]) => name !== 'blocks' && name !== 'writeOnly'))
+  );
 }

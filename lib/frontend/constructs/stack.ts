@@ -2,13 +2,18 @@ import { Construct, type IConstruct } from 'constructs';
 import { CallSite } from '../../diagnostics/call-site';
 import { refuse } from '../../diagnostics/diagnostic';
 import { defaultStateFile } from '../../manifest/manifest';
+import { isConstraint } from '../../program/constraints';
+import { readOverride } from './arguments';
 import { readBackend, type Backend } from './backend';
+import { addExtra } from './extras';
 import { checkedScope, enclosingStack, isInCallback, placementBelow, registerStack } from './placement';
-import { checkOptions, reporterFor } from './problems';
+import { checkOptions, fixedText, reporterFor } from './problems';
 
 export interface StackProps {
   /** @default `terraform.<stack>.tfstate` beside `cdk.json` */
   readonly backend?: Backend;
+  /** The versions of the engine that may deploy it, such as `>= 1.10`. */
+  readonly requiredVersion?: string;
 }
 
 /** It names a folder and a state file, and is typed on the command line. */
@@ -43,18 +48,42 @@ export class Stack extends Construct {
       report(`"${name}" cannot name a stack's folder and state.`, 'Use up to 200 letters, digits, "_", "-" and ".".');
     }
     // A subclass usually passes on its own props as well.
-    if (new.target === Stack) checkOptions(props, ['backend'], 'the props of a Stack', report);
+    if (new.target === Stack) checkOptions(props, ['backend', 'requiredVersion'], 'the props of a Stack', report);
     const given = props.backend;
     const stateFile = { path: defaultStateFile(name), workspace_dir: `${defaultStateFile(name)}.d` };
     // The engine's own default would put the state inside cdk.out, which must stay safe to delete.
     const hasNoPath = given === undefined || (given.type === 'local' && given.config?.path === undefined);
     const backend = hasNoPath ? { ...given, type: 'local', config: { ...given?.config, ...stateFile } } : given;
     this.stackName = name;
-    registerStack(this, { name, path: this.node.path, backend: readBackend(backend, site, report), site });
+    const requiredVersion = fixedText(props.requiredVersion, 'requiredVersion', report);
+    if (requiredVersion !== undefined && !isConstraint(requiredVersion))
+      report(
+        `${JSON.stringify(requiredVersion)} is not a version constraint.`,
+        "Write it as '>= 1.10' or '~> 1.11.0'.",
+      );
+    registerStack(this, {
+      name,
+      path: this.node.path,
+      backend: readBackend(backend, site, report),
+      requiredVersion,
+      site,
+    });
   }
 
   /** Deploys this stack after another, though it reads nothing from it. A reference does this by itself. */
   addDependency(other: Stack): void {
     this.node.addDependency(other);
+  }
+
+  /**
+   * The escape hatch for what has no construct: writes `value` at a path of the stack's JSON, names exactly as given,
+   * after all else. `undefined` removes what is there.
+   */
+  override(path: string | readonly (string | number)[], value: unknown): void {
+    const site = new CallSite();
+    addExtra(enclosingStack(this), 'overrides', this, {
+      ...readOverride(path, value, site, "'terraform.experiments', []"),
+      site,
+    });
   }
 }

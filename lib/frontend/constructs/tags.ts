@@ -4,7 +4,8 @@ import { call, object } from '../../expr/syntax/build';
 import type { Expr, ObjectExpr } from '../../expr/syntax/node';
 import { providerNameOf } from './arguments';
 import type { Aspect } from './aspects';
-import { blockOf, blockRecordOf, type Block } from './block';
+import { blockOf, type Block } from './block';
+import { blockRecordOf } from './block-record';
 import { toExpr } from './tokens/input';
 import type { Input } from './tokens/types';
 

@@ -2,7 +2,7 @@ import type { Construct } from 'constructs';
 import { call } from '../../expr/syntax/build';
 import { has, Trait } from '../../expr/syntax/node';
 import { namingOf } from './arguments';
-import { blockRecordOf } from './block';
+import { blockRecordOf } from './block-record';
 import { defineSpec } from './class-metadata';
 import type { ResourceOptions } from './options';
 import { reporterFor } from './problems';

@@ -28,7 +28,11 @@ export interface VariableProps<Value, Text extends string> {
   readonly default?: NoInfer<Input<Value>> | null;
   /** Hides it, and whatever is made from it, in plans and outputs. */
   readonly sensitive?: boolean;
+  /** Its value reaches no plan and no state, and must be given again to apply a saved round. */
+  readonly ephemeral?: boolean;
   readonly description?: string;
+  /** The warning that the engine prints when the variable is given a value. */
+  readonly deprecated?: string;
   /** With false, a null becomes the default. */
   readonly nullable?: boolean;
   readonly validations?: (value: NoInfer<Token<Value>>) => readonly Condition[];
@@ -36,7 +40,17 @@ export interface VariableProps<Value, Text extends string> {
   readonly logicalId?: string;
 }
 
-const PROPS = ['type', 'default', 'sensitive', 'description', 'nullable', 'validations', 'logicalId'];
+const PROPS = [
+  'type',
+  'default',
+  'sensitive',
+  'ephemeral',
+  'description',
+  'deprecated',
+  'nullable',
+  'validations',
+  'logicalId',
+];
 const RESERVED = [
   'count',
   'for_each',
@@ -91,6 +105,8 @@ export class Variable<
       default: fallback && readDefault(fallback, type, sensitive, report),
       sensitive,
       description: fixedText(props.description, 'A description', report),
+      ephemeral: fixedFlag(props.ephemeral, 'ephemeral', report),
+      deprecated: fixedText(props.deprecated, 'deprecated', report),
       nullable: fixedFlag(props.nullable, 'nullable', report),
       validations,
       site,

@@ -5,16 +5,22 @@ import { addressingOf } from '../../../program/addressing';
 import type { BlockRecord, RepeatRecord } from '../../../program/program';
 import { declarationOf, inputsOf, recordOf, selfReadersOf } from '../../../program/records';
 import type { Contents } from './contents';
+import { otherReadersOf } from './settings';
 
 type User = Pick<BlockRecord, 'path' | 'site'>;
 
 /** Reports the unusable values and the escaped tokens in every expression. Returns the repeats that have one. */
 export function checkExpressions(stacks: readonly Contents[], diagnostics: Diagnostic[]): Set<RepeatRecord> {
   const withInvalid: Expr[] = [];
-  const check = (expr: Expr, user: User, repeat: RepeatRecord | undefined, selfAllowed = false): boolean => {
+  const check = (
+    expr: Expr,
+    user: User,
+    repeat: { chain: readonly Binder[] } | undefined,
+    selfAllowed = false,
+  ): boolean => {
     const before = withInvalid.length + diagnostics.length;
     if (has(expr, Trait.invalid)) withInvalid.push(expr);
-    const escaped = expr.free.findLast((binder) => !(repeat?.chain as readonly Binder[] | undefined)?.includes(binder));
+    const escaped = expr.free.findLast((binder) => !repeat?.chain.includes(binder));
     if (escaped) diagnostics.push(escape(expr, escaped, user));
     if (has(expr, Trait.self) && !selfAllowed) {
       const fix = "Use it only in a provisioner or a postcondition. Elsewhere, read another resource's attribute.";
@@ -34,7 +40,10 @@ export function checkExpressions(stacks: readonly Contents[], diagnostics: Diagn
       for (const input of selfReaders) check(input, block, block.repeat, true);
       checkDestroyProvisioners(block, diagnostics);
     });
-    for (const user of [...providers, ...outputs]) for (const input of inputsOf(user)) check(input, user, undefined);
+    for (const output of outputs) for (const input of inputsOf(output)) check(input, output, undefined);
+    for (const provider of providers)
+      for (const input of inputsOf(provider)) check(input, provider, provider.each && { chain: [provider.each] });
+    for (const reader of otherReadersOf(record)) for (const expr of reader.exprs) check(expr, reader, reader.repeat);
     for (const variable of variables) {
       for (const { condition, message } of variable.validations) {
         check(condition, variable, undefined);
@@ -75,7 +84,7 @@ function checkDestroyProvisioners(block: BlockRecord, diagnostics: Diagnostic[])
     const hasPlainKey = block.repeat !== undefined && addressingOf(block.repeat).kind !== 'joined';
     const nodes = postOrder([...args.values(), ...connection.values()], (node) => has(node, Trait.refers));
     const isForbidden = (node: Expr): boolean => {
-      if (node.kind === 'reference') return node.target.kind !== 'self' && node.target.kind !== 'project';
+      if (node.kind === 'reference') return !['self', 'project', 'environment'].includes(node.target.kind);
       if (node.kind === 'bound') return node.binder.kind !== 'loop' && (node.part === 'value' || !hasPlainKey);
       return node.kind === 'instances' || node.kind === 'instanceCount';
     };

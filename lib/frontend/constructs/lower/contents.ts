@@ -1,6 +1,6 @@
 import type { IConstruct } from 'constructs';
 import type { OutputRecord, ProviderRecord, RepeatRecord, StackRecord, VariableRecord } from '../../../program/program';
-import type { BlockDraft } from '../block';
+import type { BlockDraft } from '../block-record';
 
 /** What a stack holds, before anything is derived from it. */
 export interface Contents {

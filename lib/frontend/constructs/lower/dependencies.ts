@@ -1,7 +1,8 @@
 import { Dependable, type IConstruct } from 'constructs';
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
 import type { BlockRecord, Dependent, StackEdge, StackProgram, StackRecord } from '../../../program/program';
-import { blockRecordOf } from '../block';
+import { blockRecordOf } from '../block-record';
+import { extrasOf } from '../extras';
 import { outputRecordOf } from '../output';
 import { placementBelow } from '../placement';
 import { providerRecordOf, waitForOf } from '../provider';
@@ -16,6 +17,7 @@ export function readDependencies(
 ): Pick<StackProgram, 'dependencies' | 'after'> {
   const { record, construct: stackConstruct } = stack;
   const dependencies = new Map<Dependent, readonly BlockRecord[]>();
+  const inChecks = new Set(extrasOf(record, 'checks').map(({ data }) => data));
   const after = new Map<StackRecord, StackEdge>();
 
   const expand = (owner: Dependent | StackRecord, targets: readonly IConstruct[]): BlockRecord[] =>
@@ -29,7 +31,9 @@ export function readDependencies(
       for (const other of stacks)
         if (other !== record && !after.has(other)) after.set(other, { site: owner.site, reason: what });
       return stacks.includes(record)
-        ? blocksIn(target).filter((block) => block.stack === record && block !== owner)
+        ? blocksIn(target).filter(
+            (block) => block.stack === record && block !== owner && block.mode !== 'action' && !inChecks.has(block),
+          )
         : [];
     });
 
@@ -49,7 +53,8 @@ export function readDependencies(
 
   stack.dependents.forEach((construct) => {
     const owner = blockRecordOf(construct) ?? outputRecordOf(construct) ?? providerRecordOf(construct);
-    if (!owner) return;
+    // An action runs with the resource that triggers it, and takes no `depends_on`.
+    if (!owner || (owner.kind === 'data' && owner.mode === 'action')) return;
     const targets =
       owner.kind === 'provider'
         ? [...waitForOf(construct), ...construct.node.dependencies].flatMap((one) => Dependable.of(one).dependencyRoots)

@@ -1,7 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
 import type { BlockRecord, Body, Program, ProviderRecord, StackProgram } from '../../../program/program';
-import { blockRecordOf } from '../block';
+import { blockRecordOf } from '../block-record';
 import { legacyAttributesOf } from '../class-metadata';
 import { findHiddenAttribute } from '../decorators';
 import { outputRecordOf } from '../output';
@@ -10,13 +10,16 @@ import { problemsOf } from '../problems';
 import { providerRecordOf } from '../provider';
 import { variableRecordOf } from '../variable';
 import { checkBackend } from './check-backend';
+import { checkEphemeral } from './check-ephemeral';
 import { checkExpressions } from './check-expressions';
 import { checkNames, checkStackNames } from './check-names';
 import type { Contents } from './contents';
 import { readDependencies } from './dependencies';
 import { openModules } from './modules';
+import { checkMoves, readMoves } from './moves';
 import { bodyOf } from './nested-blocks';
 import { runAspects } from './run-aspects';
+import { readSettings } from './settings';
 import { readTriggers } from './triggers';
 
 /** Runs aspects and validations, then reads the construct tree and the modules that it calls. */
@@ -26,6 +29,7 @@ export function lowerConstructs(root: IConstruct, outdir: string | undefined): P
   const contents = readTree(root, diagnostics);
   checkStackNames(contents, diagnostics);
   const broken = checkExpressions(contents, diagnostics);
+  const stackNames = new Set(contents.map(({ record }) => record.name));
   const stacks = contents.map((stack): StackProgram => {
     checkNames(stack, diagnostics);
     diagnostics.push(...checkBackend(stack.record));
@@ -36,20 +40,16 @@ export function lowerConstructs(root: IConstruct, outdir: string | undefined): P
     });
     const { record, blocks, repeats, providers, variables, outputs } = stack;
     return {
-      ...{
-        kind: 'module',
-        language: 'constructs',
-        caller: undefined,
-        folder: '.',
-        locals: [],
-        imports: [],
-        removed: [],
-      },
+      ...{ kind: 'module', language: 'constructs', caller: undefined, folder: '.', locals: [], imports: [] },
       ...{ record, blocks, repeats, providers, variables, outputs, bodies },
       ...readDependencies(stack, diagnostics),
+      ...readSettings(stack, diagnostics),
+      ...readMoves(stack, stackNames, diagnostics),
       triggers: readTriggers(stack, diagnostics),
     };
   });
+  checkMoves(stacks, diagnostics);
+  checkEphemeral(stacks, diagnostics);
   return { stacks, broken, diagnostics };
 }
 

@@ -4,7 +4,7 @@ import type { Expr } from '../../../expr/syntax/node';
 import { addressingOf } from '../../../program/addressing';
 import type { BlockRecord, Trigger } from '../../../program/program';
 import { declarationOf, NO_OPTIONS } from '../../../program/records';
-import { blockRecordOf } from '../block';
+import { blockRecordOf } from '../block-record';
 import { placementBelow } from '../placement';
 import { triggersGivenIn, type GivenTrigger } from '../read-options';
 import type { Contents } from './contents';
@@ -14,6 +14,7 @@ import { blocksIn } from './dependencies';
 export function readTriggers({ blocks }: Contents, diagnostics: Diagnostic[]): Map<BlockRecord, Trigger[]> {
   const triggers = new Map<BlockRecord, Trigger[]>();
   for (const owner of blocks.filter(({ options }) => options !== NO_OPTIONS)) {
+    checkActions(owner, diagnostics);
     const given = triggersGivenIn(owner.options);
     if (given.length === 0) continue;
     const read = given.flatMap(triggersOf);
@@ -29,6 +30,14 @@ export function readTriggers({ blocks }: Contents, diagnostics: Diagnostic[]): M
     );
   }
   return triggers;
+}
+
+function checkActions(owner: BlockRecord, diagnostics: Diagnostic[]): void {
+  for (const action of owner.options.actionTriggers?.flatMap(({ actions }) => actions) ?? []) {
+    if (action.stack === owner.stack && hasSameKeys(action, owner)) continue;
+    const message = `"${owner.path}" triggers "${action.path}", which is in another stack or has other keys than it has.`;
+    diagnostics.push(error(owner.site, message, 'Create the action beside the resource, or outside every repeat.'));
+  }
 }
 
 function triggersOf(given: GivenTrigger): (Trigger | undefined)[] {
@@ -59,7 +68,11 @@ function attributeTrigger(expr: Expr): Trigger | undefined {
 
 function canBeWritten({ block, matching }: Trigger, owner: BlockRecord): boolean {
   if (block.kind !== 'resource' || block.call || block.stack !== owner.stack) return false;
-  if (!matching || !block.repeat) return true;
+  return !matching || hasSameKeys(block, owner);
+}
+
+function hasSameKeys(block: BlockRecord, owner: BlockRecord): boolean {
+  if (!block.repeat) return true;
   if (!owner.repeat?.chain.includes(block.repeat)) return false;
   const [theirs, ours] = [addressingOf(block.repeat), addressingOf(owner.repeat)];
   return theirs.levels.length === 0 || (theirs.kind === ours.kind && theirs.levels.length === ours.levels.length);

@@ -56,7 +56,7 @@ const UNKNOWN_NAMES = new Proxy(
         `Fn.${String(name)} is not a function that both OpenTofu and Terraform have.`,
         Object.hasOwn(ARITIES, engineName)
           ? `Write Fn.${engineName}.`
-          : `For a function of one engine or of a provider, use raw\`${String(name)}(\${argument})\`.`,
+          : `For a provider's function, use providerFunction(). For a function of one engine, use raw\`${String(name)}(\${argument})\`.`,
       );
     },
   },

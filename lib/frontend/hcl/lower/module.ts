@@ -114,10 +114,18 @@ export function lowerModule(declarations: Declarations, { stack, caller, folder,
   function block(syntax: SyntaxBlock, among = blocks): BlockRecord {
     const isCall = syntax.type === 'module';
     const [type = '', name = ''] = isCall ? ['module', ...syntax.labels] : syntax.labels;
-    const isRead = syntax.type === 'data' || syntax.type === 'ephemeral';
+    const mode = syntax.type === 'ephemeral' || syntax.type === 'action' ? syntax.type : undefined;
+    const isRead = syntax.type === 'data' || mode !== undefined;
     const record: Draft<BlockRecord> = {
       ...placed(name, `${isRead ? `${syntax.type}.` : ''}${type}.${name}`, syntax.site),
-      ...{ kind: isRead ? 'data' : 'resource', type, serial: undefined, naming: namingOf(syntax), args: new Map() },
+      ...{
+        kind: isRead ? 'data' : 'resource',
+        mode,
+        type,
+        serial: undefined,
+        naming: namingOf(syntax),
+        args: new Map(),
+      },
       ...{ options: NO_OPTIONS, overrides: [], requires: undefined, call: undefined },
     };
     const around = { repeat: repeat(record, syntax) };
@@ -208,6 +216,7 @@ export function lowerModule(declarations: Declarations, { stack, caller, folder,
           preconditions: conditionsOf(syntax, 'precondition', names, {}),
         },
         ...{ description: textOf(syntax, 'description'), sensitive: flagOf(syntax, 'sensitive') },
+        ...{ ephemeral: flagOf(syntax, 'ephemeral'), deprecated: textOf(syntax, 'deprecated') },
       };
       outputs.push(record);
       dependsOn.push([record, itemsIn(syntax, 'depends_on').map((item) => names.bind(item))]);
@@ -254,6 +263,7 @@ export function lowerModule(declarations: Declarations, { stack, caller, folder,
       resource: block,
       data: block,
       ephemeral: block,
+      action: block,
       module: block,
       variable,
       output,

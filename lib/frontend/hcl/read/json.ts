@@ -13,7 +13,13 @@ type Strings = 'template' | 'expression' | 'text';
 const REFERENCES = ['depends_on', 'provider'];
 /** By the type of the block. In any other argument, strings are templates. */
 const EXPRESSIONS: Readonly<Record<string, readonly string[]>> = {
-  ...{ resource: REFERENCES, data: REFERENCES, ephemeral: REFERENCES, module: ['depends_on', 'providers'] },
+  ...{
+    resource: REFERENCES,
+    data: REFERENCES,
+    ephemeral: REFERENCES,
+    action: REFERENCES,
+    module: ['depends_on', 'providers'],
+  },
   ...{
     output: ['depends_on', 'type'],
     variable: ['type'],

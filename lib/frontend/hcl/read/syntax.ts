@@ -26,7 +26,7 @@ export interface SyntaxBlock extends SyntaxBody {
 /** The top-level blocks that are read, with the number of their labels. */
 export const LABEL_COUNTS: ReadonlyMap<string, number> = new Map(
   Object.entries({
-    ...{ resource: 2, data: 2, ephemeral: 2, module: 1, variable: 1, output: 1, provider: 1, check: 1 },
+    ...{ resource: 2, data: 2, ephemeral: 2, action: 2, module: 1, variable: 1, output: 1, provider: 1, check: 1 },
     ...{ locals: 0, import: 0, moved: 0, removed: 0, terraform: 0 },
   }),
 );

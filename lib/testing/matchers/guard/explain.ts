@@ -22,13 +22,6 @@ export function explain(
 
   const { block } = successor.declared;
   const lost = group.map(({ is }) => is);
-  if (lost.some(({ stack }) => stack !== block.stack.name)) {
-    return error(
-      block.site,
-      `${destroyed} It seems to be "${block.path}" now, in another stack, which movedFrom cannot reach.`,
-      `Keep it in a stack of the old name. Or take it out of the old state with "state rm", and adopt it with importId.\n${allow}`,
-    );
-  }
   const moves = movesFor(lost, successor, remaining === undefined);
   if (!moves) {
     const form = successor.declared.form;
@@ -38,7 +31,9 @@ export function explain(
       `Each instance needs its own movedFrom: { from, key }. Compare simulations of both versions, given the deployed values, to see them.\n${allow}`,
     );
   }
-  const all = [...block.options.moves.map(({ from, key }) => moveOf(from, key)), ...moves];
+  const own = block.options.moves.map(({ from, key, stack }) => inStack(moveOf(from, key), stack));
+  const stack = lost[0]?.stack === block.stack.name ? undefined : lost[0]?.stack;
+  const all = [...own, ...moves.map((move) => inStack(move, stack))];
   return error(
     block.site,
     `${destroyed} It seems to be "${block.path}" now.`,
@@ -61,6 +56,11 @@ function movesFor(lost: readonly Entry[], { declared, free, isNew }: Vacancy, is
 
 function moveOf(from: Omit<Entry, 'stack'>, key: Key): Move {
   return key === undefined ? addressOf(from) : { from: addressOf(from), key };
+}
+
+function inStack(move: Move, stack: string | undefined): Move {
+  if (stack === undefined) return move;
+  return typeof move === 'string' ? `${stack}:${move}` : { ...move, from: `${stack}:${move.from}` };
 }
 
 const code = (value: unknown): string =>

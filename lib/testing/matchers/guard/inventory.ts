@@ -4,7 +4,7 @@ import { withoutKeys } from '../../../address/address';
 import type { StagedProgram } from '../../../analysis/stage';
 import { refuse, StagecraftError } from '../../../diagnostics/diagnostic';
 import { addressingOf, keyOf } from '../../../program/addressing';
-import type { BlockRecord } from '../../../program/program';
+import type { BlockRecord, MoveRecord } from '../../../program/program';
 import { isConstruct } from '../../../program/records';
 import type { Instance } from '../../../simulate/types';
 import { analysisOf, isSimulation, simulationOf } from '../subject';
@@ -23,6 +23,7 @@ export interface Entry {
 
 export interface Declared {
   readonly block: BlockRecord;
+  readonly moves: readonly MoveRecord[];
   /** How its keys are made, whether or not they are late. Undefined if it is not repeated. */
   readonly form: string | undefined;
   readonly entries: readonly Entry[];
@@ -66,7 +67,8 @@ export function inventoryOf(subject: unknown): Declared[] {
     const place = { stack: block.stack.name, resource: block.address };
     const form = formOf(block);
     const entries = keys?.map((key) => ({ ...place, key, likeness: () => argsByKey().get(key) }));
-    return { block, form, entries: entries ?? [{ ...place, form }] };
+    const moves = stacks.find(({ record }) => record === block.stack)?.moves?.get(block) ?? [];
+    return { block, moves, form, entries: entries ?? [{ ...place, form }] };
   });
 }
 
@@ -87,13 +89,14 @@ function instancesIfPossible(subject: unknown): Instance[] {
 function provedKeys({ repeat }: BlockRecord, { counts, evaluator }: StagedProgram): Key[] | undefined {
   if (!repeat) return [undefined];
   const proved = counts.get(repeat)?.instances?.();
+  if (repeat.isEnabled) return proved?.length === 0 ? [] : [undefined];
   if (proved) return proved.map((instance) => keyOf(repeat, instance, evaluator));
   // A `when` alone has only one possible key.
   return addressingOf(repeat).levels.length === 0 ? [0] : undefined;
 }
 
 function formOf({ repeat }: BlockRecord): string | undefined {
-  if (!repeat) return undefined;
+  if (!repeat || repeat.isEnabled) return undefined;
   const { kind, levels } = addressingOf(repeat);
   if (levels.length === 0) return '0';
   const form = levels.map((level) => (level.kind === 'count' ? INDEX : KEY)).join('/');

@@ -5,7 +5,7 @@ import { formatAddress, isWithin, parseReference, splitCall, splitKey, withoutKe
 import { refuse, type Diagnostic } from '../../../diagnostics/diagnostic';
 import type { Simulation } from '../../../simulate/types';
 import { PlainRoot, Simulated } from '../../simulation';
-import { analysisOf, isSimulation, scopeOf } from '../subject';
+import { analysisOf, isSimulation, scopeOf, type Analysis } from '../subject';
 import { explain } from './explain';
 import { findHclLosses, hclAddressesIn } from './hcl';
 import { addressOf, fitterOf, formatEntry, idOf, inventoryOf, parseEntry, resourceOf } from './inventory';
@@ -47,7 +47,8 @@ export function findLosses(subject: unknown, previous: Version, allowed: readonl
     );
   }
 
-  const { stacks } = analysisOf(subject);
+  const analysis = analysisOf(subject);
+  const { program, stacks } = analysis;
   const [only, another] = stacks;
   const listed = isSaved ? (previous as string[]) : inHcl(previous);
   const renamed =
@@ -56,7 +57,7 @@ export function findLosses(subject: unknown, previous: Version, allowed: readonl
   const before = [...own.map(parseEntry), ...(isSaved ? [] : inventoryOf(previous).flatMap((one) => one.entries))];
   // Values given for only the new version say nothing of what the old one deployed.
   const current = inventoryOf(isSaved || isSimulation(previous) ? subject : scopeOf(subject));
-  const losses = amongConstructs(before, current, new Set(allowed));
+  const losses = amongConstructs(before, current, analysis, new Set(allowed));
   if (inner.length === 0) return losses;
   if (!first)
     refuse(
@@ -64,7 +65,7 @@ export function findLosses(subject: unknown, previous: Version, allowed: readonl
       'Compare simulate(stack, { modules: true }) with it.',
     );
 
-  const move = moverOf(current);
+  const move = moverOf(current, program);
   const moved = inner
     .filter((saved) => !isAllowed(saved))
     .map((saved) => {
@@ -72,7 +73,14 @@ export function findLosses(subject: unknown, previous: Version, allowed: readonl
       const is = move({ stack: saved.slice(0, saved.indexOf(':')), ...splitKey(call) });
       return { saved, stack: is.stack, address: `${formatAddress({ resource: is.resource, key: is.key })}.${rest}` };
     });
-  const inStacks = Object.entries(groupBy(moved, ({ stack }) => stack));
+  const inStacks = Object.entries(
+    groupBy(
+      moved.filter(
+        ({ saved, stack }) => saved.startsWith(`${stack}:`) || stacks.some(({ record }) => record.name === stack),
+      ),
+      ({ stack }) => stack,
+    ),
+  );
   return losses.concat(
     inStacks.flatMap(([name, all]) =>
       findHclLosses(results.find(({ stack }) => stack.record.name === name) ?? { ...first, instances: new Map() }, all),
@@ -89,14 +97,25 @@ function checkedAddressIn(saved: string): string {
 function amongConstructs(
   before: readonly Entry[],
   current: readonly Declared[],
+  { program, stacks }: Analysis,
   removable: ReadonlySet<string>,
 ): Diagnostic[] {
   const fitters = new Map(current.map((one) => [idOf(one.block), fitterOf(one)]));
-  const move = moverOf(current);
+  const move = moverOf(current, program);
+  const forgotten = new Set(
+    stacks.flatMap(({ record, removed }) =>
+      removed.flatMap(({ address, destroy }) => (destroy ? [] : `${record.name}:${address}`)),
+    ),
+  );
+  // The stack that it moves to answers for it.
+  const hasLeft = ({ was, is }: Lost): boolean =>
+    was.stack !== is.stack && !stacks.some(({ record }) => record.name === is.stack);
 
   const taken = new Set<string>();
   const lost: Lost[] = [];
-  const journeys = before.map((was) => ({ was, is: move(was) }));
+  const journeys = before
+    .map((was) => ({ was, is: move(was) }))
+    .filter((one) => !hasLeft(one) && !forgotten.has(resourceOf(one.is)));
   // The engine does not move an object to an address that another has kept.
   const hasStayed = ({ was, is }: Lost): number => Number(formatEntry(was) === formatEntry(is));
   for (const { was, is } of journeys.sort((one, other) => hasStayed(other) - hasStayed(one))) {

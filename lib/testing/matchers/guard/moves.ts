@@ -1,16 +1,18 @@
+import type { StagedProgram } from '../../../analysis/stage';
 import { addressOf, formatEntry, idOf, INDEX, resourceOf, type Declared, type Entry, type Key } from './inventory';
 
 /** Gives the address that an entry has once the engine has made every move, as `movedFrom` says or by itself. */
-export function moverOf(current: readonly Declared[]): (entry: Entry) => Entry {
-  const wholeMoves = new Map<string, string>();
-  const instanceMoves = new Map<string, { resource: string; key: Key }>();
+export function moverOf(current: readonly Declared[], { stacks }: StagedProgram): (entry: Entry) => Entry {
+  const wholeMoves = new Map<string, { stack: string; resource: string }>();
+  const instanceMoves = new Map<string, { stack: string; resource: string; key: Key }>();
   const mentioned = new Set<string>();
-  for (const { block } of current) {
-    for (const { from, key } of block.options.moves) {
-      const source = `${block.stack.name}:${addressOf(from)}`;
-      if (key === undefined && from.key === undefined) wholeMoves.set(source, block.address);
-      else instanceMoves.set(source, { resource: block.address, key });
-      mentioned.add(`${block.stack.name}:${from.resource}`).add(idOf(block));
+  for (const [block, moves] of stacks.flatMap((stack) => [...(stack.moves ?? [])])) {
+    const place = { stack: block.stack.name, resource: block.address };
+    for (const { from, key, stack = place.stack } of moves) {
+      const source = `${stack}:${addressOf(from)}`;
+      if (key === undefined && from.key === undefined) wholeMoves.set(source, place);
+      else instanceMoves.set(source, { ...place, key });
+      mentioned.add(`${stack}:${from.resource}`).add(idOf(block));
     }
   }
   const declared = new Map(current.map((one) => [idOf(one.block), one]));
@@ -28,8 +30,7 @@ export function moverOf(current: readonly Declared[]): (entry: Entry) => Entry {
     let entry = start;
     for (const seen = new Set<string>(); !seen.has(formatEntry(entry));) {
       seen.add(formatEntry(entry));
-      const resource = wholeMoves.get(resourceOf(entry)) ?? entry.resource;
-      entry = { ...entry, ...(instanceMoves.get(formatEntry(entry)) ?? { resource }) };
+      entry = { ...entry, ...(instanceMoves.get(formatEntry(entry)) ?? wholeMoves.get(resourceOf(entry))) };
     }
     return entry;
   };

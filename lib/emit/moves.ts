@@ -1,0 +1,52 @@
+import groupBy from 'lodash/groupBy';
+import { formatAddress } from '../address/address';
+import type { LinkedStack } from '../analysis/link';
+import type { MoveManifest } from '../manifest/manifest';
+import type { RepeatRecord } from '../program/program';
+import type { JsonObject } from './json';
+import { guardNameOf, type Table } from './tables';
+
+/** The `moved` blocks of a stack. The engine takes only one move to each address, so several become a chain. */
+export function writeMoves(
+  { moves, formerNames }: LinkedStack,
+  tableOf: (repeat: RepeatRecord) => Table,
+): JsonObject[] {
+  const chain = (formers: readonly string[], last: string): JsonObject[] =>
+    formers.map((from, at) => ({ from, to: formers[at + 1] ?? last }));
+  const ofBlocks = [...(moves ?? [])].flatMap(([{ address }, all]) => {
+    const own = all.filter(({ stack }) => stack === undefined);
+    const byDestination = groupBy(own, ({ key }) => formatAddress({ resource: address, key }));
+    return Object.entries(byDestination).flatMap(([to, group]) =>
+      chain(
+        group.map(({ from }) => formatAddress(from)),
+        to,
+      ),
+    );
+  });
+  const ofGuards = [...(formerNames ?? [])].flatMap(([repeat, names]) => {
+    const { guard } = tableOf(repeat);
+    return guard
+      ? chain(
+          names.map((name) => `terraform_data.${guardNameOf(name)}`),
+          `terraform_data.${guard.name}`,
+        )
+      : [];
+  });
+  return [...ofBlocks, ...ofGuards];
+}
+
+/** The engine cannot move an object between states, so a deploy does. */
+export function movesFromOtherStacks({ moves }: LinkedStack): MoveManifest[] {
+  return [...(moves ?? [])].flatMap(([block, all]) =>
+    all.flatMap(({ stack, from, key, site = block.site }) =>
+      stack === undefined
+        ? []
+        : {
+            stack,
+            from: formatAddress(from),
+            to: formatAddress({ resource: block.address, key }),
+            source: site.source ?? '',
+          },
+    ),
+  );
+}
