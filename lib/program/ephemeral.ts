@@ -9,10 +9,11 @@ export function isEphemeral({ target, attribute }: Reference): boolean {
 }
 
 /** Gives the ephemeral attribute or variable that an expression is made from, if there is one. */
-export function ephemeralFinder(): (root: Expr) => Reference | undefined {
+export function ephemeralFinder(followsLocals = true): (root: Expr) => Reference | undefined {
   const sources = new Map<Expr, Reference | undefined>();
   const operandsOf = (node: Expr): readonly Expr[] => {
-    if (node.kind === 'reference') return [localOf(node.target)?.value].filter((value) => value !== undefined);
+    if (node.kind === 'reference' && followsLocals)
+      return [localOf(node.target)?.value].filter((value) => value !== undefined);
     if (node.kind === 'bound') return node.binder.kind === 'loop' ? [node.binder.collection] : [];
     return node.kind === 'call' && node.name === 'ephemeralasnull' ? [] : childrenOf(node);
   };

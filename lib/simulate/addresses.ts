@@ -4,7 +4,7 @@ import { keyOf } from '../program/addressing';
 import type { BlockRecord, Module, NamedValue, RepeatRecord } from '../program/program';
 import { isConstruct, modulesIn } from '../program/records';
 
-type Addressed = BlockRecord | NamedValue;
+export type Addressed = BlockRecord | NamedValue;
 
 const callers = new WeakMap<Addressed, BlockRecord>();
 const indexed = new WeakSet<Module>();
@@ -50,12 +50,12 @@ export function keyIn(record: Addressed, scope: Scope, evaluator: Evaluator): Ke
 }
 
 /** As in the engine's state, with `[*]` for a key that the scope leaves open. */
-export function addressIn(record: Addressed, scope: Scope, evaluator: Evaluator): string {
+export function addressIn(record: Addressed, scope: Scope, evaluator: Evaluator, keyAt = keyIn): string {
   const caller = callerOf(record);
   const resource = caller
-    ? addressIn(caller, scope, evaluator) + record.address.slice(caller.address.length)
+    ? addressIn(caller, scope, evaluator, keyAt) + record.address.slice(caller.address.length)
     : record.address;
-  const key = keyIn(record, scope, evaluator);
+  const key = keyAt(record, scope, evaluator);
   return key === undefined && keyedBy(record) ? `${resource}[*]` : formatAddress({ resource, key });
 }
 

@@ -9,21 +9,28 @@ import type { Value } from '../expr/values/value';
  * Whether an argument still says what was deployed. The state then has the better value, with the provider's types and
  * with what it has computed. If not, the argument has been changed, which is the question that a test is asking.
  */
-export function agrees(configured: Value, stored: Value, isBlock: boolean): boolean {
-  if (configured.kind === 'null' || configured.kind === 'unknown') return true;
+export function agrees(
+  configured: Value,
+  stored: Value,
+  isBlock: boolean,
+  mayBeSame: (unknown: Value) => boolean,
+): boolean {
+  if (configured.kind === 'unknown') return mayBeSame(configured);
+  if (configured.kind === 'null') return true;
   if (isSequence(configured)) {
     const [only, another] = configured.items;
-    if (isMapping(stored)) return isBlock && only !== undefined && !another && agrees(only, stored, true);
+    if (isMapping(stored)) return isBlock && only !== undefined && !another && agrees(only, stored, true, mayBeSame);
     if (!isSequence(stored)) return configured.items.length === 0 && stored.kind === 'null';
     const fits = (item: Value, other: Value | undefined): boolean =>
-      other !== undefined && agrees(item, other, isBlock);
+      other !== undefined && agrees(item, other, isBlock, mayBeSame);
     if (
       configured.items.length === stored.items.length &&
       configured.items.every((item, at) => fits(item, stored.items[at]))
     )
       return true;
-    // A set has an order of its own, and each item once.
+    // Blocks may be a set, which has an order of its own and each item once. Any other list has been changed.
     return (
+      (isBlock || configured.kind === 'set') &&
       configured.items.every((item) => stored.items.some((other) => fits(item, other))) &&
       stored.items.every((other) => configured.items.some((item) => fits(item, other)))
     );
@@ -36,7 +43,7 @@ export function agrees(configured: Value, stored: Value, isBlock: boolean): bool
       hasNoMore &&
       [...configured.entries].every(([key, part]) => {
         const other = stored.entries.get(key);
-        return other ? agrees(part, other, isBlock && holdsBlocks(part)) : part.kind === 'null';
+        return other ? agrees(part, other, isBlock && holdsBlocks(part), mayBeSame) : part.kind === 'null';
       })
     );
   }
@@ -45,12 +52,16 @@ export function agrees(configured: Value, stored: Value, isBlock: boolean): bool
 
 /** An argument inside nested blocks. A block itself has further attributes, which only the provider knows. */
 export function configuredPart(blocks: Value, steps: readonly (string | number)[]): Value | undefined {
-  const part = steps.reduce<Value | undefined>((whole, step) => {
-    if (whole && isMapping(whole)) return whole.entries.get(String(step));
-    return whole && isSequence(whole) && typeof step === 'number' ? whole.items[step] : undefined;
-  }, blocks);
+  const part = partAt(blocks, steps);
   const isArgument = part && typeof steps.at(-1) === 'string' && part.kind !== 'null' && !holdsBlocks(part);
   return isArgument ? part : undefined;
+}
+
+export function partAt(value: Value, steps: readonly (string | number)[]): Value | undefined {
+  return steps.reduce<Value | undefined>((whole, step) => {
+    if (whole && isMapping(whole)) return whole.entries.get(String(step));
+    return whole && isSequence(whole) && typeof step === 'number' ? whole.items[step] : undefined;
+  }, value);
 }
 
 const holdsBlocks = (value: Value): boolean =>

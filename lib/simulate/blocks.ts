@@ -9,9 +9,11 @@ import type { Value } from '../expr/values/value';
 import type { BlockRecord } from '../program/program';
 import { declarationOf, isConstruct } from '../program/records';
 import { addressIn } from './addresses';
-import { agrees, asList, configuredPart } from './attributes';
+import { agrees, asList, configuredPart, partAt } from './attributes';
 import type { Context } from './context';
 import { fatally, typed } from './failures';
+import { withGivenParts } from './given-parts';
+import { findMissing } from './missing';
 import type { Placeholder } from './placeholders';
 import type { Stored } from './state';
 
@@ -58,10 +60,14 @@ export class BlockValues {
     const placeholder = this.world.placeholderOf(block, node, scope);
     const given = this.world.givenFor(placeholder);
     if (given) return typed(given, node, placeholder.text);
-    if (setup.options.echo && block.type === 'terraform_data' && name === 'output') {
+    if (
+      block.type === 'terraform_data' &&
+      name === 'output' &&
+      (setup.options.echo || this.hasChanged(block, 'input', scope))
+    ) {
       return marks.asHidden(this.argument(block, 'input', scope) ?? nullValue());
     }
-    const value = setup.given.hasParts(block, name) ? undefined : this.configuredOrStored(block, node, scope);
+    const value = withGivenParts(this.configuredOrStored(block, node, scope), placeholder, this.world);
     return (
       value ?? this.world.missing(placeholder, unknown(!isConstruct(block) && STRINGS.has(name) ? STRING : node.type))
     );
@@ -78,6 +84,19 @@ export class BlockValues {
       this.stored(block, node.attribute, scope)?.value,
     ];
     return wholes.map((whole) => whole && configuredPart(whole, steps)).find(Boolean);
+  }
+
+  /** Whether a part of an attribute is sure to exist, because something is given or configured inside it. */
+  isThere(placeholder: Placeholder | undefined): boolean {
+    const { node, scope, steps } = placeholder?.source ?? {};
+    const declared = node && declarationOf(node.target);
+    if (!declared || !scope || !steps) return false;
+    if (this.world.setup.given.hasParts(declared, node.attribute, steps)) return true;
+    const configured =
+      declared.kind === 'variable' || isConstruct(declared)
+        ? undefined
+        : this.argument(declared, node.attribute, scope);
+    return configured !== undefined && partAt(configured, steps) !== undefined;
   }
 
   withNoType(value: Value): Value {
@@ -100,10 +119,12 @@ export class BlockValues {
     const isIgnored = stored !== undefined && (ignoreChanges === 'all' || ignoreChanges.includes(name));
     // It takes any type, and computes nothing.
     if (block.type === 'terraform_data' && (name === 'input' || name === 'triggers_replace') && !isIgnored)
-      return configured && !isKnown(configured) && stored ? stored.value : (configured ?? nullValue());
+      return configured && !isKnown(configured) && stored && !this.hasChanged(block, name, scope)
+        ? stored.value
+        : (configured ?? nullValue());
 
     const isBlock = block.naming.blocks.has(name);
-    if (stored && (isIgnored || !configured || agrees(configured, stored.value, isBlock))) {
+    if (stored && (isIgnored || !configured || agrees(configured, stored.value, isBlock, this.mayBeSame))) {
       const converted = recover(() => convert(stored.value, type));
       const value = converted instanceof EvaluationError ? stored.value : marks.carry(stored.value, converted);
       const marked = configured ? marks.carry(configured, value) : value;
@@ -117,7 +138,32 @@ export class BlockValues {
     return list;
   }
 
+  /** An unknown that is made from something which the state lacks is new. One such as `timestamp()` need not be. */
+  private readonly mayBeSame = (unknown: Value): boolean =>
+    findMissing(unknown, this.world.placeholders, []).every(({ placeholder }) => !placeholder.source);
+
+  private hasChanged(block: BlockRecord, name: string, scope: Scope): boolean {
+    const { ignoreChanges = [] } = block.options;
+    const stored =
+      ignoreChanges === 'all' || ignoreChanges.includes(name) ? undefined : this.inState(block, name, scope);
+    const configured = stored && this.argument(block, name, scope);
+    return (
+      configured !== undefined &&
+      !agrees(configured, stored?.value ?? configured, block.naming.blocks.has(name), this.mayBeSame)
+    );
+  }
+
+  /** The engine reads a data source in every plan, so with other arguments it has another result. */
   private stored(block: BlockRecord, name: string, scope: Scope): Stored | undefined {
+    const stored = this.inState(block, name, scope);
+    const isStale =
+      stored &&
+      block.kind === 'data' &&
+      [...block.args.keys()].some((argument) => this.hasChanged(block, argument, scope));
+    return isStale ? undefined : stored;
+  }
+
+  private inState(block: BlockRecord, name: string, scope: Scope): Stored | undefined {
     const { setup, evaluator, marks } = this.world;
     return setup.states.get(block.stack)?.attribute(addressIn(block, scope, evaluator), name, marks);
   }

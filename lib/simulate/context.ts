@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../diagnostics/diagnostic';
 import type { Evaluator, Scope } from '../expr/eval/evaluate';
 import type { Files } from '../expr/eval/files';
 import type { Reference } from '../expr/syntax/node';
@@ -15,7 +16,11 @@ export type Inventor = (placeholder: Placeholder, part: (step: string | number) 
 /** What a simulation has besides the values that are given. */
 export interface Surroundings {
   /** Set if HCL is evaluated: that of a plain root, or that of the modules which constructs call. */
-  readonly hcl?: { readonly files: Files; valueOf(name: string, environment: Environment): string | undefined };
+  readonly hcl?: {
+    readonly files: Files;
+    readonly misspellingsIn: (directory: string) => Diagnostic[];
+    valueOf(name: string, environment: Environment): string | undefined;
+  };
   readonly states: ReadonlyMap<StackRecord, StateValues>;
   /** By name, from files and flags. */
   readonly variables: ReadonlyMap<string, Value>;

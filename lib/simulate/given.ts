@@ -1,3 +1,4 @@
+import { closest } from 'fastest-levenshtein';
 import isPlainObject from 'lodash/isPlainObject';
 import once from 'lodash/once';
 import sortBy from 'lodash/sortBy';
@@ -31,6 +32,8 @@ interface Entries {
   readonly attributes: Set<string>;
   /** The paths that have something given further in. */
   readonly outer: Set<string>;
+  /** By attribute, the paths into it that are given. */
+  readonly parts: Map<string, Map<string, Target['steps']>>;
 }
 
 const WORKSPACES = ['terraform.workspace', 'tofu.workspace'];
@@ -40,6 +43,8 @@ export class GivenValues {
   private readonly entries = new Map<Declared, Entries>();
   /** For tokens that are computed rather than read. Only that very token gets the value. */
   readonly computed = new Map<Expr, unknown>();
+  /** The addresses that name an instance, as they were written. */
+  readonly forInstances = new Map<Declared, { text: string; keys: NonNullable<Target['keys']> }[]>();
   /** For what the engine itself gives, such as `terraform.workspace`. */
   readonly environment = new Map(WORKSPACES.map((name) => [name, 'default']));
 
@@ -65,6 +70,10 @@ export class GivenValues {
 
   attributesOf(block: BlockRecord): Iterable<string> {
     return this.entries.get(block)?.attributes ?? [];
+  }
+
+  partsOf(declared: Declared, attribute: string): Target['steps'][] {
+    return [...(this.entries.get(declared)?.parts.get(attribute)?.values() ?? [])];
   }
 
   /** Whether something is given further inside this part of an attribute. */
@@ -94,12 +103,18 @@ export class GivenValues {
       patterns: [],
       attributes: new Set(),
       outer: new Set(),
+      parts: new Map(),
     };
     const pattern = keys.map((key) => (key === undefined ? '-' : 'x')).join('');
     if (!entries.patterns.includes(pattern))
       entries.patterns = sortBy([...entries.patterns, pattern], (one) => -one.replaceAll('-', '').length);
     entries.values.set(slot(attribute, steps, keys), value);
     entries.attributes.add(attribute);
+    if (steps.length > 0)
+      entries.parts.set(
+        attribute,
+        (entries.parts.get(attribute) ?? new Map<string, Target['steps']>()).set(JSON.stringify(steps), steps),
+      );
     for (const at of steps.keys()) entries.outer.add(slot(attribute, steps.slice(0, at), []));
     this.entries.set(declared, entries);
   }
@@ -126,6 +141,8 @@ export class GivenValues {
       }
       const { declared, attribute, keys = [] } = target;
       const own = { ...target, keys: [...keys.slice(0, -1), keyFor(declared, options?.instance ?? keys.at(-1))] };
+      if (typeof subject === 'string' && keys.some((key) => key !== undefined))
+        this.forInstances.set(declared, [...(this.forInstances.get(declared) ?? []), { text: subject, keys }]);
       if (attribute !== '' || declared.kind === 'variable' || typeof subject !== 'string') this.set(own, value);
       else if (isPlainObject(value))
         for (const [name, part] of Object.entries(value as object)) this.set({ ...own, attribute: name }, part);
@@ -164,6 +181,12 @@ export class GivenValues {
       };
     const [attribute = isConstruct(declared) ? undefined : '', ...rest] = steps;
     if (typeof attribute !== 'string') refuseAsAddress(text);
+    const outputs = this.seesInModules ? declared.call?.module?.outputs.map(({ name }) => name) : undefined;
+    if (outputs && attribute !== '' && !outputs.includes(attribute))
+      refuse(
+        `A value is given for ${text}, but the module has no such output.`,
+        outputs.length > 0 ? `Perhaps you mean "${closest(attribute, outputs)}".` : 'Remove it.',
+      );
     return { declared, attribute: providerNameOf(attribute, declared.naming), steps: rest, keys: [...around, own] };
   }
 
@@ -195,7 +218,9 @@ export class GivenValues {
     );
     if (found.length > 0) return found;
     const start = (one: string): string => moduleOf(one) + one.slice(moduleOf(one).length).split('.', 1).join();
-    const alike = [...this.byAddress().keys()].filter((other) => start(other) === start(address)).slice(0, 8);
+    const alike = [...this.byAddress().keys()]
+      .filter((other) => start(other) === start(address) || other.endsWith(`.${address}`))
+      .slice(0, 8);
     const isInModule = !this.seesInModules && address.split('.').length > 2 && address.startsWith('module.');
     return refuse(
       `A value is given for ${address}, but there is none${stack === undefined ? '' : ` in the stack "${stack}"`}.`,

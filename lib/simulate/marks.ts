@@ -1,5 +1,5 @@
-import type { Call, Expr } from '../expr/syntax/node';
-import { isMapping, isSequence, membersOf } from '../expr/values';
+import type { Call, Expr, For } from '../expr/syntax/node';
+import { isMapping, isSequence, membersOf, tupleValue } from '../expr/values';
 import type { Value } from '../expr/values/value';
 
 /**
@@ -83,9 +83,9 @@ export class Marks {
     if (!this.isUsed || !first) return value;
     if (node.kind === 'call' && node.name === 'nonsensitive')
       return this.of(first) === Mark.sensitive ? (this.originals.get(first) ?? first) : first;
-    return operands.some((operand) => this.within(operand) !== Mark.none)
-      ? this.mark(value, this.markAfter(node, value, operands))
-      : value;
+    if (operands.every((operand) => this.within(operand) === Mark.none)) return value;
+    const converted = node.kind === 'call' && !node.spread ? this.afterConversion(node.name, value, operands) : value;
+    return this.mark(converted, this.markAfter(node, converted, operands));
   }
 
   private markAfter(node: Expr, value: Value, operands: readonly Value[]): Mark {
@@ -106,22 +106,40 @@ export class Marks {
       case 'conditional':
         return own.includes(Mark.sensitive) ? Mark.sensitive : first;
       case 'for':
-        return this.markOfLoop(value, operands);
+        return this.markOfLoop(node, value, operands);
       case 'call':
-        return this.markOfCall(node, value, operands);
+        return this.markOfCall(node, operands);
       default:
         return highest(operands.map((operand) => this.within(operand)));
     }
   }
 
-  /** An operand that is not an item of the result was its collection, a condition or a key. */
-  private markOfLoop(value: Value, operands: readonly Value[]): Mark {
-    const items = isSequence(value) || isMapping(value) ? membersOf(value) : [];
-    const kept = new Set(items.flatMap((item) => (isSequence(item) ? [item, ...item.items] : item)));
-    return highest(operands.map((operand, at) => (at > 0 && kept.has(operand) ? Mark.none : this.of(operand))));
+  /** Each item of the result accounts for one operand. Any other was the collection, a condition or a key. */
+  private markOfLoop({ grouped }: For, value: Value, operands: readonly Value[]): Mark {
+    const members = isSequence(value) || isMapping(value) ? membersOf(value) : [];
+    const unclaimed = new Map<Value, number>();
+    for (const item of grouped ? members.flatMap((group) => (isSequence(group) ? group.items : group)) : members)
+      unclaimed.set(item, (unclaimed.get(item) ?? 0) + 1);
+    return highest(
+      operands.map((operand, at) => {
+        const left = at > 0 ? (unclaimed.get(operand) ?? 0) : 0;
+        unclaimed.set(operand, Math.max(0, left - 1));
+        return left > 0 ? Mark.none : this.of(operand);
+      }),
+    );
   }
 
-  private markOfCall({ name, spread }: Call, value: Value, operands: readonly Value[]): Mark {
+  /** A function that converts its items makes new ones, which have no marks. */
+  private afterConversion(name: string, value: Value, operands: readonly Value[]): Value {
+    const [first, , fallback] = operands;
+    if (first && (name === 'tolist' || name === 'tomap')) return this.carry(first, value);
+    if (name === 'concat' && operands.every(isSequence))
+      return this.carry(tupleValue(operands.flatMap(({ items }) => items)), value);
+    const isFallback = name === 'lookup' && first && !(isMapping(first) && membersOf(first).includes(value));
+    return isFallback && fallback ? this.carry(fallback, value) : value;
+  }
+
+  private markOfCall({ name, spread }: Call, operands: readonly Value[]): Mark {
     if (name === 'can' || name === 'issensitive') return Mark.none;
     if (!KEEP_MARKS_ON_ITEMS.has(name)) return highest(operands.map((operand) => this.within(operand)));
     const nested = (one: Value): Value[] => (isSequence(one) ? [one, ...one.items.flatMap(nested)] : []);
@@ -134,9 +152,7 @@ export class Marks {
           : [...operands, ...(spread && last && isSequence(last) ? last.items : [])];
     const keys = name === 'zipmap' ? operands.slice(0, 1).map((list) => this.within(list)) : [];
     const mark = highest([...deciding.map((operand) => this.of(operand)), ...keys]);
-    // A conversion makes new items, which have no marks.
-    const hasLostThem = /^(tolist|tomap|concat|setproduct)$/.test(name) && this.within(value) === Mark.none;
-    return mark || (hasLostThem ? Mark.hidden : Mark.none);
+    return mark || (name === 'setproduct' || (name === 'concat' && spread) ? Mark.hidden : Mark.none);
   }
 
   private withMembers(value: Value, change: (member: Value, at: string | number) => Value): Value {

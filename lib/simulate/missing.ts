@@ -92,6 +92,8 @@ export function namesOf(missing: readonly Missing[]): string {
 
 export function howToGive(missing: readonly Missing[], caller: Caller): string {
   const shown = distinctIn(missing).slice(0, MOST_NAMED);
+  if (shown.length > 0 && shown.every(isWholeBlock))
+    return 'Only a state has all the attributes of a resource. Simulate with a state, or give the variable or the module output that it goes into.';
   const addresses = shown.filter((one) => one.source).map(({ text }) => text.replaceAll('[*]', ''));
   const calls = [...new Set(shown.flatMap(({ node }) => (node.kind === 'call' ? node.name : [])))];
   if (caller === 'command') {

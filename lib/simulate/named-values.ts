@@ -3,7 +3,7 @@ import type { Site } from '../diagnostics/site';
 import type { Scope } from '../expr/eval/evaluate';
 import { reference } from '../expr/syntax/build';
 import type { Reference } from '../expr/syntax/node';
-import { isKnown, objectValue, tupleValue, unknown } from '../expr/values';
+import { isKnown, isMapping, membersOf, objectValue, tupleValue, unknown } from '../expr/values';
 import { convert } from '../expr/values/convert';
 import { EvaluationError, recover } from '../expr/values/evaluation-error';
 import { DYNAMIC, isCollectionType, type Type } from '../expr/values/type';
@@ -14,11 +14,13 @@ import { callerOf } from './addresses';
 import type { BlockValues } from './blocks';
 import type { Context } from './context';
 import { failingAt, fatally, typed } from './failures';
+import { withGivenParts } from './given-parts';
 import { Mark, partReader, withMembers } from './marks';
 
 /** The variables, locals and outputs of HCL, each computed once in each instance of its module. */
 export class NamedValues {
   private readonly values = new Map<NamedValue, Map<Scope, Value>>();
+  private readonly lastConverted = new Map<VariableRecord, { from: Value; to: Value }>();
 
   constructor(
     private readonly world: Context,
@@ -64,9 +66,13 @@ export class NamedValues {
       call && world.setup.given.hasAny(call) && world.placeholderOf(call, reference(call, output.name), scope);
     const given = placeholder && world.givenFor(placeholder);
     if (given) return given;
-    if (placeholder && world.setup.given.hasParts(call, output.name)) return world.missing(placeholder, unknown());
-    const value = world.evaluator.evaluate(output.value, scope);
-    return this.conformed(value, output.type ?? DYNAMIC, output, output.site);
+    const value = this.conformed(
+      world.evaluator.evaluate(output.value, scope),
+      output.type ?? DYNAMIC,
+      output,
+      output.site,
+    );
+    return placeholder ? (withGivenParts(value, placeholder, world) ?? world.missing(placeholder, unknown())) : value;
   }
 
   private variable(variable: VariableRecord, scope: Scope): Value {
@@ -85,13 +91,29 @@ export class NamedValues {
         site,
         new EvaluationError('It is null, and has nullable = false and no default.', { fix: 'Give it a value.' }),
       );
-    return this.conformed(value ?? world.missing(placeholder(), unknown(type)), type, variable, site);
+    const whole = world.setup.given.hasAny(variable) ? withGivenParts(value, placeholder(), world) : value;
+    if (!whole) return this.conformed(world.missing(placeholder(), unknown(type)), type, variable, site);
+    // Every instance of a module may be given the same large collection.
+    const earlier = this.lastConverted.get(variable);
+    const converted = earlier?.from === whole ? earlier.to : this.conformed(whole, type, variable, site);
+    this.lastConverted.set(variable, { from: whole, to: converted });
+    return converted;
   }
 
   /** Converted to a declared type, with its marks and the names of its unknowns. */
   private conformed(given: Value, type: Type, owner: VariableRecord | OutputRecord, site: Site): Value {
     const { marks, placeholders } = this.world;
     const value = marks.carry(given, this.opened(given, type));
+    // To find one type for items that hold unknowns, the conversion would give up their known parts too.
+    const isOfAny =
+      (type.kind === 'list' && value.kind === 'tuple') || (type.kind === 'map' && value.kind === 'object');
+    if (
+      isOfAny &&
+      type.element.kind === 'dynamic' &&
+      !isKnown(value) &&
+      membersOf(value).every((one) => isMapping(one) || this.blocks.instanceAt(one))
+    )
+      return value;
     const converted = recover(() => convert(value, type));
     if (converted instanceof EvaluationError) {
       const failure =

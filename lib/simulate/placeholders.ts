@@ -31,6 +31,8 @@ export interface Rendering {
   /** A whole number that JavaScript would round becomes a bigint. */
   readonly isExact?: boolean;
   readonly hides?: ((value: Value) => boolean) | undefined;
+  /** For a copy of a secret that no mark leads to, such as the same text in a variable file. */
+  readonly hidesText?: ((text: string) => boolean) | undefined;
 }
 
 const LONGEST_TEXT = 240;
@@ -79,7 +81,8 @@ export class Placeholders {
       return this.name(value, outer);
     const step =
       second?.kind === 'string' ? second.value : second?.kind === 'number' ? second.value.toNumber() : undefined;
-    if (node.kind === 'index' && outer?.source && step !== undefined) return this.part(value, outer, step);
+    if (node.kind === 'index' && outer?.source && step !== undefined && !this.holdsSecret(second ?? value))
+      return this.part(value, outer, step);
     // It may yet fail and give another, so it only shares the name.
     if (outer && node.kind === 'call' && node.name === 'try' && isFileSite(node.site))
       return this.name(value, { text: outer.text, isText: outer.isText ?? false, node, operands });
@@ -105,6 +108,7 @@ export class Placeholders {
   /** Plain data, with a string in the place of each unknown. */
   render(value: Value, how: Rendering = {}): Plain {
     if (how.hides?.(value) && value.kind !== 'null') return HIDDEN;
+    if (how.hidesText && this.textsOf(value).some(how.hidesText)) return HIDDEN;
     if (isSequence(value)) return value.items.map((item) => this.render(item, how));
     if (isMapping(value))
       return Object.fromEntries([...value.entries].map(([key, item]) => [key, this.render(item, how)]));
@@ -116,6 +120,11 @@ export class Placeholders {
     if (value.kind !== 'unknown') return isLarge ? value.value.toBigInt() : toPlain(value);
     const placeholder = this.named.get(value);
     return placeholder?.isText ? placeholder.text : `<${placeholder?.text ?? 'unknown'}>`;
+  }
+
+  private textsOf(value: Value): string[] {
+    if (isMapping(value)) return [...value.entries.keys()];
+    return [value.kind === 'string' ? value.value : (this.named.get(value)?.text ?? '')];
   }
 
   private nameMembers(collection: Value, node: Expr, operands: readonly Value[]): void {
@@ -142,7 +151,7 @@ export class Placeholders {
       case 'call':
         return `${node.name}(${parts().join(', ')})`;
       case 'index':
-        return `${first}${operands[1]?.kind === 'string' ? formatStep(operands[1].value) : `[${parts()[1] ?? ''}]`}`;
+        return `${first}${operands[1]?.kind === 'string' && !this.holdsSecret(operands[1]) ? formatStep(operands[1].value) : `[${parts()[1] ?? ''}]`}`;
       case 'operation':
         return operands.length === 2
           ? `(${parts().join(` ${node.operator} `)})`

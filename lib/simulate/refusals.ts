@@ -5,6 +5,7 @@ import type { Site } from '../diagnostics/site';
 import { childrenOf, has, Trait, type Expr } from '../expr/syntax/node';
 import { postOrder } from '../expr/syntax/walk';
 import { LIMITS } from '../expr/values/limits';
+import { ephemeralFinder } from '../program/ephemeral';
 import type { BlockRecord, ConditionRecord, Module } from '../program/program';
 import { inputsOf, selfReadersOf } from '../program/records';
 import { blocksOf } from './addresses';
@@ -13,10 +14,15 @@ const MOST_NAMED = 10;
 const found = new WeakMap<LinkedStack, Diagnostic[]>();
 
 /** What the engine refuses in a stack's HCL whatever the values are, and what keeps that HCL from being read at all. */
-export function refusalsIn(stack: LinkedStack, linking: readonly Diagnostic[]): readonly Diagnostic[] {
+export function refusalsIn(
+  stack: LinkedStack,
+  linking: readonly Diagnostic[],
+  misspellingsIn: (directory: string) => Diagnostic[],
+): readonly Diagnostic[] {
   const refusals = found.get(stack) ?? [
     ...stack.modules.flatMap(({ blocks }) => blocks.flatMap(inCall)),
     ...stack.modules.filter(({ language }) => language === 'hcl').flatMap(inModule),
+    ...[...new Set(stack.modules.flatMap(({ directory }) => directory ?? []))].flatMap(misspellingsIn),
     ...linking.flatMap((one) =>
       stack.cyclic.size > 0 && one.message.startsWith('There is a cycle') ? asError(one) : [],
     ),
@@ -28,7 +34,13 @@ export function refusalsIn(stack: LinkedStack, linking: readonly Diagnostic[]): 
 const asError = (diagnostic: Diagnostic): Diagnostic => ({ ...diagnostic, severity: 'error' });
 
 function inCall({ call, address, site, args, argumentSites, overrides }: BlockRecord): Diagnostic[] {
-  if (call?.unread) return [asError(call.unread)];
+  if (call?.unread)
+    return [
+      {
+        ...asError(call.unread),
+        message: call.unread.message.replace(/, and the counts .*/, ', and cannot be simulated.'),
+      },
+    ];
   const variables = call?.module?.variables;
   if (!variables) return [];
   const names = variables.map(({ name }) => name);
@@ -92,7 +104,35 @@ function inModule(module: Module): Diagnostic[] {
         'Call the modules less deeply.',
       ),
     );
-  return [...undeclared, ...tooDeep];
+  return [...undeclared, ...tooDeep, ...storedEphemerals(module)];
+}
+
+/** Those that an argument or an output names itself. What a local makes of one cannot be told without the engine's marks. */
+function storedEphemerals({ blocks, outputs, caller }: Module): Diagnostic[] {
+  const sourceOf = ephemeralFinder(false);
+  const mayBeBlocks = (block: BlockRecord, expr: Expr): boolean =>
+    block.type !== 'terraform_data' && !['reference', 'index', 'template'].includes(expr.kind);
+  const stored = [
+    ...blocks.flatMap((block) =>
+      block.mode || block.call
+        ? []
+        : [...block.args].flatMap(([name, expr]) =>
+            name.endsWith('_wo') || mayBeBlocks(block, expr)
+              ? []
+              : { what: `The argument "${name}"`, site: block.argumentSites?.get(name), expr },
+          ),
+    ),
+    ...(caller ? [] : outputs).map(({ name, site, value }) => ({ what: `The output "${name}"`, site, expr: value })),
+  ];
+  return stored
+    .filter(({ expr }) => sourceOf(expr))
+    .map(({ what, site }) =>
+      error(
+        site,
+        `${what} is made from an ephemeral value, and the engine would store it.`,
+        'Give that value only to a write-only argument, a provider or a provisioner.',
+      ),
+    );
 }
 
 /** The second argument of Terraform's `convert` is a type, whose words are no names. */

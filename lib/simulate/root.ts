@@ -24,7 +24,11 @@ export function loadRoot(folder: unknown): { directory: string; program: StagedP
   if (typeof folder !== 'string' || folder === '')
     refuse('There is nothing to simulate here.', 'Pass the path of a folder with .tf files.');
   if (!holdsModule(path.resolve(folder))) {
-    const cause = fs.existsSync(folder) ? 'has no .tf, .tf.json or .tofu file' : 'does not exist';
+    const cause = !fs.existsSync(folder)
+      ? 'does not exist'
+      : fs.statSync(folder).isFile()
+        ? 'is a file, not a folder'
+        : 'has no .tf, .tf.json or .tofu file';
     refuse(
       `${shownPath(path.resolve(folder))} ${cause}.`,
       'Give the folder of a root or a module. A relative path starts from the current folder.',

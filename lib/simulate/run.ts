@@ -12,12 +12,20 @@ import type { Value } from '../expr/values/value';
 import type { BlockRecord, Module, NamedValue, OutputRecord, ProvisionerRecord } from '../program/program';
 import type { RepeatRecord, StackRecord, VariableRecord } from '../program/program';
 import { isConstruct } from '../program/records';
-import { addressIn, blocksOf, isCall, keyIn } from './addresses';
+import { blocksOf, isCall, keyIn, pathTo } from './addresses';
 import { Conditions, withSelf } from './conditions';
 import type { Inventor, Surroundings } from './context';
 import type { GivenValues } from './given';
 import { Mark } from './marks';
-import { explainMissing, findMissing, missingVariable, type Caller, type Unresolved } from './missing';
+import {
+  explainMissing,
+  findMissing,
+  howToGive,
+  missingVariable,
+  namesOf,
+  type Caller,
+  type Unresolved,
+} from './missing';
 import type { Rendering } from './placeholders';
 import { Problems } from './problems';
 import { refusalsIn } from './refusals';
@@ -57,7 +65,7 @@ export class Run {
     invent?: Inventor,
   ) {
     const { program, stacks: chosen, states, hcl, hidesSensitive, caller } = subject;
-    const refusals = hcl ? chosen.flatMap((stack) => refusalsIn(stack, program.diagnostics)) : [];
+    const refusals = hcl ? chosen.flatMap((stack) => refusalsIn(stack, program.diagnostics, hcl.misspellingsIn)) : [];
     if (refusals.length > 0) throw new StagecraftError(refusals);
     this.stacks = new Map(program.stacks.map((stack) => [stack.record, stack]));
     const home = chosen.length === 1 ? chosen[0]?.record : undefined;
@@ -67,14 +75,17 @@ export class Run {
       invent,
       instanceOf: (block, scope) => this.instanceOf(block, scope),
     });
-    this.problems = new Problems([...states.values()].flatMap(({ secrets }) => secrets));
+    const secrets = [...states.values()].flatMap((state) => state.secrets);
+    this.problems = new Problems(secrets);
     this.conditions = new Conditions(this.world, this.problems, caller);
     const { marks } = this.world;
     this.rendering = {
       isExact: caller === 'command',
+      hidesText: secrets.length > 0 ? (text): boolean => secrets.some((secret) => text.includes(secret)) : undefined,
       hides: hidesSensitive ? (value): boolean => marks.of(value) !== Mark.none : undefined,
     };
     this.results = chosen.map((stack) => this.evaluateStack(stack));
+    if (hcl && !invent && !this.problems.isPastLimit) this.warnOfAbsentInstances(chosen);
     // What breaks a limit upstream could never be deployed. What is not known there may well not be needed here.
     const ownUnresolved = this.unresolved.length;
     for (const { after } of chosen) {
@@ -145,6 +156,7 @@ export class Run {
     const { postconditions } = block.options;
     const all = this.framesOf(block.repeat).map((scope) => {
       const instance = this.instanceOf(block, scope);
+      if (!isConstruct(block)) this.warnOfUnknownBlocks(block, scope);
       if (postconditions.length === 0 || !this.subject.hcl) return instance;
       const bound = postconditions.map((one) => ({
         ...one,
@@ -160,10 +172,9 @@ export class Run {
   /** The conditions that may read anything in their module, and so have no place in the order. */
   private finishModule(module: Module, instances: Map<BlockRecord, readonly Instance[]>): void {
     if (module.language !== 'hcl') return;
-    const { evaluator } = this.world;
     for (const { data } of module.checks ?? []) if (data) this.evaluateBlock(data, instances);
     for (const scope of this.framesOf(module.caller?.repeat)) {
-      const prefix = module.caller ? `${addressIn(module.caller, scope, evaluator)}.` : '';
+      const prefix = module.caller ? `${this.world.shownAddress(module.caller, scope)}.` : '';
       for (const variable of module.variables) {
         if (!this.namedValue(variable, scope) || variable.validations.length === 0) continue;
         const owner = { name: `${prefix}var.${variable.name}`, site: variable.site, givenAt: variable.given?.site };
@@ -176,6 +187,37 @@ export class Run {
           this.conditions.check('precondition', preconditions, { name: `${prefix}output.${name}`, site }, scope);
       for (const { name, site, asserts } of module.checks ?? [])
         this.conditions.check('assertion', asserts, { name: `${prefix}check.${name}`, site }, scope);
+    }
+  }
+
+  private warnOfAbsentInstances(chosen: readonly StagedStack[]): void {
+    for (const [declared, entries] of this.subject.given.forInstances) {
+      if (!chosen.some(({ record }) => record === declared.stack)) continue;
+      const present = this.framesOf(declared.repeat).map((scope) =>
+        pathTo(declared).map((one) => keyIn(one, scope, this.world.evaluator)),
+      );
+      for (const { text, keys } of entries) {
+        if (present.some((own) => keys.every((key, at) => key === undefined || String(key) === String(own[at]))))
+          continue;
+        this.problems.warn(
+          declared.site,
+          `A value is given for ${text}, but there is no instance with that key.`,
+          'Correct the key, or leave it out to mean every instance.',
+        );
+      }
+    }
+  }
+
+  /** The number of the blocks is a count too, but one that no other block waits for. */
+  private warnOfUnknownBlocks(block: BlockRecord, scope: Scope): void {
+    for (const name of block.naming.blocks.keys()) {
+      const expr = block.args.get(name);
+      const blocks = expr && this.world.evaluator.attempt(expr, scope).result;
+      if (!blocks || !('kind' in blocks) || blocks.kind !== 'unknown' || !this.problems.isNew(block.site, name))
+        continue;
+      const missing = findMissing(blocks, this.world.placeholders, []);
+      const message = `The dynamic "${name}" blocks of ${block.address} are one placeholder, because they need ${namesOf(missing)}.`;
+      this.problems.warn(block.site, message, howToGive(missing, this.subject.caller));
     }
   }
 
@@ -233,7 +275,7 @@ export class Run {
       return this.world.names.valueOf(named, scope);
     } catch (failure) {
       if (!this.world.isInvented(failure))
-        this.problems.fail(addressIn(named, scope, this.world.evaluator), named.site, undefined, failure);
+        this.problems.fail(this.world.shownAddress(named, scope), named.site, undefined, failure);
       return undefined;
     }
   }
@@ -275,8 +317,7 @@ export class Run {
   }
 
   private instanceOf(block: BlockRecord, scope: Scope): Instance {
-    const { evaluator } = this.world;
-    const address = addressIn(block, scope, evaluator);
+    const address = this.world.shownAddress(block, scope);
     const isHcl = !isConstruct(block);
     const argumentsOf = (args: ReadonlyMap<string, Expr>, camelCase: boolean): Record<string, unknown> => {
       const values: Record<string, unknown> = {};
@@ -305,7 +346,7 @@ export class Run {
       stack: block.stack.name,
       address,
       type: block.type,
-      key: keyIn(block, scope, evaluator),
+      key: this.world.shownKey(block, scope),
       stage: stack ? stageOf(block, stack) + 1 : 1,
       args: argumentsOf(block.args, block.naming.camelCase),
       ...(provisioners.length > 0 && { provisioners: provisioners.map(provisionerOf) }),

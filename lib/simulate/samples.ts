@@ -1,6 +1,7 @@
 import { boolValue, familyOf, integerValue, lengthBounds, objectValue, stringValue, tupleValue } from '../expr/values';
 import type { Value } from '../expr/values/value';
 import type { RepeatRecord } from '../program/program';
+import { isConstruct } from '../program/records';
 import type { Missing } from './missing';
 
 /** How to make up a value of some size. `part` gives the placeholder for one of its items. */
@@ -34,16 +35,18 @@ export function sampleFor({ value, user, isMember }: Missing, repeat: RepeatReco
   };
   const number: Sample = { sizes, make: (size) => integerValue(size) };
   const collection = familyOf(value) === 'mapping' ? map : list;
+  // The `for_each` of HCL takes no list.
+  const source = repeat.kind !== 'forEach' ? number : isConstruct(repeat) ? collection : map;
   if (value.type.kind === 'bool') return FLAG;
   if (value.type.kind === 'number') return number;
 
   const node = user?.node;
   if (isMember) return node?.kind === 'call' && (node.name === 'flatten' || node.spread) ? list : TEXT;
   const [first, second] = user?.operands ?? [];
-  if (!node || (node.kind === 'call' && PASSING.has(node.name))) return repeat.kind === 'forEach' ? collection : number;
+  if (!node || (node.kind === 'call' && PASSING.has(node.name))) return source;
   switch (node.kind) {
     case 'conditional':
-      return first === value ? FLAG : repeat.kind === 'forEach' ? collection : number;
+      return first === value ? FLAG : source;
     case 'for':
       return first === value ? collection : TEXT;
     case 'index':

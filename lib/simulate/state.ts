@@ -12,12 +12,13 @@ import { BOOL, DYNAMIC, NUMBER, objectOf, STRING, tupleOf, type Type } from '../
 import type { Value } from '../expr/values/value';
 import { ExactNumber, parseExact } from '../manifest/exact-json';
 import { readStateFile, type StoredInstance } from '../manifest/state-file';
+import type { Arrival } from '../program/moves';
 import { asList } from './attributes';
 import { Mark, type Marks } from './marks';
 
 /** An older engine does not note in the state what the provider's schema calls sensitive. */
 const SECRET_NAME =
-  /(^|_)(password|passphrase|secret|token|private_key|secret_key|bcrypt_hash)(_(pem|openssh|pem_pkcs8|string|value))?$/;
+  /(?:^|_)(?<!(?:creation|client|idempotency)_)(password|passphrase|secret|token|private_key|secret_key|bcrypt_hash)(_(pem|openssh|pem_pkcs8|string|value))?$/;
 const PRIMITIVES = new Map(Object.entries({ string: STRING, number: NUMBER, bool: BOOL, dynamic: DYNAMIC }));
 
 /** An attribute of a deployed instance. */
@@ -33,7 +34,8 @@ export class StateValues {
   readonly secrets: readonly string[];
   private readonly instances: ReadonlyMap<string, StoredInstance>;
 
-  constructor(file: string) {
+  /** `move` gives the address that a stored instance has in today's configuration. */
+  constructor(file: string, move: (address: string) => Arrival) {
     const state = readStateFile(textOf(file), parseExact);
     if (!state) {
       const fix =
@@ -41,7 +43,11 @@ export class StateValues {
       throw new StagecraftError([error(shownPath(file), 'This is not a state, or it is encrypted or damaged.', fix)]);
     }
     const current = state.instances.filter(({ isDeposed }) => !isDeposed);
-    this.instances = new Map(current.map((instance) => [instance.address, instance]));
+    const arrivals = current.map(
+      (instance) => [instance.isManaged ? move(instance.address).address : instance.address, instance] as const,
+    );
+    // The engine does not move an object to an address that another has kept.
+    this.instances = new Map([...arrivals, ...arrivals.filter(([address, instance]) => address === instance.address)]);
     const sensitive = [
       ...state.instances.flatMap((instance) =>
         pathsOfSecrets(instance).map((path) => partAt(instance.attributes, path)),
@@ -62,7 +68,6 @@ export class StateValues {
     const instance = this.instances.get(address);
     if (!instance || !Object.hasOwn(instance.attributes, name)) return undefined;
     const json = instance.attributes[name];
-    const isNamedSecret = pathsOfSecrets(instance).some((path) => path.length === 1 && path[0] === name);
     // An attribute such as `output` may hold a copy of a secret that has lost its mark.
     const leaf = (plain: unknown): Value => {
       const value = plain instanceof ExactNumber ? decodeJson(plain.digits) : fromPlain(plain);
@@ -76,11 +81,12 @@ export class StateValues {
         valueOf(json, leaf, marks),
       );
     const copied = instance.type === 'terraform_data' && name === 'output' ? instance.sensitivePaths : [];
-    const hidden = copied
-      .filter(([first]) => first === 'input')
-      .reduce((whole, [, ...path]) => marks.markAt(whole, path, Mark.hidden), value);
+    const paths = [
+      ...copied.filter(([first]) => first === 'input'),
+      ...namedAsSecrets(instance.type, { [name]: json }),
+    ];
     return {
-      value: isNamedSecret && json !== null ? marks.mark(hidden, Mark.hidden) : hidden,
+      value: paths.reduce((whole, [, ...path]) => marks.markAt(whole, path, Mark.hidden), value),
       isTyped: typedPart(json) !== undefined,
     };
   }
@@ -98,10 +104,20 @@ function textOf(file: string): string {
   }
 }
 
-function pathsOfSecrets({ type, attributes, sensitivePaths }: StoredInstance): (readonly unknown[])[] {
-  const isSecret = (name: string): boolean =>
-    SECRET_NAME.test(name) || (type === 'random_password' && name === 'result');
-  return [...sensitivePaths, ...Object.keys(attributes).flatMap((name) => (isSecret(name) ? [[name]] : []))];
+const pathsOfSecrets = ({ type, attributes, sensitivePaths }: StoredInstance): (readonly unknown[])[] => [
+  ...sensitivePaths,
+  ...namedAsSecrets(type, attributes),
+];
+
+/** The paths of the parts, at any depth, whose names say that they are secrets. */
+function namedAsSecrets(type: string, json: unknown): (readonly unknown[])[] {
+  const whole = typedPart(json)?.value ?? json;
+  if (typeof whole !== 'object' || whole === null || whole instanceof ExactNumber) return [];
+  return Object.entries(whole as Record<string, unknown>).flatMap(([name, part]) => {
+    const step = Array.isArray(whole) ? Number(name) : name;
+    const isSecret = SECRET_NAME.test(name) || (type === 'random_password' && name === 'result');
+    return isSecret && part !== null ? [[step]] : namedAsSecrets('', part).map((path) => [step, ...path]);
+  });
 }
 
 /** A step that leads nowhere, as into a set, gives all that is left. */

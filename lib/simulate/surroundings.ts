@@ -4,7 +4,9 @@ import { refuse, StagecraftError } from '../diagnostics/diagnostic';
 import { portablePath, projectDirectory, realPathSoFar } from '../diagnostics/project';
 import type { Value } from '../expr/values/value';
 import { filesIn } from '../frontend/hcl/disk-files';
+import { misspellingsIn } from '../frontend/hcl/misspellings';
 import { checkGiven, finalValues, readAssignments } from '../frontend/hcl/variable-values';
+import { moverIn } from '../program/moves';
 import type { StackRecord } from '../program/program';
 import { StateValues } from './state';
 import type { SimulateOptions } from './types';
@@ -38,6 +40,7 @@ function hclIn(root: string | undefined): NonNullable<Surroundings['hcl']> {
   const directory = root ?? realPathSoFar(projectDirectory());
   return {
     files: filesIn(directory),
+    misspellingsIn,
     valueOf(name, { module }) {
       if (name === 'path.module') return module?.directory && portablePath(directory, module.directory);
       return root === undefined
@@ -59,7 +62,7 @@ function statesOf(
   const names = all.map(({ record }) => record.name).join(', ');
   const [only, another] = chosen;
   if (typeof state === 'string' && only && !another)
-    return new Map([[only.record, new StateValues(path.resolve(state))]]);
+    return new Map([[only.record, new StateValues(path.resolve(state), moverIn(only))]]);
   if (typeof state === 'string')
     refuse(
       'A state belongs to one stack, and this app has several.',
@@ -73,7 +76,7 @@ function statesOf(
           '"state" must be the path of a state file.',
           `For several stacks, give an object with a path for each of: ${names}.`,
         );
-      return [stack.record, new StateValues(path.resolve(file))];
+      return [stack.record, new StateValues(path.resolve(file), moverIn(stack))];
     }),
   );
 }

@@ -1,12 +1,23 @@
+import type { Key } from '../address/address';
 import { toProviderName } from '../address/names';
+import { HIDDEN } from '../diagnostics/hidden';
 import { isFileSite } from '../diagnostics/site';
 import { Evaluator, type Scope, type World } from '../expr/eval/evaluate';
 import type { Files } from '../expr/eval/files';
 import { fromPlain, toPlain } from '../expr/eval/plain';
 import { isEngineFunction } from '../expr/eval/call';
-import { has, Trait, type BlockLayout, type Call, type Expr, type Reference } from '../expr/syntax/node';
+import {
+  has,
+  Trait,
+  type BlockLayout,
+  type Call,
+  type Expr,
+  type Reference,
+  type Repetition,
+} from '../expr/syntax/node';
 import {
   boolValue,
+  familyOf,
   isKnown,
   isMapping,
   isSequence,
@@ -16,12 +27,14 @@ import {
   tupleValue,
   unknown,
 } from '../expr/values';
-import { EvaluationError } from '../expr/values/evaluation-error';
+import { convert } from '../expr/values/convert';
+import { EvaluationError, recover } from '../expr/values/evaluation-error';
+import { BOOL, DYNAMIC } from '../expr/values/type';
 import type { Unknown, Value } from '../expr/values/value';
 import { ephemeralFinder, isEphemeral } from '../program/ephemeral';
 import type { Environment, VariableRecord } from '../program/program';
 import { declarationOf, isConstruct, localOf } from '../program/records';
-import { addressIn, callerOf, isCall, keyedBy, keyIn, pathTo } from './addresses';
+import { addressIn, callerOf, isCall, keyedBy, keyIn, pathTo, type Addressed } from './addresses';
 import { BlockValues } from './blocks';
 import type { Context, WorldSetup } from './context';
 import { typed } from './failures';
@@ -30,6 +43,7 @@ import { Mark, Marks, withMembers } from './marks';
 import { NamedValues } from './named-values';
 import { Placeholders, type Placeholder } from './placeholders';
 import type { Instance } from './types';
+import { arranged, mergedAttribute } from './whole-instances';
 
 /** Answers the evaluator from what a test has given, and with a named unknown for the rest. */
 export class SimulatedWorld implements World, Context {
@@ -67,6 +81,11 @@ export class SimulatedWorld implements World, Context {
       return this.withoutEphemeral(node.args[0], operands[0] ?? result);
     if (!this.followsMarks) return result;
     const [first] = operands;
+    const keyed =
+      node.kind === 'instances' ? node.repeat : node.kind === 'bound' && node.part === 'key' ? node.binder : undefined;
+    if (keyed && keyed.kind !== 'loop' && this.hasSecretKeys(keyed, scope)) return this.marks.mark(result, Mark.hidden);
+    if (this.isApplied && node.kind === 'call' && node.name === 'can' && this.mayLack(node.args[0], first))
+      return this.placeholders.review(node, unknown(BOOL), operands);
     if (node.kind === 'call' && node.name === 'issensitive' && first && isKnown(first))
       return boolValue(this.marks.of(first) === Mark.sensitive);
     const isConverted = node.kind === 'conditional' && first?.kind === 'bool' && operands[1] !== undefined;
@@ -82,6 +101,8 @@ export class SimulatedWorld implements World, Context {
     if (!this.isApplied) return false;
     const [first, second] = operands;
     if (node.kind === 'index' && first && this.blocks.instanceAt(first)) return second?.kind === 'string';
+    if (node.kind === 'index' && first?.kind === 'unknown' && this.placeholders.of(first)?.source)
+      return result.kind !== 'unknown' || this.blocks.isThere(this.placeholders.of(result));
     if (node.kind === 'conditional') return first?.kind === 'bool';
     if (node.kind === 'for' || node.kind === 'instances') return result.kind !== 'unknown';
     if (node.kind === 'call' && node.name === 'try') return result === first;
@@ -101,10 +122,22 @@ export class SimulatedWorld implements World, Context {
       : undefined;
   }
 
+  /** As in the state, but with no key that is made from a secret. */
+  shownAddress(record: Addressed, scope: Scope): string {
+    return addressIn(record, scope, this.evaluator, (one) => this.shownKey(one, scope));
+  }
+
+  shownKey(record: Addressed, scope: Scope): Key | undefined {
+    const key = keyIn(record, scope, this.evaluator);
+    const repeat = typeof key === 'string' ? keyedBy(record) : undefined;
+    const levels = repeat && (isConstruct(repeat) ? repeat.chain : [repeat]);
+    return levels?.some((level) => this.hasSecretKeys(level, scope)) ? HIDDEN : key;
+  }
+
   placeholderOf(declared: Declared, node: Reference, scope: Scope): Placeholder {
     const { home } = this.setup;
     const stack = home === undefined || declared.stack === home ? '' : `${declared.stack.name}:`;
-    const text = `${stack}${addressIn(declared, scope, this.evaluator)}${node.attribute && `.${node.attribute}`}`;
+    const text = `${stack}${this.shownAddress(declared, scope)}${node.attribute && `.${node.attribute}`}`;
     return { text, node, operands: [], source: { node, scope, steps: [] } };
   }
 
@@ -128,6 +161,25 @@ export class SimulatedWorld implements World, Context {
     if (plain === undefined) return undefined;
     const value = renamed(fromPlain(plain), layout);
     return declared.kind === 'variable' || isConstruct(declared) ? value : this.blocks.withNoType(value);
+  }
+
+  private hasSecretKeys({ kind, source }: Repetition, scope: Scope): boolean {
+    if (!this.setup.hidesSensitive || kind !== 'forEach') return false;
+    const { result } = this.evaluator.attempt(source, scope);
+    if (result instanceof EvaluationError) return false;
+    return (isMapping(result) ? this.marks.of(result) : this.marks.within(result)) !== Mark.none;
+  }
+
+  /** A whole resource that came through a variable may be of any type, so only its provider knows what it has. */
+  private mayLack(expr: Expr | undefined, value: Value | undefined): boolean {
+    const { source } = (value && this.placeholders.of(value)) ?? {};
+    if (expr?.kind !== 'index' || !source || source.node.attribute === 'id') return false;
+    let start: Expr = expr;
+    while (start.kind === 'index') start = start.collection;
+    return (
+      start.kind === 'bound' ||
+      (start.kind === 'reference' && (start.target.kind === 'variable' || start.target.kind === 'local'))
+    );
   }
 
   /** The value of an expression, with null for each part that is made from something ephemeral. */
@@ -200,11 +252,22 @@ export class SimulatedWorld implements World, Context {
     if (isKnown(value)) return value;
     const [first, second] = operands;
     // The other branch's type, which is not known, could change only the type of the value.
-    if (node.kind === 'conditional' && first?.kind === 'bool')
-      return this.evaluator.evaluate(first.value ? node.whenTrue : node.whenFalse, scope);
+    if (node.kind === 'conditional' && first?.kind === 'bool') {
+      const chosen = this.evaluator.evaluate(first.value ? node.whenTrue : node.whenFalse, scope);
+      const isSet = operands.some((operand) => operand !== chosen && familyOf(operand) === 'set');
+      const asSet =
+        isSet && isSequence(chosen) ? recover(() => convert(chosen, { kind: 'set', element: DYNAMIC })) : chosen;
+      return asSet instanceof EvaluationError ? chosen : asSet;
+    }
+    const rearranged = node.kind === 'call' && arranged(node, operands, this.blocks, this.placeholders);
+    if (rearranged) return rearranged;
     const readsAttribute = node.kind === 'index' || (node.kind === 'call' && node.name === 'lookup');
     const attribute =
-      readsAttribute && first && second?.kind === 'string' && this.blocks.attributeOf(first, second.value);
+      readsAttribute &&
+      first &&
+      second?.kind === 'string' &&
+      (this.blocks.attributeOf(first, second.value) ??
+        (node.kind === 'index' && mergedAttribute(first, second.value, this.blocks, this.placeholders)));
     if (attribute) return attribute;
     const readsRepeat = value.kind === 'unknown' && (node.kind === 'instances' || node.kind === 'instanceCount');
     const named = this.placeholders.review(

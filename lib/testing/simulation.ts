@@ -67,6 +67,11 @@ export class Simulated implements Simulation {
   valueOf<Given>(input?: Given): Resolved<Given> {
     // JavaScript itself calls this, with no argument, when it compares or prints an object.
     if (arguments.length === 0) return this as Resolved<Given>;
+    if (this.#scope instanceof PlainRoot)
+      refuse(
+        'valueOf takes a token, and a plain root has none.',
+        'Read an argument from instances(address), or declare an output.',
+      );
     const site = new CallSite();
     const expr = toExpr(input, site);
     if (expr.kind === 'invalid') throw new StagecraftError([expr.diagnostic]);

@@ -40,10 +40,11 @@ export function findLosses(subject: unknown, previous: Version, allowed: readonl
   const [first] = results;
   if (first && isRoot(subject)) {
     // A root is named after its folder, which says nothing of its state.
-    const all = (isSaved ? (previous as string[]) : savedAddressesOf(previous)).filter((saved) => !isAllowed(saved));
+    const all = isSaved ? (previous as string[]) : savedAddressesOf(previous);
     return findHclLosses(
       first,
       all.map((saved) => ({ saved, address: checkedAddressIn(saved) })),
+      isAllowed,
     );
   }
 
@@ -66,13 +67,11 @@ export function findLosses(subject: unknown, previous: Version, allowed: readonl
     );
 
   const move = moverOf(current, program);
-  const moved = inner
-    .filter((saved) => !isAllowed(saved))
-    .map((saved) => {
-      const { call = '', rest = '' } = splitCall(addressIn(saved)) ?? {};
-      const is = move({ stack: saved.slice(0, saved.indexOf(':')), ...splitKey(call) });
-      return { saved, stack: is.stack, address: `${formatAddress({ resource: is.resource, key: is.key })}.${rest}` };
-    });
+  const moved = inner.map((saved) => {
+    const { call = '', rest = '' } = splitCall(addressIn(saved)) ?? {};
+    const is = move({ stack: saved.slice(0, saved.indexOf(':')), ...splitKey(call) });
+    return { saved, stack: is.stack, address: `${formatAddress({ resource: is.resource, key: is.key })}.${rest}` };
+  });
   const inStacks = Object.entries(
     groupBy(
       moved.filter(
@@ -83,7 +82,11 @@ export function findLosses(subject: unknown, previous: Version, allowed: readonl
   );
   return losses.concat(
     inStacks.flatMap(([name, all]) =>
-      findHclLosses(results.find(({ stack }) => stack.record.name === name) ?? { ...first, instances: new Map() }, all),
+      findHclLosses(
+        results.find(({ stack }) => stack.record.name === name) ?? { ...first, instances: new Map() },
+        all,
+        isAllowed,
+      ),
     ),
   );
 }
