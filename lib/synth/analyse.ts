@@ -7,6 +7,7 @@ import type { Files } from '../expr/eval/files';
 import type { Call } from '../expr/syntax/node';
 import { Undecidable } from '../expr/values/evaluation-error';
 import type { Value } from '../expr/values/value';
+import { checkPaths } from '../frontend/constructs/lower/check-paths';
 import { lowerConstructs } from '../frontend/constructs/lower/lower';
 import { stackDirectory } from '../manifest/manifest';
 import type { Program } from '../program/program';
@@ -24,9 +25,8 @@ export function analyse(root: IConstruct, { variablesOf, hasStandIn }: Assumptio
   const callsModules = program.stacks.some(({ blocks }) => blocks.some(({ call }) => call?.module));
   const files = callsModules && outdir !== undefined ? filesAround(outdir) : undefined;
   const staged = analyseProgram(program, { files, variables: variablesOf?.(program), hasStandIn });
-  const diagnostics = [...new Map(staged.diagnostics.map((one) => [formatDiagnostic(one), one])).values()].sort(
-    bySource,
-  );
+  const found = [...staged.diagnostics, ...(outdir === undefined ? [] : checkPaths(program, outdir))];
+  const diagnostics = [...new Map(found.map((one) => [formatDiagnostic(one), one])).values()].sort(bySource);
   if (diagnostics.some((one) => one.severity === 'error')) throw new StagecraftError(diagnostics);
   return { ...staged, diagnostics };
 }
