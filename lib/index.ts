@@ -15,6 +15,7 @@ export type {
 } from './manifest/manifest';
 
 export { Aspects, type Aspect } from './frontend/constructs/aspects';
+export { Asset, type AssetProps } from './frontend/constructs/asset';
 export { self, type AttributeOptions } from './frontend/constructs/attributes';
 export type { Backend } from './frontend/constructs/backend';
 export type { NestedShape, NestedShapes } from './frontend/constructs/arguments';

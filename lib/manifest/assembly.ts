@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../diagnostics/diagnostic';
+import type { AssetRecipe } from './assets/record';
 import type { Insight } from './insight';
 import type { Manifest } from './manifest';
 
@@ -12,8 +13,13 @@ export interface Assembly {
   readonly warnings: readonly Diagnostic[];
 }
 
+/** All that goes into the output folder. */
+export interface WritableAssembly extends Assembly {
+  readonly assets?: readonly AssetRecipe[];
+}
+
 /** What the app hands to the command line. The extras come only when it asks, and never reach the output folder. */
-export interface HandedAssembly extends Assembly {
+export interface HandedAssembly extends WritableAssembly {
   readonly previews?: Previews;
   readonly insight?: Insight;
   /** The result of `synth simulate`, as JSON text. */

@@ -2,7 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type Diagnostic, error, StagecraftError } from '../diagnostics/diagnostic';
 import { portablePath, projectDirectory } from '../diagnostics/project';
-import type { Assembly } from './assembly';
+import type { WritableAssembly } from './assembly';
+import { ASSET_LIST_FILE, type AssetRecipe } from './assets/record';
+import type { AssetUpdate } from './assets/update';
 import { CONFIGURATION_FILE, GENERATED_NOTE, MANIFEST_FILE, STACK_DIRECTORY } from './manifest';
 import { removeIfEmpty, replaceFiles } from './replace-files';
 import { refuseNewerVersion } from './version';
@@ -11,7 +13,7 @@ const HEAD_BYTES = 256;
 const FIRST_COMMENT = /^\s*\{\s*"\/\/"\s*:\s*"([^"]*)"/;
 
 /** Brings the output folder up to date. It replaces and removes only files that Stagecraft wrote. */
-export function writeAssembly(assembly: Assembly): void {
+export function writeAssembly(assembly: WritableAssembly): void {
   try {
     update(assembly);
   } catch (thrown) {
@@ -22,8 +24,9 @@ export function writeAssembly(assembly: Assembly): void {
   }
 }
 
-function update({ directory, manifest, configurations }: Assembly): void {
-  const changed = new Map<string, string>();
+function update({ directory, manifest, configurations, assets = [] }: WritableAssembly): void {
+  const assetChanges = changesToAssets(directory, assets);
+  const changed = new Map(assetChanges?.changed);
   const refusals: Diagnostic[] = [];
   const current: string[] = [];
 
@@ -54,6 +57,16 @@ function update({ directory, manifest, configurations }: Assembly): void {
     previous.map((listed) => path.join(directory, listed, CONFIGURATION_FILE)),
     current,
   );
+  assetChanges?.removeStale();
+}
+
+function changesToAssets(directory: string, assets: readonly AssetRecipe[]): AssetUpdate | undefined {
+  const listFile = path.join(directory, ASSET_LIST_FILE);
+  if (assets.length === 0 && !fs.existsSync(listFile)) return undefined;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- An app with no asset loads no zip library.
+  const changes = (require('./assets/update') as typeof import('./assets/update')).assetUpdate(directory, assets);
+  if (!changes && assets.length > 0) throw new StagecraftError([notOurs(listFile)]);
+  return changes;
 }
 
 function removeGone(previous: readonly string[], current: readonly string[]): void {

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import { emit } from '../emit/emit';
+import { assetsOf } from '../frontend/constructs/asset';
 import { markAsOwn } from '../frontend/constructs/copies';
 import type { Assembly } from '../manifest/assembly';
 import { previewsOf } from '../simulate/preview';
@@ -36,6 +37,7 @@ export class App extends Construct {
     const assembly = emit(program, this.outdir);
     deliver({
       ...assembly,
+      assets: assetsOf(this),
       environmentReads: environmentReads(),
       ...(process.env[PREVIEW_VARIABLE] && { previews: previewsOf(program) }),
       ...(process.env[INSIGHT_VARIABLE] && {

@@ -5,8 +5,9 @@ import { entriesOf } from '../app/check-app';
 import { SOURCE_FILE } from '../app/launch';
 import { appOf, CONFIG_FILE, readConfig } from '../config';
 import { printDiagnostics } from '../terminal';
+import { WatchedAssets } from '../watch/assets';
 import { Echoes, type Change } from '../watch/echoes';
-import { WatchedFiles } from '../watch/files';
+import { WatchedFiles, type FileEvents } from '../watch/files';
 import { importedFiles } from '../watch/imports';
 import { synth, type SynthOptions } from './synth';
 
@@ -25,10 +26,12 @@ export async function watch(options: SynthOptions): Promise<void> {
 
 class Watcher {
   private readonly project = realPathSoFar(projectDirectory());
-  private readonly files = new WatchedFiles(this.project, {
+  private readonly events: FileEvents = {
     changed: (file, isEdit) => this.hear(file, isEdit),
     failed: (thrown) => this.warn(`Some changes may be missed. ${String(thrown)}`, 'Start synth --watch again.'),
-  });
+  };
+  private readonly files = new WatchedFiles(this.project, this.events);
+  private readonly assets = new WatchedAssets(this.project, this.events);
   private readonly echoes = new Echoes((place) => {
     const message = `Every run seems to write to ${portablePath(this.project, place)}, so that no longer starts another.`;
     this.warn(message, 'If it was you, save it once more.');
@@ -56,6 +59,7 @@ class Watcher {
     }
     for (const timer of this.timers.values()) clearTimeout(timer);
     await this.files.close();
+    await this.assets.close();
   }
 
   stop(): void {
@@ -68,7 +72,9 @@ class Watcher {
     this.endedAt = Infinity;
     try {
       this.followImports();
-      this.files.ignoreOutput(await synth({ ...this.options, signal }));
+      const outdir = await synth({ ...this.options, signal });
+      this.files.ignoreOutput(outdir);
+      await this.assets.follow(outdir);
     } catch (thrown) {
       // A file can vanish while it is read, which is no reason to stop watching.
       const unexpected = error(undefined, `synth failed unexpectedly: ${String(thrown)}`, 'Save a file to try again.');
@@ -97,7 +103,8 @@ class Watcher {
     const { file } = change;
     this.timers.delete(file);
     const isCode = this.code.has(file) || file === path.join(this.project, CONFIG_FILE);
-    if (!this.files.isIgnored(file) && !this.echoes.isEcho(change, isCode)) this.current.abort();
+    const isInput = !this.files.isIgnored(file) || this.assets.holds(file);
+    if (isInput && !this.echoes.isEcho(change, isCode)) this.current.abort();
   }
 
   private warn(message: string, fix: string): void {

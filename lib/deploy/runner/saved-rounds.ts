@@ -17,7 +17,14 @@ import { refreshRound } from './drift';
 import { originOf, refuseOtherOrigin } from './origin';
 import { ownOutputs, type UnitOutputs } from './outputs';
 import { prepareStates, rememberDeployed } from './preflight';
-import { PLAN_AGAIN, readSavedRounds, writeSavedRounds, type SavedRound } from './saved-rounds-file';
+import {
+  PLAN_AGAIN,
+  readSavedRounds,
+  restoreAssets,
+  savedAssetsOf,
+  writeSavedRounds,
+  type SavedRound,
+} from './saved-rounds-file';
 import type { Session } from './session';
 
 export interface Saving extends Planned {
@@ -74,12 +81,15 @@ export async function saveRounds(
     planned.plans.some(({ pending, round }) => pending && !(round && isLast(round))) ||
     [...keptFor.values()].flat().some((reader) => rounds.has(reader));
   if (rounds.size > 0) {
-    writeSavedRounds(file, {
+    const included = units.filter(({ name }) => rounds.has(name));
+    const content = {
       engine: { name: engine.name, version: engine.version },
       rounds: units.flatMap(({ name }) => rounds.get(name) ?? []),
       more,
       secrets: units.flatMap((unit) => secretsOf(unit, session.setup)),
-    });
+      assets: savedAssetsOf(included, session.setup.units),
+    };
+    writeSavedRounds(file, content, included[0]?.outdir);
   }
   return { ...planned, saved: rounds.size > 0, more };
 }
@@ -134,6 +144,7 @@ export async function applySavedRounds(
     if (origin) refuseOtherOrigin(origin, originOf(unit, session), `The round of "${stack}" in ${file}`);
     return unit;
   });
+  restoreAssets(file, saved, chosen[0]?.outdir);
   await prepareStates(session, chosen, 'creates');
   const outcome = await inOrder(
     chosen,
