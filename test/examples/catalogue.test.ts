@@ -7,10 +7,10 @@ import { REPOSITORY, synth } from '../support/project';
 import { EXAMPLES } from './catalogue';
 import { copyOf, EXAMPLES_FOLDER, synthesizeExample, titled } from './support';
 
-// The AWS example has its tests in test/aws, and the HCL module is no app.
+// The AWS example has its tests in test/aws, the Lambda needs AWS to deploy, and the HCL module is no app.
 const folders = fs
   .readdirSync(EXAMPLES_FOLDER, { withFileTypes: true })
-  .filter((entry) => entry.isDirectory() && !['aws', 'hcl-module'].includes(entry.name))
+  .filter((entry) => entry.isDirectory() && !['aws', 'hcl-module', 'lambda'].includes(entry.name))
   .map((entry) => entry.name)
   .sort();
 const defaults = EXAMPLES.filter((example) => !example.variant);
@@ -26,7 +26,7 @@ test('the catalogue has every example folder', () => {
 test('the docs link to every example folder', () => {
   const page = fs.readFileSync(path.join(REPOSITORY, 'docs/examples.md'), 'utf8');
   const linked = [...page.matchAll(/\(\.\.\/examples\/([\w-]+)\/stack\.ts\)/g)].map((match) => match[1]);
-  expect([...new Set(linked)].sort()).toEqual(folders);
+  expect([...new Set(linked)].sort()).toEqual([...folders, 'lambda'].sort());
 });
 
 test.each(titled(EXAMPLES))('%s has the listed stages and counts', (_title, example) => {
@@ -47,7 +47,7 @@ test.each(titled(defaults))('synth in the folder %s builds the listed program, w
 
 // One compiler for all the folders, where `synth` would start one in each.
 test('every folder passes the check that synth makes, against the built package', () => {
-  const apps = defaults.map((example) => path.join(copyOf(example), 'main.ts'));
+  const apps = [...defaults, { folder: 'lambda' }].map((example) => path.join(copyOf(example), 'main.ts'));
   expect(check(apps, { directory: scratchDirectory(), cache: false })).toEqual([]);
 });
 

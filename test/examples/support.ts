@@ -14,7 +14,7 @@ export function titled(examples: readonly Example[]) {
 }
 
 /** A scratch project with the example's files, so that no test writes into the repository. */
-export function copyOf({ folder }: Example) {
+export function copyOf({ folder }: Pick<Example, 'folder'>) {
   const copy = project({});
   const filter = (file: string) => !LEFT_BY_A_RUN.test(path.basename(file));
   fs.cpSync(path.join(EXAMPLES_FOLDER, folder), copy, { recursive: true, filter });
