@@ -12,7 +12,7 @@ import { ReportedFailure } from './reported-failure';
 import { printDiagnostics, printJson } from './terminal';
 
 const EXIT = { success: 0, failure: 1, wrongUsage: 2 } as const;
-const FIXED_BY_A_SAVED_PLAN = ['var', 'varFile', 'replace', 'dependents', 'upgrade', 'refreshOnly', 'exclusively'];
+const FIXED_BY_A_SAVED_PLAN = ['replace', 'dependents', 'upgrade', 'refreshOnly', 'exclusively'];
 const MAY_HOLD_A_SECRET = /^--(var|given|backend-config|from-config)(=|$)/;
 const REFRESH_ONLY = /^--?refresh-only$/;
 

@@ -49,6 +49,8 @@ export interface PlanRequest {
   readonly replace?: readonly string[];
   readonly mode?: 'destroy' | 'refresh-only';
   readonly refresh?: boolean;
+  /** With false, it takes no lock. Such a plan is only for reading. */
+  readonly lock?: boolean;
   /** Gives exact problems and no `text`. */
   readonly json?: boolean;
 }
@@ -123,7 +125,7 @@ export class EngineRoot {
   }
 
   async plan(
-    { targets = [], replace = [], mode, refresh = true, json }: PlanRequest = {},
+    { targets = [], replace = [], mode, refresh = true, lock = true, json }: PlanRequest = {},
     standIn?: StandIn,
   ): Promise<PlanOutcome> {
     const { scratch, planArgs = [], color, onRefresh } = this.setup;
@@ -134,7 +136,7 @@ export class EngineRoot {
     const log = new EventLog();
     const finished = await this.run(
       [
-        ...['plan', '-input=false', '-detailed-exitcode', `-out=${file}`, ...this.locking()],
+        ...['plan', '-input=false', '-detailed-exitcode', `-out=${file}`, ...(lock ? this.locking() : ['-lock=false'])],
         ...(json ? ['-json'] : color ? [] : ['-no-color']),
         ...(mode ? [`-${mode}`] : []),
         ...(refresh ? [] : ['-refresh=false']),

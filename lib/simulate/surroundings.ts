@@ -3,6 +3,7 @@ import type { StagedProgram, StagedStack } from '../analysis/stage';
 import { refuse, StagecraftError } from '../diagnostics/diagnostic';
 import { portablePath, projectDirectory, realPathSoFar } from '../diagnostics/project';
 import type { Value } from '../expr/values/value';
+import { withAssets } from '../frontend/constructs/assets/in-memory';
 import { filesIn } from '../frontend/hcl/disk-files';
 import { misspellingsIn } from '../frontend/hcl/misspellings';
 import { checkGiven, finalValues, readAssignments } from '../frontend/hcl/variable-values';
@@ -39,7 +40,7 @@ export function surroundingsOf(
 function hclIn(root: string | undefined): NonNullable<Surroundings['hcl']> {
   const directory = root ?? realPathSoFar(projectDirectory());
   return {
-    files: filesIn(directory),
+    files: withAssets(filesIn(directory)),
     misspellingsIn,
     valueOf(name, { module }) {
       if (name === 'path.module') return module?.directory && portablePath(directory, module.directory);

@@ -70,6 +70,11 @@ resource "terraform_data" "c" { count = length(split(",", terraform_data.p.outpu
         else site.env.TF_FORCE_LOCAL_BACKEND = '1';
         expect((await site.deploy('--dir', 'infra')).applies).toBe(2);
         expect([Object.keys(idsIn(service.state)), service.runs]).toEqual([['c[0]', 'c[1]', 'p'], 0]);
+        if (block !== 'cloud') return;
+        const config = `{ hostname: '${host}', organization: 'o', workspaces: { name: 'w' } }`;
+        site.app(`const p = new TerraformData(new Stack(app, 'main', { backend: { type: 'cloud', config: ${config} } }), 'p', { input: 'a,b' });
+          new Output(new Stack(app, 'reader'), 'read', { value: p.output });`);
+        expect((await site.deploy()).outputs.reader).toEqual({ read: 'a,b' });
       } finally {
         await service.stop();
       }

@@ -9,9 +9,11 @@ import type { Outlook } from '../policy/next';
 import type { Round } from '../policy/round';
 import type { Plan } from '../policy/steps';
 import { refreshRound } from '../runner/drift';
+import { refuseDestroyingImported } from '../runner/imported-elsewhere';
 import { lookKeepingOutputs, type KeepingOutlook } from '../runner/kept-outputs';
 import type { Loop } from '../runner/loop';
 import type { Session } from '../runner/session';
+import { pendingTransfers, roundOf, type PendingTransfer } from '../runner/transfers';
 import { inOrder, type Outcome } from '../workspace/order';
 import { withoutEchoes } from '../workspace/secrets';
 import { StackUnit } from '../workspace/stack-unit';
@@ -70,6 +72,7 @@ export async function planEach(session: Session, units: readonly Unit[], planner
       await session.loopOf(unit);
       operator.busy(unit.name, 'planning');
       const outlook = await lookKeepingOutputs(unit, session, settled);
+      await refuseDestroyingImported(unit, outlook.plan.changes, session);
       outlooks.set(unit, outlook);
       return outlook;
     };
@@ -101,14 +104,32 @@ export async function planEach(session: Session, units: readonly Unit[], planner
 }
 
 /** All that can be planned now, and all that must wait. */
-export function preview(session: Session, units: readonly Unit[], previews: Previews | undefined): Promise<Planned> {
-  return planEach(session, units, async (unit, look, pendingUpstream) => {
+export async function preview(
+  session: Session,
+  units: readonly Unit[],
+  previews: Previews | undefined,
+): Promise<Planned> {
+  const { transfers, after } = await pendingTransfers(session, units);
+  for (const [unit, state] of after) if (units.includes(unit)) await session.rehearse(unit, state);
+  const planned = await planEach(session, units, async (unit, look, pendingUpstream) => {
     const plan = await previewUnit(unit, await session.loopOf(unit), await look(), previews?.[unit.name]);
     const notes = pendingUpstream.map(
       (name) => `The stack ${name} has pending changes. This plan may differ once they are deployed.`,
     );
     return { ...plan, text: session.setup.secrets.hideIn(withoutEchoes(plan.text)), notes: [...plan.notes, ...notes] };
   });
+  return { ...planned, plans: planned.plans.map((plan) => withTransfers(plan, transfers)) };
+}
+
+/** The moves into or out of a stack come first in its plan. */
+export function withTransfers(plan: StackPlan, transfers: readonly PendingTransfer[]): StackPlan {
+  const own = transfers.filter(({ source, destination }) => [source.name, destination.name].includes(plan.stack));
+  if (own.length === 0) return plan;
+  const moves = own.flatMap(({ source, objects }) =>
+    objects.map(({ from, to }): Change => ({ address: source.name === plan.stack ? from : to, action: 'move' })),
+  );
+  const text = [...own.map((transfer) => roundOf(transfer).plan.text), plan.text].filter(Boolean).join('\n\n');
+  return { ...plan, pending: true, changes: [...moves, ...plan.changes], text };
 }
 
 /** What has changed outside the engine, in each unit by itself. */

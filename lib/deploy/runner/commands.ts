@@ -4,11 +4,13 @@ import { inOrder, type Outcome } from '../workspace/order';
 import type { Unit } from '../workspace/unit';
 import { converge, type AppliedRound } from './deployment';
 import { refreshRound } from './drift';
+import { refuseDestroyingImported } from './imported-elsewhere';
 import { lookKeepingOutputs } from './kept-outputs';
 import { ownOutputs, type UnitOutputs } from './outputs';
 import { rememberDeployed } from './preflight';
 import { readersOf } from './readers';
 import type { Session } from './session';
+import { makeTransfers } from './transfers';
 
 export interface Result extends Outcome {
   readonly rounds: readonly AppliedRound[];
@@ -21,7 +23,7 @@ const needs = (unit: Unit, other: Unit): boolean => unit.dependsOn.includes(othe
 /** Deploys in dependency order, independent units side by side. */
 export async function deploy(session: Session, units: readonly Unit[]): Promise<Result> {
   const { operator, concurrency } = session.setup;
-  const rounds: AppliedRound[] = [];
+  const rounds = await makeTransfers(session, units);
   const outputs = new Map<string, UnitOutputs>();
   const settled = new Set<string>();
   const keptFor = new Map<Unit, readonly string[]>();
@@ -32,7 +34,10 @@ export async function deploy(session: Session, units: readonly Unit[]): Promise<
     const reported = await converge(unit.name, loop, operator, rounds, async () => {
       const outlook = await lookKeepingOutputs(unit, session, settled);
       keptFor.set(unit, outlook.keptFor);
-      return loop.next(outlook);
+      await refuseDestroyingImported(unit, outlook.plan.changes, session);
+      const round = await loop.next(outlook);
+      if (round && round.kind !== 'full') await refuseDestroyingImported(unit, round.plan.changes, session);
+      return round;
     });
     const own = rounds.filter(({ stack }) => stack === unit.name).slice(before);
     if (own.at(-1)?.kind !== 'full') operator.notice(unit.name, own.length > 0 ? 'Deployed.' : 'No changes.');
@@ -78,14 +83,18 @@ export async function acceptDrift(session: Session, units: readonly Unit[]): Pro
 export async function destroy(session: Session, units: readonly Unit[]): Promise<Result> {
   const { operator, concurrency } = session.setup;
   for (const unit of units.filter((one) => one.manifest)) await refuseIfRead(unit, units, session);
-  const rounds: AppliedRound[] = [];
+  const rounds = await makeTransfers(session, units);
   const outcome = await inOrder(
     units.toReversed(),
     (unit, other) => needs(other, unit),
     concurrency,
     async (unit) => {
       const loop = await session.loopOf(unit);
-      await converge(unit.name, loop, operator, rounds, () => loop.destruction());
+      await converge(unit.name, loop, operator, rounds, async () => {
+        const round = await loop.destruction();
+        await refuseDestroyingImported(unit, round?.plan.changes ?? [], session, units);
+        return round;
+      });
       if (!rounds.some(({ stack }) => stack === unit.name)) operator.notice(unit.name, 'Nothing to destroy.');
       if (!loop.situation.isSelective) session.inventory().listOf(unit).remove(session.connectionOf(unit).location);
     },

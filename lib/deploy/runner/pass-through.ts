@@ -11,6 +11,7 @@ import { expectFailedWrite, notWritten } from './write-guard';
 import { keepLockFile, MIGRATES } from './initialise';
 import { prepare } from './preflight';
 import type { Session } from './session';
+import { refusePendingTransfers } from './transfers';
 
 const APPLIES = /^(apply|destroy|refresh|import)$/;
 const TAKES_A_FILE = /^(state push|apply|show)$/;
@@ -23,7 +24,10 @@ export const appliesChanges = (args: readonly string[]): boolean => APPLIES.test
 export async function passThrough(unit: Unit, session: Session, args: readonly string[]): Promise<number> {
   const { command, rest } = splitCommand(args);
   refuseUnsafe(unit, session, command, rest);
-  if (APPLIES.test(command)) await prepare(session, [unit], 'creates');
+  if (APPLIES.test(command)) {
+    await prepare(session, [unit], 'creates');
+    await refusePendingTransfers(unit, session);
+  }
   const root = command === 'init' ? session.rootOf(unit) : (await session.loopOf(unit)).root;
   const { data, initSettings } = session.connectionOf(unit);
   if (command === 'init') data.create();

@@ -2,6 +2,7 @@ import groupBy from 'lodash/groupBy';
 import { error, StagecraftError, warning, type Diagnostic } from '../../diagnostics/diagnostic';
 import { DEFAULT_WORKSPACE, describeLocation } from '../state/backend';
 import { refuseTruncated } from '../state/local-state';
+import { refuseMissingFeatures } from '../workspace/features';
 import type { Unit } from '../workspace/unit';
 import { checkVariables, secretsOf } from '../workspace/variables';
 import { refuseFailedWrites } from './failed-writes';
@@ -14,6 +15,7 @@ export type Intent = 'plans' | 'changes' | 'creates';
 
 /** Before any stack is touched: stops a run that lacks a variable, or that would use a wrong or an outdated state. */
 export function prepare(session: Session, units: readonly Unit[], intent: Intent): Promise<void> {
+  refuseMissingFeatures(units, session.setup.engine);
   refuseSharedState(session);
   checkVariables(units, session.setup.units, session.setup);
   return prepareStates(session, units, intent);

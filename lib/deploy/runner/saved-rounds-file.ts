@@ -6,6 +6,7 @@ import type { Engine } from '../../engine/engine';
 import { withOpen } from '../../manifest/assets/bytes';
 import { ASSET_LIST_FILE } from '../../manifest/assets/record';
 import type { Round } from '../policy/round';
+import type { Transfer } from '../state/transfer';
 import type { Unit } from '../workspace/unit';
 import type { Origin } from './origin';
 import type { SavedAssets } from './saved-assets';
@@ -23,12 +24,24 @@ export interface SavedRound {
   readonly data: string;
   /** Absent in a file of the first release. */
   readonly origin?: Origin;
+  /** The names of the ephemeral variables that it was planned with. Their values are not saved. */
+  readonly ephemeral?: readonly string[];
+}
+
+export interface SavedTransfer {
+  readonly source: string;
+  readonly destination: string;
+  readonly objects: Transfer['objects'];
+  /** Of the destination. */
+  readonly origin: Origin;
 }
 
 /** The file has this as one line of JSON. The bytes of its assets follow that line, since no string could hold them. */
 export interface SavedRounds {
   readonly engine: Pick<Engine, 'name' | 'version'>;
   readonly rounds: readonly SavedRound[];
+  /** Moves between stacks, which are a round of their own. */
+  readonly transfers?: readonly SavedTransfer[];
   /** Whether work is left once these are applied. */
   readonly more: boolean;
   /** The run that applies is not given the variables, but must hide them too. The engine's plans hold them anyway. */

@@ -4,16 +4,18 @@ import { stripVTControlCharacters } from 'node:util';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import type { EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
+import { checkGiven } from '../../frontend/hcl/variable-values';
 import { notesOn, some } from '../policy/messages';
 import { isLast, type Round, type Waiting } from '../policy/round';
 import { NOTHING, planEach, type Planned } from '../preview/preview';
 import { inOrder } from '../workspace/order';
 import { withoutEchoes } from '../workspace/secrets';
 import type { Unit } from '../workspace/unit';
-import { secretsOf } from '../workspace/variables';
+import { givenEphemerals, secretsOf } from '../workspace/variables';
 import type { Result } from './commands';
 import type { AppliedRound } from './deployment';
 import { refreshRound } from './drift';
+import { refuseDestroyingImported } from './imported-elsewhere';
 import { originOf, refuseOtherOrigin } from './origin';
 import { ownOutputs, type UnitOutputs } from './outputs';
 import { prepareStates, rememberDeployed } from './preflight';
@@ -25,6 +27,7 @@ import {
   writeSavedRounds,
   type SavedRound,
 } from './saved-rounds-file';
+import { applySavedTransfers, saveTransfers } from './saved-transfers';
 import type { Session } from './session';
 
 export interface Saving extends Planned {
@@ -43,6 +46,8 @@ export async function saveRounds(
   const { engine, secrets } = session.setup;
   const rounds = new Map<string, SavedRound>();
   const keptFor = new Map<string, readonly string[]>();
+  const moving = refreshOnly ? undefined : await saveTransfers(session, units, file);
+  if (moving) return { ...moving, saved: true, more: true };
 
   const planned = await planEach(session, units, async (unit, look, pendingUpstream) => {
     const stack = unit.name;
@@ -57,11 +62,13 @@ export async function saveRounds(
       : (await refreshRound(unit, session)).round;
     if (!round) return { stack, ...NOTHING };
     const { kind, stage, stages, plan, warnings } = round;
+    if (!isLast(round)) await refuseDestroyingImported(unit, plan.changes, session);
     rounds.set(stack, {
       stack,
       round: { ...round, promised: undefined, plan: { ...plan, file: '', text: stripVTControlCharacters(plan.text) } },
       data: fs.readFileSync(plan.file, 'base64'),
       origin: originOf(unit, session),
+      ephemeral: givenEphemerals(unit, session.setup),
     });
     return {
       stack,
@@ -86,7 +93,7 @@ export async function saveRounds(
       engine: { name: engine.name, version: engine.version },
       rounds: units.flatMap(({ name }) => rounds.get(name) ?? []),
       more,
-      secrets: units.flatMap((unit) => secretsOf(unit, session.setup)),
+      secrets: units.flatMap((unit) => secretsOf(unit, session.setup, false)),
       assets: savedAssetsOf(included, session.setup.units),
     };
     writeSavedRounds(file, content, included[0]?.outdir);
@@ -108,6 +115,10 @@ export async function applySavedRounds(
   const { engine, units, secrets, operator, lock, concurrency } = session.setup;
   const saved = readSavedRounds(file, engine);
   secrets.add(saved.secrets);
+  if (saved.transfers) {
+    const moved = await applySavedTransfers(session, file, saved.transfers, show);
+    return { failures: [], skipped: [], rounds: moved, outputs: new Map(), more: true };
+  }
   const rounds: AppliedRound[] = [];
   const outputs = new Map<string, UnitOutputs>();
 
@@ -144,6 +155,7 @@ export async function applySavedRounds(
     if (origin) refuseOtherOrigin(origin, originOf(unit, session), `The round of "${stack}" in ${file}`);
     return unit;
   });
+  checkVariablesOf(saved.rounds, chosen, session);
   restoreAssets(file, saved, chosen[0]?.outdir);
   await prepareStates(session, chosen, 'creates');
   const outcome = await inOrder(
@@ -155,6 +167,31 @@ export async function applySavedRounds(
     },
   );
   return { ...outcome, rounds, outputs, more: saved.more || outcome.failures.length > 0 };
+}
+
+/** A saved plan has its own variables, all but the ephemeral ones. */
+function checkVariablesOf(rounds: readonly SavedRound[], chosen: readonly Unit[], { setup }: Session): void {
+  const ephemeral = setup.units.flatMap((unit) => unit.variables().filter((variable) => variable.ephemeral));
+  const fixed = Object.keys(setup.vars).filter((name) => !ephemeral.some((variable) => variable.name === name));
+  if (fixed.length > 0 || (setup.varFiles.length > 0 && ephemeral.length === 0)) {
+    const message = `${fixed.length > 0 ? `--var ${fixed.join(', ')}` : '--var-file'} cannot be used with --plan: a saved plan has its own variables.`;
+    throw new StagecraftError([
+      error(undefined, message, 'Give it to synth plan instead. Only an ephemeral variable is given again here.'),
+    ]);
+  }
+  const missing = chosen.flatMap((unit, at) => {
+    const given = givenEphemerals(unit, setup);
+    return unit.variables().filter(({ name }) => rounds[at]?.ephemeral?.includes(name) && !given.includes(name));
+  });
+  const problems = missing.map(({ name, site }) =>
+    error(
+      site,
+      `The variable "${name}" is ephemeral, so the saved plan does not have its value. Nothing was applied.`,
+      `Give it again, with TF_VAR_${name} or --var ${name}=<value>.`,
+    ),
+  );
+  const all = [...checkGiven(setup, ephemeral), ...problems];
+  if (all.length > 0) throw new StagecraftError(all);
 }
 
 /** As when the plan was made before there was any state, and another run has since created one. */

@@ -12,16 +12,18 @@ import { credentialsIn } from '../state/credentials';
 import type { Input } from '../state/environment';
 import { Inventory } from '../state/inventory';
 import { rescueStates } from '../state/local-state';
+import { NO_STATE } from '../state/state';
 import { StateStore } from '../state/store';
 import { configurationOf } from '../workspace/configuration';
 import type { FolderLock } from '../workspace/folder-lock';
 import type { Secrets } from '../workspace/secrets';
 import type { Unit } from '../workspace/unit';
-import { planArguments, secretsInModules, secretsOf } from '../workspace/variables';
+import { ephemeralEnvironment, planArguments, secretsInModules, secretsOf } from '../workspace/variables';
 import type { Operator } from './deployment';
 import { initialise, needsInit, restoreLockFile } from './initialise';
 import { Loop } from './loop';
 import { readersOf } from './readers';
+import { REHEARSAL_FILE, rehearsalOf, writeRehearsalBackend } from './rehearsal';
 import { UPSTREAM_FILE, writeUpstreamSettings } from './upstream-settings';
 import { guardingWrite } from './write-guard';
 
@@ -57,6 +59,7 @@ export const OLD_OVERRIDE_FILE = 'stagecraft_hold_override.tf.json';
 /** One run of a command. It gets each unit ready for the engine when that is first needed. */
 export class Session {
   private readonly stores = new Map<string, StateStore>();
+  private readonly rehearsals = new Map<Unit, Connection>();
   private readonly opened = new Set<Unit>();
   private readonly warned = new Map<string, Diagnostic>();
   private turn: Promise<unknown> = Promise.resolve();
@@ -81,7 +84,9 @@ export class Session {
     this.removeOwnFiles(unit);
     this.opened.add(unit);
     secrets.add(secretsOf(unit, this.setup));
-    const { location, data } = this.connectionOf(unit);
+    const rehearsal = this.rehearsals.get(unit);
+    const { location, data } = rehearsal ?? this.connectionOf(unit);
+    if (rehearsal) writeRehearsalBackend(unit.directory, rehearsal);
     writeUpstreamSettings(unit, this.setup.units, this.connectionOf);
     restoreLockFile(unit);
     data.followSelectedWorkspace();
@@ -89,9 +94,12 @@ export class Session {
       ...this.rootSetup(unit.directory, location),
       // The engine's own name for its folder is part of `path.module`, so it is left alone where it can be.
       dataDirectory: data.isNamedByUser ? undefined : data.directory,
-      env: data.isNamedByUser
-        ? {}
-        : { TF_WORKSPACE: location.workspace === DEFAULT_WORKSPACE ? undefined : location.workspace },
+      env: {
+        ...ephemeralEnvironment(unit, this.setup),
+        ...(!data.isNamedByUser && {
+          TF_WORKSPACE: location.workspace === DEFAULT_WORKSPACE ? undefined : location.workspace,
+        }),
+      },
       planArgs: planArguments(unit, this.setup, lock.scratch),
       color,
       onRefresh: (line) => operator.busy(unit.name, line, true),
@@ -102,7 +110,7 @@ export class Session {
   readonly loopOf = memoize(async (unit: Unit): Promise<Loop> => {
     const { dependents, listsChanges, secrets, planArgs } = this.setup;
     const root = this.rootOf(unit);
-    if (needsInit(unit, this.connectionOf(unit), this.setup)) await this.initialise(unit);
+    if (needsInit(unit, this.rehearsals.get(unit) ?? this.connectionOf(unit), this.setup)) await this.initialise(unit);
     secrets.add(secretsInModules(unit));
     const replace = this.setup.replace.flatMap((given) => {
       const [, stack = unit.name, address = given] = /^([^:[]+):(.*)$/.exec(given) ?? [];
@@ -129,10 +137,19 @@ export class Session {
       new StateStore(location, unit, lock.scratch, (directory, env, withVariables) => {
         if (withVariables) secrets.add(secretsOf(unit, this.setup));
         const planArgs = withVariables ? planArguments(unit, this.setup, lock.scratch) : [];
-        return new EngineRoot({ ...this.rootSetup(directory, location), env, planArgs });
+        const ephemeral = withVariables ? ephemeralEnvironment(unit, this.setup) : {};
+        return new EngineRoot({ ...this.rootSetup(directory, location), env: { ...ephemeral, ...env }, planArgs });
       });
     this.stores.set(key, store);
     return store;
+  }
+
+  /** From now on the unit is planned against this state, and not its own. Such a plan must never be applied. */
+  async rehearse(unit: Unit, state: string): Promise<void> {
+    const rehearsal = rehearsalOf(this.connectionOf(unit), this.setup.lock.scratch);
+    await this.storeOf(unit, rehearsal.location).write(state, NO_STATE);
+    this.rehearsals.set(unit, rehearsal);
+    for (const { cache } of [this.rootOf, this.loopOf]) cache.delete(unit);
   }
 
   /** What was found about the states that did not stop the run. */
@@ -147,10 +164,12 @@ export class Session {
 
   close(): void {
     for (const unit of this.opened) this.removeOwnFiles(unit);
+    for (const { data } of this.rehearsals.values()) fs.rmSync(data.directory, { recursive: true, force: true });
   }
 
   private async initialise(unit: Unit): Promise<void> {
-    const attempt = (): Promise<void> => initialise(unit, this.connectionOf(unit), this.rootOf(unit), this.setup);
+    const attempt = (): Promise<void> =>
+      initialise(unit, this.rehearsals.get(unit) ?? this.connectionOf(unit), this.rootOf(unit), this.setup);
     await attempt().catch(async (thrown: unknown) => {
       if (!lacksWorkspace(thrown)) throw thrown;
       await this.storeOf(unit).createWorkspace();
@@ -176,7 +195,7 @@ export class Session {
 
   /** A run that was killed leaves these behind. */
   private removeOwnFiles({ manifest, directory }: Unit): void {
-    for (const file of manifest ? [OLD_OVERRIDE_FILE, KEPT_FILE, UPSTREAM_FILE] : [])
+    for (const file of manifest ? [OLD_OVERRIDE_FILE, KEPT_FILE, UPSTREAM_FILE, REHEARSAL_FILE] : [])
       fs.rmSync(path.join(directory, file), { force: true });
   }
 

@@ -22,12 +22,20 @@ interface RemoteState extends Commented {
 
 /** The parts of `main.tf.json` that deploying reads. */
 interface Configuration {
-  readonly terraform?: { readonly backend?: Blocks<Readonly<Record<string, unknown>>> };
+  readonly terraform?: {
+    readonly backend?: Blocks<Readonly<Record<string, unknown>>>;
+    readonly cloud?: Readonly<Record<string, unknown>>;
+    readonly required_version?: string;
+  };
   readonly provider?: object;
   readonly variable?: object;
   readonly locals?: Blocks<unknown>;
   readonly resource?: Blocks<Blocks<Commented>>;
   readonly data?: Blocks<Blocks<Commented>>;
+  readonly ephemeral?: object;
+  readonly action?: object;
+  readonly check?: Blocks<{ readonly data?: object }>;
+  readonly import?: readonly (Commented & { readonly to: string })[];
   readonly module?: Blocks<Commented & { readonly source?: string; readonly version?: string }>;
   readonly output?: Blocks<Commented>;
 }
@@ -65,7 +73,8 @@ export class StackUnit implements Unit {
   }
 
   backend(): DeclaredBackend | undefined {
-    const [type, settings] = Object.entries(this.configuration.terraform?.backend ?? {})[0] ?? [];
+    const { backend = {}, cloud } = this.configuration.terraform ?? {};
+    const [type, settings] = Object.entries(cloud ? { cloud } : backend)[0] ?? [];
     return type === undefined ? undefined : { type, settings: settings ?? {}, unread: [] };
   }
 
@@ -81,10 +90,11 @@ export class StackUnit implements Unit {
   }
 
   initFingerprint(): string {
-    const { terraform, provider = {}, resource = {}, data = {}, module = {} } = this.configuration;
+    const { terraform, provider = {}, resource, data, ephemeral, action, check = {}, module = {} } = this.configuration;
+    const sections = [resource, data, ephemeral, action, ...Object.values(check).map((one) => one?.data)];
     const providers = [
       ...Object.keys(provider),
-      ...Object.keys({ ...resource, ...data }).map((type) => type.split('_', 1).join()),
+      ...sections.flatMap((section) => Object.keys(section ?? {})).map((type) => type.split('_', 1).join()),
     ];
     const modules = Object.entries(module).map(([name, call]) => [name, call?.source, call?.version]);
     return JSON.stringify([terraform, [...new Set(providers)].filter((name) => name !== 'terraform').sort(), modules]);

@@ -48,10 +48,14 @@ export function missingVariable({ name, site, sensitive }: VariableDeclaration, 
  * The arguments of each plan. Values go to the engine in private files, those of a `-var` after `--` too, since every
  * user of a machine can read a process's arguments.
  */
-export function planArguments(unit: Unit, { vars, varFiles, planArgs }: VariableSources, scratch: string): string[] {
-  function inPrivateFile(name: string, value: string): string | undefined {
+export function planArguments(unit: Unit, given: VariableSources, scratch: string): string[] {
+  const { vars, varFiles, planArgs } = given;
+  const inEnvironment = ephemeralEnvironment(unit, given);
+
+  function inPrivateFile(name: string, value: string): string | [] | undefined {
     const variable = unit.variables().find((declared) => declared.name === name);
     if (!variable) return undefined;
+    if (Object.hasOwn(inEnvironment, `TF_VAR_${name}`)) return [];
     const [extension, text] = takesExpression(variable)
       ? ['tfvars', `${name} = (${value}\n)\n`]
       : ['tfvars.json', JSON.stringify({ [name]: value })];
@@ -64,12 +68,38 @@ export function planArguments(unit: Unit, { vars, varFiles, planArgs }: Variable
   return [
     ...varFiles.map((file) => `-var-file=${file}`),
     ...Object.entries(vars).flatMap(([name, value]) => inPrivateFile(name, value) ?? []),
-    ...own.map((flag) => {
+    ...own.flatMap((flag) => {
       const [, name, value = ''] = VAR_FLAG.exec(flag) ?? [];
       // The engine refuses a name that is not declared, and needs no value for that.
       return name === undefined ? flag : (inPrivateFile(name, value) ?? `-var=${name}=`);
     }),
     ...others,
+  ];
+}
+
+/**
+ * The ephemeral values that flags give. They go to the engine in its environment, so that not even a killed run leaves
+ * one in a file. A variable file would beat the environment, so a value that must beat one goes the usual way.
+ */
+export function ephemeralEnvironment(unit: Unit, given: VariableSources): Record<string, string> {
+  const ephemeral = unit.variables().filter((variable) => variable.ephemeral);
+  const assignments = ephemeral.length > 0 ? assignmentsIn(unit, ephemeral, { ...given, ambientPlanArgs: [] }) : [];
+  return Object.fromEntries(
+    ephemeral.flatMap((variable) => {
+      const texts = assignments.filter((one) => one.variable === variable).map(({ text }) => text);
+      const last = texts.includes(undefined) ? undefined : texts.at(-1);
+      return last === undefined ? [] : [[`TF_VAR_${variable.name}`, last]];
+    }),
+  );
+}
+
+/** The names of the ephemeral variables that are given a value in any way. */
+export function givenEphemerals(unit: Unit, given: VariableSources): string[] {
+  const ephemeral = unit.variables().filter((variable) => variable.ephemeral);
+  return [
+    ...new Set(
+      (ephemeral.length > 0 ? assignmentsIn(unit, ephemeral, given) : []).map(({ variable }) => variable.name),
+    ),
   ];
 }
 
@@ -85,8 +115,8 @@ export function valuesOf(unit: Unit, given: VariableSources): Map<string, Value>
 }
 
 /** Every string and number that a sensitive or ephemeral variable is given, in any way. */
-export function secretsOf(unit: Unit, given: VariableSources): string[] {
-  const sensitive = unit.variables().filter((variable) => variable.sensitive === true || variable.ephemeral);
+export function secretsOf(unit: Unit, given: VariableSources, withEphemeral = true): string[] {
+  const sensitive = unit.variables().filter((variable) => (variable.ephemeral ? withEphemeral : variable.sensitive));
   if (sensitive.length === 0) return [];
   return [
     ...assignmentsIn(unit, sensitive, given).flatMap(({ text, site, value }) =>

@@ -82,7 +82,7 @@ export class Stack extends Construct {
   override(path: string | readonly (string | number)[], value: unknown): void {
     const site = new CallSite();
     addExtra(enclosingStack(this), 'overrides', this, {
-      ...readOverride(path, value, site, "'terraform.experiments', []"),
+      ...readOverride(path, value, site, "'variable.region.const', true"),
       site,
     });
   }

@@ -1,10 +1,11 @@
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
-import { has, Trait, type Expr, type Reference } from '../../../expr/syntax/node';
+import { has, Trait, type BlockLayout, type Expr, type Reference } from '../../../expr/syntax/node';
 import { postOrder } from '../../../expr/syntax/walk';
 import { ephemeralFinder, isEphemeral } from '../../../program/ephemeral';
 import type { BlockRecord, StackProgram, StackRecord } from '../../../program/program';
 import { declarationOf, inputsOf, labelOf, selfReadersOf } from '../../../program/records';
 import { providerNameOf } from '../arguments';
+import { hasPlainKeys } from './nested-blocks';
 
 type User = Pick<BlockRecord, 'path' | 'site'>;
 
@@ -45,7 +46,8 @@ function checkStack(stack: StackProgram, diagnostics: Diagnostic[]): void {
     if (!sourceOf(expr) || isWriteOnly(block, names)) return;
     const parts = partsOf(expr, names, block);
     if (!parts) refuseIn(expr, block, `The argument "${names.join('.')}"`);
-    for (const [inner, part] of parts ?? []) checkArgument(block, inner, part);
+    const before = diagnostics.length;
+    for (const [inner, part] of parts ?? []) if (diagnostics.length === before) checkArgument(block, inner, part);
   }
 
   for (const block of stack.blocks) {
@@ -107,9 +109,14 @@ function partsOf(
       [names, expr.value],
       [[...names, 'for_each'], expr.loop.collection],
     ];
-  if (expr.kind !== 'object' || block.type === 'terraform_data' || !expr.keys.every((key) => typeof key === 'string'))
-    return undefined;
-  return expr.values.map((value, at) => [[...names, providerNameOf(expr.keys[at] as string, block.naming)], value]);
+  if (!hasPlainKeys(expr) || block.type === 'terraform_data') return undefined;
+  // The keys of a map of blocks are the user's own, and no part of an argument's path.
+  const layout = names.reduce<BlockLayout | undefined>((outer, name) => outer?.get(name), block.naming.blocks);
+  const entries = layout?.shape?.as === 'map' ? expr.values : [expr];
+  if (!entries.every(hasPlainKeys)) return undefined;
+  return entries.flatMap(({ keys, values }) =>
+    values.map((value, at) => [[...names, providerNameOf(keys[at] as string, block.naming)], value] as const),
+  );
 }
 
 /** A value reaches another stack through the state, and an action has no attributes. */

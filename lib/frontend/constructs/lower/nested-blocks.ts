@@ -65,7 +65,7 @@ export function bodyOf(owner: BlockRecord | ProviderRecord, diagnostics: Diagnos
 
 const isNull = (expr: Expr): boolean => expr.kind === 'literal' && expr.value === null;
 
-function hasPlainKeys(expr: Expr): expr is ObjectExpr {
+export function hasPlainKeys(expr: Expr): expr is ObjectExpr {
   return expr.kind === 'object' && expr.keys.every((key) => typeof key === 'string');
 }
 

@@ -6,8 +6,8 @@ import { STRING } from '../../../expr/values/type';
 export const PROJECT: Referent = { kind: 'project', repeat: undefined };
 
 const PROJECT_FOLDER = reference(PROJECT, '', { type: STRING });
-/** From the root, the home folder or a drive. Valid in JavaScript and in RE2. */
-const ROOTED = /^(?:[/\\~]|[A-Za-z]:[/\\])/;
+/** From the root, the home folder or a drive, or the path of an asset. Valid in JavaScript and in RE2. */
+const ROOTED = /^(?:[/\\~]|[A-Za-z]:[/\\]|\.\.\/\.\.\/assets\/[0-9a-f]{64})/;
 
 /** The path, with a relative one starting at the folder of `cdk.json`. */
 export function projectPath(path: Expr): Expr {

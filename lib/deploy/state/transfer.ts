@@ -1,0 +1,158 @@
+import { randomUUID } from 'node:crypto';
+import isEqual from 'lodash/isEqual';
+import { formatAddress, splitCall, splitKey, withoutKeys, type Key } from '../../address/address';
+import { error, StagecraftError } from '../../diagnostics/diagnostic';
+import { parseExact, stringifyExact } from '../../manifest/exact-json';
+import type { MoveManifest } from '../../manifest/manifest';
+import { afterMove } from '../../program/moves';
+import type { State } from './state';
+
+/** What some moves between two stacks do to their states. */
+export interface Transfer {
+  /** The managed objects that leave the source, by their addresses in each stack. */
+  readonly objects: readonly { readonly from: string; readonly to: string }[];
+  /** The text of each state afterwards. The destination's is undefined if an earlier run has written it already. */
+  readonly source: string;
+  readonly destination: string | undefined;
+}
+
+interface StateJson {
+  readonly resources?: readonly ResourceJson[] | null;
+}
+
+interface ResourceJson {
+  readonly module?: string | undefined;
+  readonly mode: string;
+  readonly type: string;
+  readonly name: string;
+  readonly provider?: string | undefined;
+  readonly instances: InstanceJson[];
+}
+
+interface InstanceJson {
+  readonly index_key?: Key | undefined;
+  readonly deposed?: string;
+  readonly attributes?: { readonly id?: unknown };
+  readonly dependencies?: readonly string[] | undefined;
+}
+
+interface Stored {
+  readonly resource: ResourceJson;
+  readonly instance: InstanceJson;
+  readonly address: string;
+}
+
+const blockOf = ({ module, mode, type, name }: ResourceJson): string =>
+  [module ?? [], mode === 'managed' ? [] : mode, type, name].flat().join('.');
+
+function storedIn({ resources }: StateJson): Stored[] {
+  return (resources ?? []).flatMap((resource) =>
+    resource.instances.map((instance) => ({
+      resource,
+      instance,
+      address: formatAddress({ resource: blockOf(resource), key: instance.index_key }),
+    })),
+  );
+}
+
+function asResources(all: readonly Stored[]): ResourceJson[] {
+  const resources = new Map<string, ResourceJson>();
+  for (const { resource, instance } of all) {
+    const entry = resources.get(blockOf(resource)) ?? { ...resource, instances: [] };
+    resources.set(blockOf(resource), entry);
+    entry.instances.push(instance);
+  }
+  return [...resources.values()];
+}
+
+/** Undefined if the source has nothing that the moves name. It throws if the destination has another object in the place of one. */
+export function transferOf(
+  moves: readonly MoveManifest[],
+  source: State,
+  destination: State,
+  name: string,
+): Transfer | undefined {
+  if (source.text === '') return undefined;
+  const from = parseExact(source.text) as StateJson;
+  const fresh = { ...from, serial: 1, lineage: randomUUID(), outputs: {}, resources: [], check_results: null };
+  const to = destination.text === '' ? fresh : (parseExact(destination.text) as StateJson);
+  // As in the engine, the move of one instance comes before that of its whole block.
+  const ordered = moves.toSorted((one, other) => other.from.length - one.from.length);
+  const journeys = storedIn(from).map((stored) => {
+    const move = ordered.find((one) => afterMove(one, stored.address) !== undefined);
+    return { stored, move, address: move && afterMove(move, stored.address) };
+  });
+  const leaving = journeys.flatMap(({ stored, move, address }) =>
+    move && address !== undefined ? { stored, move, address } : [],
+  );
+  if (leaving.length === 0) return undefined;
+
+  const blocks = new Map(leaving.map(({ stored, address }) => [withoutKeys(stored.address), withoutKeys(address)]));
+  const present = storedIn(to);
+  const slotOf = (address: string, { deposed = '' }: InstanceJson): string => `${address} ${deposed}`;
+  const bySlot = new Map(present.map((one) => [slotOf(one.address, one.instance), one]));
+  const byId = new Map(present.map((one) => [`${one.resource.type} ${String(one.instance.attributes?.id)}`, one]));
+  const arriving = leaving.flatMap(({ stored, move, address }) => {
+    const { attributes } = stored.instance;
+    const there = bySlot.get(slotOf(address, stored.instance));
+    const isSame = ({ instance }: Stored): boolean =>
+      attributes?.id ? instance.attributes?.id === attributes.id : isEqual(instance.attributes, attributes);
+    if (there && (stored.resource.mode !== 'managed' || isSame(there))) return [];
+    if (there) throw occupied(move, stored.address, `${name}:${address}`);
+    // A run that stopped halfway may have copied it under a name that has changed since.
+    const twin = attributes?.id ? byId.get(`${stored.resource.type} ${String(attributes.id as string)}`) : undefined;
+    return twin && isEqual(twin.instance.attributes, attributes) ? [] : placedAt(address, stored, move, blocks);
+  });
+  return {
+    objects: leaving.flatMap(({ stored, address }) =>
+      stored.resource.mode === 'managed' ? { from: stored.address, to: address } : [],
+    ),
+    source: stringifyExact({
+      ...from,
+      resources: asResources(journeys.flatMap(({ stored, move }) => (move ? [] : stored))),
+    }),
+    destination:
+      arriving.length > 0 ? stringifyExact({ ...to, resources: asResources([...present, ...arriving]) }) : undefined,
+  };
+}
+
+/** Of its dependencies it keeps those that move with it. The next apply records the others. */
+function placedAt(
+  address: string,
+  { resource, instance }: Stored,
+  move: MoveManifest,
+  blocks: ReadonlyMap<string, string>,
+): Stored {
+  const calls: string[] = [];
+  let local = address;
+  for (let inner = splitCall(local); inner; inner = splitCall(local)) {
+    calls.push(inner.call);
+    local = inner.rest;
+  }
+  const { resource: block, key } = splitKey(local);
+  const [oldModule, newModule] = [withoutKeys(move.from), withoutKeys(move.to)];
+  // A provider that is configured inside the module has the module in its address.
+  const provider = resource.provider?.startsWith(`${oldModule}.`)
+    ? newModule + resource.provider.slice(oldModule.length)
+    : resource.provider;
+  return {
+    address,
+    resource: {
+      ...resource,
+      module: calls.join('.') || undefined,
+      name: block.slice(block.lastIndexOf('.') + 1),
+      provider,
+    },
+    instance: {
+      ...instance,
+      index_key: key,
+      dependencies: instance.dependencies?.flatMap((one) => blocks.get(one) ?? []),
+    },
+  };
+}
+
+function occupied({ stack, source }: MoveManifest, from: string, to: string): StagecraftError {
+  const message = `${stack}:${from} cannot move to ${to}, where the state already has another object. Nothing was moved.`;
+  const fix = `Decide which of the two to keep. To keep the one in "${stack}", destroy the other or give it another address. To keep the other, remove this move.`;
+  return new StagecraftError([error(source, message, fix)]);
+}
