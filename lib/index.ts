@@ -79,3 +79,4 @@ export { Variable, type VariableProps } from './frontend/constructs/variable';
 export { workspaceName } from './frontend/constructs/workspace';
 
 export { App, type AppProps } from './synth/app';
+export type * from './supporting-types';

@@ -5,3 +5,4 @@ export { matchers } from './matchers/matchers';
 export { simulate, simulateRoot } from './simulate';
 export { forEachSize, type SizeOptions, type Sizes } from './sizes';
 export type * from '../simulate/types';
+export type * from './supporting-types';

@@ -1,7 +1,7 @@
 // The pin of the API is only as good as its printer.
 import { scratchDirectory } from '../support/engines';
 import { writeFiles } from '../support/project';
-import { surfaceOf } from '../support/surface';
+import { builtSurface, surfaceOf } from '../support/surface';
 
 const surface = (files: Record<string, string>) =>
   surfaceOf(writeFiles(scratchDirectory(), files), { main: 'index.d.ts' });
@@ -57,4 +57,27 @@ test.each([
   ['an export that goes', 'export declare class', 'declare class'],
 ])('it shows %s', (_title, before, after) => {
   expect(surface({ 'index.d.ts': ONE_FILE.replace(before, after) })).not.toEqual(original());
+});
+
+describe('types that are not exported', () => {
+  test('are found at any depth of a signature, but not among the steps of a conditional type', () => {
+    const { unexported } = surface({
+      'index.d.ts': `
+        interface Options { inner: Inner[] }
+        interface Inner {}
+        declare class Base {}
+        interface Result {}
+        type Step<T> = T[];
+        type Computed<T> = T extends string ? Step<T> : never;
+        declare function helper(): Result;
+        export declare class Thing extends Base { constructor(options: Options); get<T>(): Computed<T> }
+        export declare const helpers: { helper: typeof helper };
+        export {};`,
+    });
+    expect(unexported).toEqual(['Base', 'Computed', 'Inner', 'Options', 'Result']);
+  });
+
+  test('are in no signature of the package: add each to a supporting-types.ts', () => {
+    expect(builtSurface().unexported).toEqual([]);
+  });
 });

@@ -12,6 +12,8 @@ export interface Surface {
   readonly exports: Record<string, string[]>;
   /** Every declaration that those reach, sorted by name, with no comment, import or file name. */
   readonly declarations: string;
+  /** The types that a signature names and no entry point exports. The steps inside a conditional type are no signature. */
+  readonly unexported: string[];
 }
 
 /** Of the built package, at every entry point of package.json that has types. */
@@ -66,12 +68,14 @@ export function surfaceOf(directory: string, entries: Record<string, string>): S
   }
 
   const exports: Surface['exports'] = {};
+  const exported = new Set<ts.Symbol>();
   const texts: [name: string, text: string][] = [];
   for (const [entry, name] of Object.entries(entries)) {
     const file = program.getSourceFile(path.join(directory, name))!;
     const symbols = checker.getExportsOfModule(checker.getSymbolAtLocation(file)!);
     exports[entry] = symbols.map((symbol) => symbol.name).sort();
     for (const symbol of symbols) {
+      exported.add(targetOf(symbol));
       const declared = reach(symbol) ?? targetOf(symbol).name;
       if (declared !== symbol.name) texts.push([symbol.name, `export { ${declared} as ${symbol.name} };`]);
     }
@@ -84,7 +88,23 @@ export function surfaceOf(directory: string, entries: Record<string, string>): S
     texts.push([name, whole.map(print).join('\n')]);
   }
   texts.sort(([nameA, a], [nameB, b]) => compare(nameA, nameB) || compare(a, b));
-  return { exports, declarations: texts.map(([, text]) => text).join('\n\n') };
+  return { exports, declarations: texts.map(([, text]) => text).join('\n\n'), unexported: unexported() };
+
+  function unexported() {
+    const named = new Set(exported);
+    function visit(node: ts.Node): void {
+      if (isPrivateMember(node) || (ts.isConditionalTypeNode(node) && ts.findAncestor(node, ts.isTypeAliasDeclaration)))
+        return;
+      const symbol = ts.isIdentifier(node) ? checker.getSymbolAtLocation(node) : undefined;
+      if (symbol && reached.has(targetOf(symbol))) named.add(targetOf(symbol));
+      ts.forEachChild(node, visit);
+    }
+    statements.filter(isAugmentation).forEach(visit);
+    // This set too grows as its members are visited.
+    for (const { declarations = [] } of named) declarations.filter(isOurs).forEach(visit);
+    const missing = [...named].filter((symbol) => symbol.flags & ts.SymbolFlags.Type && !exported.has(symbol));
+    return missing.map(({ name }) => name).sort();
+  }
 }
 
 const compare = (a: string, b: string) => Number(a > b) - Number(a < b);

@@ -21,9 +21,9 @@ export type Convertible<Args> = Args | Converted<Args>;
 /** The reverse of `Convertible`. */
 export type Declared<Args> = Args extends unknown ? (typeof CONVERTED extends keyof Args ? never : Args) : never;
 
-type Converted<Args> = WithConvertedTokens<Args> & { readonly [CONVERTED]?: never };
+export type Converted<Args> = WithConvertedTokens<Args> & { readonly [CONVERTED]?: never };
 
-type WithConvertedTokens<I> =
+export type WithConvertedTokens<I> =
   I extends Late<infer T>
     ? Late<ConvertsTo<T, never>> | (Late<ConvertsTo<T, number | boolean>> & ModuleOutput)
     : I extends string | number | boolean | ReadonlyMap<unknown, unknown> | ReadonlySet<unknown> | Method

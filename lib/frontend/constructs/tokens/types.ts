@@ -16,7 +16,7 @@ export interface OptionalMethods<out T> {
   orElse<Fallback>(fallback: Fallback): Token<T | Resolved<Fallback>>;
 }
 
-/** A `T` that may hold tokens at any depth. A set may also be given as an array or a list token. */
+/** A `T` that may hold tokens at any depth. A set, at any depth, may also be given as an array or a list token. */
 export type Input<T> = T | Late<T | Interchangeable<T>> | WithTokensInside<T>;
 
 /** The value that an input stands for: `Resolved<{ id: Token<string> }>` is `{ id: string }`. */
@@ -43,7 +43,7 @@ export type Collection<Item> = readonly Item[] | ReadonlySet<Item>;
 
 // The method interfaces take no type parameter and read `T` from `this`. So comparing two tokens compares only their
 // brands, which is cheap, and keeps `Token` covariant.
-type MethodsFor<T> = [T] extends [OnlyAny]
+export type MethodsFor<T> = [T] extends [OnlyAny]
   ? ListMethods & MapMethods & StringMethods & NumberMethods & BooleanMethods
   : [T] extends [string]
     ? StringMethods
@@ -65,10 +65,33 @@ interface OnlyAny {
   readonly onlyAny: true;
 }
 
-type Interchangeable<T> =
-  T extends ReadonlySet<infer Item> ? Collection<Item> : T extends readonly unknown[] ? Readonly<T> : never;
+/** What else a token for a `T` may hold. */
+export type Interchangeable<T> = T extends string | number | boolean | null | undefined
+  ? never
+  : T extends ReadonlySet<infer Item>
+    ? Collection<SetsAsArrays<Item>>
+    : T extends readonly unknown[]
+      ? Readonly<SetsAsArrays<T>>
+      : T extends object
+        ? SetsAsArrays<T>
+        : never;
 
-type WithTokensInside<T> = T extends string | number | boolean | null | undefined
+/** An array of any length is not mapped over, since the compiler would do that at once and never end on a recursive type. */
+type SetsAsArrays<T> = T extends string | number | boolean | null | undefined | Late<unknown>
+  ? T
+  : T extends ReadonlySet<infer Item>
+    ? T | Set<SetsAsArrays<Item>> | SetsAsArrays<Item>[]
+    : T extends readonly (infer Item)[]
+      ? number extends T['length']
+        ? T extends unknown[]
+          ? SetsAsArrays<Item>[]
+          : readonly SetsAsArrays<Item>[]
+        : { [Index in keyof T]: SetsAsArrays<T[Index]> }
+      : T extends object
+        ? { [Key in keyof T]: SetsAsArrays<T[Key]> }
+        : T;
+
+export type WithTokensInside<T> = T extends string | number | boolean | null | undefined
   ? never
   : T extends ReadonlySet<infer Item>
     ? Collection<Input<Item>>
@@ -105,13 +128,13 @@ export type EntryCallback<Value, Result> = (value: Token<Value>, key: Token<stri
 
 /** The items of a `Token<any>`, from which nothing can be inferred. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
-type Untyped = any;
+export type Untyped = any;
 
 export type ItemOf<C> = C extends Collection<infer Item> ? Item : never;
 export type ValueOf<M> = Exclude<M[keyof M], undefined>;
 
 /** A list has an order and a set has none, so a set is compared with sets alone. */
-type Comparable<T> =
+export type Comparable<T> =
   | T
   | Late<T | null>
   | null

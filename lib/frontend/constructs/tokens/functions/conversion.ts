@@ -1,6 +1,6 @@
 import type { Input, Late, Resolved, Token, ValueOf } from '../types';
 import { atLeast, type Arities } from './arity';
-import type { AnyCollection, AnyMap, Item } from './parameter-types';
+import type { AnyCollection, AnyMap, InputItem } from './parameter-types';
 
 export interface ConversionFunctions {
   /** Whether the engine computes the value without an error. */
@@ -16,13 +16,13 @@ export interface ConversionFunctions {
   /** Reads `"true"` or `"false"` as a boolean. */
   tobool(value: Input<boolean | string> | Late<unknown>): Token<boolean>;
   /** A list, its items converted to one type. */
-  tolist<C extends AnyCollection>(collection: C): Token<Item<C>[]>;
+  tolist<C extends AnyCollection>(collection: C): Token<InputItem<C>[]>;
   /** A map, its values converted to one type. */
   tomap<M extends object>(value: M & AnyMap<M>): Token<Record<string, ValueOf<Resolved<M>>>>;
   /** Reads decimal text as a number. */
   tonumber(value: Input<number | string> | Late<unknown>): Token<number>;
   /** A set: no order, no duplicates, and one type of item. */
-  toset<C extends AnyCollection>(collection: C): Token<Set<Item<C>>>;
+  toset<C extends AnyCollection>(collection: C): Token<Set<InputItem<C>>>;
   /** A number or a boolean as text. */
   tostring(value: Input<string | number | boolean> | Late<unknown>): Token<string>;
   /** The first value that the engine computes without an error. */

@@ -11,8 +11,8 @@ type AnyOnly<I> = 0 extends 1 & Resolved<I> ? unknown : Late<Record<string, unkn
 export type NotLate = { readonly [Brand in keyof Late<unknown>]?: never };
 
 /** The items of an input that is a list or a set. */
-export type Item<I> = ItemOf<Resolved<I>>;
+export type InputItem<I> = ItemOf<Resolved<I>>;
 
 export type Leaf<T> = unknown extends T ? T : T extends Collection<infer Inner> ? Leaf<Inner> : T;
 
-export type Combination<Inputs> = { [Position in keyof Inputs]: Item<Inputs[Position]> };
+export type Combination<Inputs> = { [Position in keyof Inputs]: InputItem<Inputs[Position]> };

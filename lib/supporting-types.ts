@@ -1,0 +1,38 @@
+// The types that public signatures name, so that a wrapper can name them too. Few programs need one.
+export type { AttributeDecorator, BlockDecorator } from './frontend/constructs/decorators';
+export type { ItemOf as RepeatItem } from './frontend/constructs/repeat';
+export type { BlockConstruct } from './frontend/constructs/resource';
+export type { Converted, WithConvertedTokens } from './frontend/constructs/tokens/conversions';
+export type { Functions } from './frontend/constructs/tokens/fn';
+export type { CollectionFunctions } from './frontend/constructs/tokens/functions/collection';
+export type { ConversionFunctions } from './frontend/constructs/tokens/functions/conversion';
+export type { CryptoFunctions } from './frontend/constructs/tokens/functions/crypto';
+export type { EncodingFunctions } from './frontend/constructs/tokens/functions/encoding';
+export type { FileFunctions } from './frontend/constructs/tokens/functions/file';
+export type { NetworkFunctions } from './frontend/constructs/tokens/functions/network';
+export type { NumericFunctions } from './frontend/constructs/tokens/functions/numeric';
+export type {
+  AnyCollection,
+  AnyList,
+  AnyMap,
+  Combination,
+  InputItem,
+  Leaf,
+  NotLate,
+} from './frontend/constructs/tokens/functions/parameter-types';
+export type { StringFunctions } from './frontend/constructs/tokens/functions/string';
+export type { TimeFunctions } from './frontend/constructs/tokens/functions/time';
+export type {
+  Collection,
+  Comparable,
+  EntryCallback,
+  Interchangeable,
+  ItemCallback,
+  ItemOf,
+  Merged,
+  MethodsFor,
+  OptionalMethods,
+  Untyped,
+  ValueOf,
+  WithTokensInside,
+} from './frontend/constructs/tokens/types';
