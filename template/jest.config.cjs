@@ -4,4 +4,4 @@ const jsc = {
   transform: { decoratorVersion: '2022-03' },
 };
 
-module.exports = { transform: { '\\.ts$': ['@swc/jest', { jsc }] } };
+module.exports = { globalSetup: './jest.setup.cjs', transform: { '\\.ts$': ['@swc/jest', { jsc }] } };

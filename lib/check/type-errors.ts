@@ -1,5 +1,6 @@
 import { isBuiltin } from 'node:module';
 import { ts } from 'ts-morph';
+import { fixForGeneratedImport } from './generated-import';
 import type { Problem } from './problem';
 
 const UNKNOWN_NAME = new Set([2304, 2503, 2552, 2580, 2584, 2591]);
@@ -22,6 +23,12 @@ export function typeErrors(program: ts.Program, file: ts.SourceFile): Problem[] 
     .getSemanticDiagnostics(file)
     .filter(({ category }) => category === ts.DiagnosticCategory.Error)
     .filter((diagnostic) => !isCaseOfToken(diagnostic));
+  // The file's other errors may only follow from the types that it lacks.
+  const ungenerated = diagnostics.flatMap((diagnostic) => {
+    const fix = UNKNOWN_MODULE.has(diagnostic.code) && fixForGeneratedImport(textOf(diagnostic, file).slice(1, -1));
+    return fix ? toProblem(diagnostic, file, 'type', fix) : [];
+  });
+  if (ungenerated.length > 0) return ungenerated;
   const hasNodeTypes = program.getSourceFiles().some(({ fileName }) => fileName.includes('/@types/node/'));
   if (!hasNodeTypes && diagnostics.some((diagnostic) => needsNodeTypes(diagnostic, file))) {
     diagnostics = diagnostics.filter(
@@ -31,6 +38,9 @@ export function typeErrors(program: ts.Program, file: ts.SourceFile): Problem[] 
   const replacement = 'Correct the code or its types. `// stagecraft-ignore` above the line lets it through.';
   return diagnostics.map((diagnostic) => toProblem(diagnostic, file, 'type', replacement));
 }
+
+const textOf = ({ start = 0, length = 0 }: ts.Diagnostic, { text }: ts.SourceFile): string =>
+  text.slice(start, start + length);
 
 /** The switch itself is a finding, which says it better and once. */
 function isCaseOfToken({ code, messageText }: ts.Diagnostic): boolean {

@@ -5,6 +5,7 @@ import type { Engine } from '../engine/engine';
 import { runToEnd } from '../engine/process';
 import { EngineFailure, EngineRoot } from '../engine/root';
 import { holdsModule } from '../frontend/hcl/read/folder';
+import { withoutCredentials } from './credentials';
 import type { ProviderJson } from './schema';
 import type { ModuleSetting, ProviderSetting } from './settings';
 
@@ -102,7 +103,3 @@ function explain({ source: written, version, place }: Wanted, kind: string, prin
   const Failure = NO_VERSION.test(said) ? NoSuchRelease : StagecraftError;
   return new Failure([error(place, cause, fix, output.split('\n').filter(Boolean))]);
 }
-
-/** For messages, which end up in logs. */
-export const withoutCredentials = (text: string): string =>
-  text.replace(/\/\/(?!git@)[^/\s]*@/g, '//***@').replace(/([?&](?!(?:ref|depth)=)[\w-]+=)[^&\s"']+/g, '$1***');

@@ -2,23 +2,20 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import { error, StagecraftError, type Diagnostic } from '../diagnostics/diagnostic';
+import type { Diagnostic } from '../diagnostics/diagnostic';
 import { projectDirectory } from '../diagnostics/project';
 import type { Engine } from '../engine/engine';
-import { COPIES_FOLDER } from '../frontend/hcl/read/installed';
 import { removeIfEmpty, replaceFiles } from '../manifest/replace-files';
 import { fetchModule, fetchSchema } from './fetch';
+import { filterOf } from './filter';
 import { digestOf } from './modules/configuration';
 import { Copies } from './modules/copies';
 import { openModule } from './modules/open';
-import { OutputTypes, type Untyped } from './modules/output-types';
-import type { ProviderJson } from './schema';
+import { OutputTypes } from './modules/output-types';
+import { COPIES, GENERATED_FOLDER, GENERATOR, originOf, readRecords, RECORD_FILE, recordNameOf } from './records';
+import type { Records, Written } from './records';
 import { Schemas } from './schemas';
-import { patternOf, type ModuleSetting, type ProviderSetting } from './settings';
-
-export const GENERATED_FOLDER = '.gen';
-const RECORD_FILE = 'generated.json';
-const COPIES = path.posix.relative(GENERATED_FOLDER, COPIES_FOLDER);
+import type { ModuleSetting, ProviderSetting } from './settings';
 
 export interface GetRequest {
   readonly providers: readonly ProviderSetting[];
@@ -38,20 +35,11 @@ export interface Generated {
   readonly changed: boolean;
 }
 
-/** What the last run wrote for one provider or module, and from what. */
-interface Written {
-  readonly from: string;
-  readonly files: readonly string[];
-  readonly untyped?: Untyped;
-}
-
-type Records = Record<string, Written | undefined>;
-
 /** Writes the classes and the copies of what has changed. Nothing is replaced until all is ready, and only its own files are removed. */
 export async function get(request: GetRequest): Promise<Generated[]> {
   const folder = path.join(projectDirectory(), GENERATED_FOLDER);
-  const recordFile = path.join(folder, RECORD_FILE);
-  const before = readRecords(recordFile);
+  const recordFile = path.join(projectDirectory(), RECORD_FILE);
+  const before = readRecords();
   const after: Records = {};
   const texts = new Map<string, string>();
   const results: Generated[] = [];
@@ -65,7 +53,7 @@ export async function get(request: GetRequest): Promise<Generated[]> {
     fetchModule(await request.engine(), scratch, wanted),
   );
 
-  const fingerprint = (inputs: unknown): string => digestOf([request.version, inputs]);
+  const fingerprint = (inputs: unknown): string => digestOf([request.version, GENERATOR, inputs]);
 
   /** The last run's record, if that still holds. */
   function current(name: string, from: string): Written | undefined {
@@ -82,9 +70,10 @@ export async function get(request: GetRequest): Promise<Generated[]> {
 
   async function updateProvider(setting: ProviderSetting): Promise<void> {
     const from = fingerprint({ ...setting, place: '' });
+    const origin = originOf(setting);
     const known = current(setting.name, from);
     if (known) {
-      report(setting.name, known, false);
+      report(setting.name, { ...known, origin }, false);
       return;
     }
     const schema = await schemas.ofListed(setting);
@@ -95,23 +84,24 @@ export async function get(request: GetRequest): Promise<Generated[]> {
       request.onProgress(setting.name, 'writing', done + 1, files.length);
       await yieldToEvents();
     }
-    report(setting.name, { from, files: files.map((file) => file.path) }, true);
+    report(setting.name, { from, origin, files: files.map((file) => file.path) }, true);
   }
 
   async function updateModule(setting: ModuleSetting): Promise<void> {
-    const name = `modules/${setting.name}`;
-    const { module, digests, warnings } = await openModule(setting, copies, () =>
+    const name = recordNameOf(setting);
+    const { module, digests, localFolders, warnings } = await openModule(setting, copies, () =>
       request.onProgress(name, 'installing'),
     );
     const outputTypes = new OutputTypes(setting, module, schemas);
     const from = fingerprint([{ ...setting, place: '' }, digests, outputTypes.listedVersions()]);
+    const origin = originOf(setting, localFolders);
     const known = current(name, from);
-    if (known && !(await outputTypes.fetchAny(known.untyped ?? {}))) report(name, known, false);
+    if (known && !(await outputTypes.fetchAny(known.untyped ?? {}))) report(name, { ...known, origin }, false);
     else {
       const { types, untyped } = await outputTypes.infer();
       const { moduleFile } = require('./modules/class') as typeof import('./modules/class');
       texts.set(path.join(folder, `${name}.ts`), moduleFile(setting, module, types));
-      report(name, { from, files: [`${name}.ts`], untyped }, true);
+      report(name, { from, origin, files: [`${name}.ts`], untyped }, true);
     }
     [...warnings, ...outputTypes.warningsAbout(after[name]?.untyped ?? {})].forEach(request.onWarning);
   }
@@ -141,16 +131,6 @@ export async function get(request: GetRequest): Promise<Generated[]> {
 
 const holds = (file: string, text: string): boolean => fs.existsSync(file) && fs.readFileSync(file, 'utf8') === text;
 
-/** A record that cannot be read only means that all is generated again. */
-function readRecords(file: string): Records {
-  try {
-    const records = Object.entries(JSON.parse(fs.readFileSync(file, 'utf8')) as Records);
-    return Object.fromEntries(records.filter(([, record]) => record?.files.every((one) => typeof one === 'string')));
-  } catch {
-    return {};
-  }
-}
-
 function removeStale(folder: string, before: Records, after: Records): void {
   const filesOf = (records: Records): string[] =>
     Object.values(records)
@@ -164,27 +144,4 @@ function removeStale(folder: string, before: Records, after: Records): void {
   const parents = new Set(stale.map((file) => path.dirname(file)));
   for (const parent of parents) if (parent !== folder) parents.add(path.dirname(parent));
   [...parents].sort().reverse().forEach(removeIfEmpty);
-}
-
-function filterOf({ types, source, place }: ProviderSetting, schema: ProviderJson): (type: string) => boolean {
-  if (!types) return () => true;
-  const all = [
-    ...Object.keys(schema.resource_schemas ?? {}),
-    ...Object.keys(schema.data_source_schemas ?? {}).map((type) => `data.${type}`),
-  ];
-  const unknown = types.filter((type) => !all.some((one) => patternOf(type).test(one)));
-  if (unknown.length > 0) {
-    const { closest } = require('fastest-levenshtein') as typeof import('fastest-levenshtein');
-    throw new StagecraftError(
-      unknown.map((type) =>
-        error(
-          place,
-          `${source} has no type "${type}".`,
-          all.length > 0 ? `Did you mean "${closest(type, all)}"?` : 'Remove it.',
-        ),
-      ),
-    );
-  }
-  const patterns = types.map(patternOf);
-  return (type) => patterns.some((pattern) => pattern.test(type));
 }

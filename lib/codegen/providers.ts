@@ -1,7 +1,9 @@
 import { StructureKind } from 'ts-morph';
 import { Declarations } from './declarations';
+import { functionsFile } from './functions';
+import { FUNCTION_PREFIX, KINDS, type Kind } from './kinds';
 import { printFile } from './printer';
-import { fieldsOf, type BlockJson, type ProviderJson } from './schema';
+import { fieldsOf, writeOnlyPathsOf, type BlockJson, type ProviderJson } from './schema';
 import { className, documentation, Namer, pascalCase } from './spelling';
 import type { ProviderSetting } from './settings';
 
@@ -11,7 +13,7 @@ export interface GeneratedFile {
   readonly print: () => string;
 }
 
-/** One file for the provider, and one for each resource and data source that is wanted. Each imports only this package. */
+/** One file for the provider, one for each type that is wanted, and one for the functions. Each imports only this package. */
 export function providerFiles(
   setting: ProviderSetting,
   schema: ProviderJson,
@@ -21,19 +23,24 @@ export function providerFiles(
   const files: GeneratedFile[] = [
     { path: `${name}/provider.ts`, print: () => providerClass(setting, schema.provider?.block ?? {}) },
   ];
-  for (const isData of [false, true]) {
-    const namer = new Namer(isData ? [] : ['provider'], '-');
-    for (const [type, { block }] of Object.entries(
-      (isData ? schema.data_source_schemas : schema.resource_schemas) ?? {},
-    )) {
+  const topLevel = new Namer(['provider'], '-');
+  for (const kind of KINDS) {
+    const namer = kind.folder ? new Namer([], '-') : topLevel;
+    for (const [type, { block }] of Object.entries(schema[kind.schemas] ?? {})) {
       const short = type.replace(/^[^_]+_(?=.)/, '');
       // Named before the filter, so that a file's name does not depend on what else is wanted.
-      const path = `${name}/${isData ? 'data/' : ''}${namer.take(short.replace(/[^A-Za-z0-9]/g, '-'))}.ts`;
-      const own = isData ? `Data${pascalCase(short)}` : className(short, name);
+      const path = `${name}/${kind.folder}${namer.take(short.replace(/[^A-Za-z0-9]/g, '-'))}.ts`;
+      const own = kind.classPrefix ? kind.classPrefix + pascalCase(short) : className(short, name);
       const owner = own === providerClassName(name) ? `${own}Resource` : own;
-      if (isWanted(isData ? `data.${type}` : type))
-        files.push({ path, print: () => blockClass(setting, { type, owner, isData }, block) });
+      if (isWanted(kind.prefix + type))
+        files.push({ path, print: () => blockClass(setting, { type, owner, kind }, block) });
     }
+  }
+  const functions = Object.entries(schema.functions ?? {}).filter(([own]) => isWanted(FUNCTION_PREFIX + own));
+  if (functions.length > 0) {
+    // Named last, so that a resource of that name keeps its file.
+    const path = `${name}/${topLevel.take('functions')}.ts`;
+    files.push({ path, print: () => functionsFile(`{ ${requirementOf(setting)} }`, functions) });
   }
   return files;
 }
@@ -47,31 +54,33 @@ const requirementOf = ({ name, source, version }: ProviderSetting): string =>
 
 function blockClass(
   setting: ProviderSetting,
-  { type, owner, isData }: { type: string; owner: string; isData: boolean },
+  { type, owner, kind }: { type: string; owner: string; kind: Kind },
   block: BlockJson,
 ): string {
   const fields = fieldsOf(block);
   const declarations = new Declarations(owner);
   const args = declarations.argumentsOf(fields);
-  const getAccessors = declarations.gettersOf(fields);
+  // Nothing can refer to an action's arguments.
+  const getAccessors = kind.base === 'Action' ? [] : declarations.gettersOf(fields);
   const nested = declarations.layoutOf(fields);
-  const options = `{ provider: { ${requirementOf(setting)} }${nested ? `, nested: ${nested}` : ''} }`;
+  const writeOnly = writeOnlyPathsOf(fields);
+  const options = [
+    `provider: { ${requirementOf(setting)} }`,
+    ...(nested ? [`nested: ${nested}`] : []),
+    ...(writeOnly.length > 0 ? [`writeOnly: ${JSON.stringify(writeOnly)}`] : []),
+  ];
   return printFile([
     ...declarations.statements,
     {
       kind: StructureKind.Class,
       name: owner,
       isExported: true,
-      extends: `stagecraft.${isData ? 'DataSource' : 'Resource'}<${args}>`,
-      docs: documentation(
-        block.description,
-        `The ${isData ? 'data source' : 'resource'} \`${type}\`.`,
-        block.deprecated && '@deprecated',
-      ),
+      extends: `stagecraft.${kind.base}<${args}>`,
+      docs: documentation(block.description, `The ${kind.title} \`${type}\`.`, block.deprecated && '@deprecated'),
       getAccessors,
     },
     // A plain call works whichever kind of decorators the project has.
-    `stagecraft.${isData ? 'dataSource' : 'resource'}(${JSON.stringify(type)}, ${options})(${owner});`,
+    `stagecraft.${kind.decorator}(${JSON.stringify(type)}, { ${options.join(', ')} })(${owner});`,
   ]);
 }
 
@@ -81,16 +90,23 @@ function providerClass(setting: ProviderSetting, block: BlockJson): string {
   const declarations = new Declarations(owner);
   const args = declarations.argumentsOf(fields);
   const nested = declarations.layoutOf(fields);
+  const given = `stagecraft.Convertible<${args}>`;
+  const forEach = `stagecraft.ProviderForEach<${given}>`;
+  const hasRequired = fields.some((field) => field.isRequired);
+  // A required argument may come from the `forEach` instead.
+  const config = hasRequired
+    ? `((${given} & { readonly forEach?: undefined }) | (Partial<${given}> & { readonly forEach: ${forEach} }))`
+    : `${given} & { readonly forEach?: ${forEach} }`;
   const parameters = [
     { name: 'scope', type: 'stagecraft.Construct' },
     { name: 'id', type: 'string' },
     {
-      name: '{ alias, waitFor, ...config }',
-      type: `stagecraft.Convertible<${args}> & Pick<stagecraft.ProviderProps, 'alias' | 'waitFor'>`,
-      ...(!fields.some((field) => field.isRequired) && { initializer: '{}' }),
+      name: '{ alias, forEach, waitFor, ...config }',
+      type: `${config} & Pick<stagecraft.ProviderProps, 'alias' | 'waitFor'>`,
+      ...(!hasRequired && { initializer: '{}' }),
     },
   ];
-  const statements = `super(scope, id, { ${requirementOf(setting)}, alias, waitFor, config${nested ? `, nested: ${nested}` : ''} });`;
+  const statements = `super(scope, id, { ${requirementOf(setting)}, alias, forEach, waitFor, config${nested ? `, nested: ${nested}` : ''} });`;
   return printFile([
     ...declarations.statements,
     {

@@ -37,11 +37,29 @@ export interface BlockJson extends Documented {
 
 type Schemas = Readonly<Record<string, { readonly block: BlockJson }>>;
 
+export interface ParameterJson {
+  readonly name?: string;
+  readonly description?: string;
+  readonly type: TypeJson;
+  readonly is_nullable?: boolean;
+}
+
+export interface FunctionJson {
+  readonly summary?: string;
+  readonly description?: string;
+  readonly deprecation_message?: string;
+  readonly parameters?: readonly ParameterJson[];
+  readonly variadic_parameter?: ParameterJson;
+  readonly return_type: TypeJson;
+}
+
 export interface ProviderJson {
   readonly provider?: { readonly block: BlockJson };
   readonly resource_schemas?: Schemas;
   readonly data_source_schemas?: Schemas;
   readonly ephemeral_resource_schemas?: Schemas;
+  readonly action_schemas?: Schemas;
+  readonly functions?: Readonly<Record<string, FunctionJson>>;
 }
 
 /** An argument, an attribute or both, whichever of the schema's three ways describes it. */
@@ -80,6 +98,14 @@ export function fieldsOf({ attributes = {}, block_types: blocks = {} }: BlockJso
     },
   );
   return [...Object.entries(attributes).map(([name, attribute]) => fieldOf(name, attribute)), ...nested];
+}
+
+/** The dotted paths of the arguments that the engine does not store. */
+export function writeOnlyPathsOf(fields: readonly Field[]): string[] {
+  return fields.flatMap(({ name, isReadable, value }) => {
+    if (!isReadable) return name;
+    return 'plain' in value ? [] : writeOnlyPathsOf(value.fields).map((path) => `${name}.${path}`);
+  });
 }
 
 function fieldOf(name: string, attribute: AttributeJson): Field {

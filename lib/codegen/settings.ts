@@ -6,7 +6,7 @@ export interface ProviderSetting {
   readonly name: string;
   readonly source: string;
   readonly version: string | undefined;
-  /** Patterns such as `aws_s3_*` and `data.aws_ami`. Undefined for all. */
+  /** Patterns such as `aws_s3_*`, `data.aws_ami` and `function.*`. Undefined for all. */
   readonly types: readonly string[] | undefined;
   /** Its line in `cdk.json`. */
   readonly place: string;

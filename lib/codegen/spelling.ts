@@ -15,6 +15,8 @@ export function pascalCase(name: string): string {
     .join('');
 }
 
+export const camelCase = (name: string): string => pascalCase(name).replace(/^./, (letter) => letter.toLowerCase());
+
 /** `prefix` goes in front only where the name alone would not do. */
 export function className(name: string, prefix: string): string {
   const own = pascalCase(name);

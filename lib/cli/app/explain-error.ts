@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { fixForGeneratedImport } from '../../check/generated-import';
 import { type Diagnostic, error } from '../../diagnostics/diagnostic';
 import { portablePath, projectDirectory } from '../../diagnostics/project';
 import { DEBUG_VARIABLE, type ThrownError } from '../../synth/handover';
@@ -47,7 +48,7 @@ function explainImport({ message, code }: ThrownError, source: string | undefine
     ? 'Correct the path, or create the file.'
     : `Correct the name. If it is right, run \`npm install ${packageName}\`, or check "paths" in tsconfig.json.`;
   const line = importer ? importLine(importer, isFile ? path.parse(wanted).name : wanted) : source;
-  return error(line, `Cannot find the module '${shown}'.`, fix);
+  return error(line, `Cannot find the module '${shown}'.`, fixForGeneratedImport(shown) ?? fix);
 }
 
 /** An ES module's imports are resolved before it runs, so no stack trace holds their line. */

@@ -17,6 +17,7 @@ import { OUTDIR_VARIABLE } from '../../synth/settings';
 import { appOf, readConfig, type Config } from '../config';
 import type { AppOptions } from '../options';
 import { printDiagnostics } from '../terminal';
+import { checkGeneratedCode } from './generated-code';
 import { resolveLaunch, type Launch } from './launch';
 import { runApp } from './run';
 
@@ -37,17 +38,19 @@ export interface SynthesisOptions extends AppOptions {
 /** Runs the project's app and writes its assembly. Throws a StagecraftError, with the old output left in place. */
 export async function synthesize(options: SynthesisOptions): Promise<HandedAssembly> {
   const config = readConfig();
+  const warnings = [...config.warnings];
   try {
     const app = appOf(config, options.app);
     const folder = path.resolve(projectDirectory(), app.text);
     if (isFolder(folder)) return readSynthesized(folder, config, options);
+    warnings.push(...checkGeneratedCode(config));
     const assembly = await runAndCheck(resolveLaunch(app), environmentFor(config, options), options);
     refuseNewerVersion(assembly.manifest.version, app.source);
     writeAssembly(assembly);
-    return { ...assembly, warnings: [...config.warnings, ...assembly.warnings] };
+    return { ...assembly, warnings: [...warnings, ...assembly.warnings] };
   } catch (thrown) {
-    // A misspelt key may be the very reason.
-    throw StagecraftError.is(thrown) ? new StagecraftError([...config.warnings, ...thrown.diagnostics]) : thrown;
+    // A misspelt key or stale generated code may be the very reason.
+    throw StagecraftError.is(thrown) ? new StagecraftError([...warnings, ...thrown.diagnostics]) : thrown;
   }
 }
 

@@ -1,5 +1,6 @@
 import logUpdate from 'log-update';
-import { GENERATED_FOLDER, get as generate } from '../../codegen/get';
+import { get as generate } from '../../codegen/get';
+import { GENERATED_FOLDER } from '../../codegen/records';
 import { readSettings } from '../../codegen/settings';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { projectDirectory } from '../../diagnostics/project';
@@ -20,12 +21,12 @@ export async function get(options: GetOptions): Promise<void> {
   const diagnostics = [...config.warnings];
   const providers = readSettings('provider', config.providers ?? [], diagnostics);
   const modules = readSettings('module', config.modules ?? [], diagnostics);
-  if (!config.providers && !config.modules) {
+  if (!config.exists) {
     diagnostics.push(
       error(
-        'cdk.json',
-        'There are no "providers" or "modules" to get.',
-        'List them, as in "providers": ["hashicorp/random@~> 3.9"].',
+        undefined,
+        `There is no cdk.json in ${projectDirectory()}.`,
+        'Run synth get in your project\'s folder, or create cdk.json with { "providers": ["hashicorp/random@~> 3.9"] }.',
       ),
     );
   }
@@ -52,6 +53,11 @@ export async function get(options: GetOptions): Promise<void> {
   }).finally(() => live?.clear());
 
   if (options.json) printJson({ directory: GENERATED_FOLDER, generated });
+  // No failure, so that a pipeline can run the command in any project.
+  else if (generated.length === 0)
+    printResult(
+      'There are no "providers" or "modules" to get. List them in cdk.json, as in "providers": ["hashicorp/random@~> 3.9"].',
+    );
   else
     for (const { name, files, changed } of generated)
       printResult(

@@ -3,7 +3,7 @@ import type { Module, OutputRecord, VariableRecord } from '../../program/program
 import { ANY, fromEngineType, partsOf, type StaticType } from '../infer/types';
 import { printFile } from '../printer';
 import type { ModuleSetting } from '../settings';
-import { className, Namer, pascalCase, property } from '../spelling';
+import { camelCase, className, documentation, Namer, property } from '../spelling';
 import { TypeNames, wrappedDocumentation } from './type-names';
 
 /** Every object has these, so an argument that was left out would seem to be given. */
@@ -79,10 +79,14 @@ function named<Block extends VariableRecord | OutputRecord>(
   const namer = new Namer();
   return blocks.map((block) => {
     const own = block.name;
-    const camelCase = pascalCase(own).replace(/^./, (letter) => letter.toLowerCase()) || own;
-    return { block, own, member: namer.take(members.includes(camelCase) ? `${camelCase}Attribute` : camelCase) };
+    const wish = camelCase(own) || own;
+    return { block, own, member: namer.take(members.includes(wish) ? `${wish}Attribute` : wish) };
   });
 }
 
 const docsOf = (block: VariableRecord | OutputRecord): string[] =>
-  wrappedDocumentation(block.description, block.sensitive && 'Sensitive.');
+  wrappedDocumentation(
+    block.description,
+    block.sensitive && 'Sensitive.',
+    ...documentation(block.deprecated).map((text) => `@deprecated ${text}`),
+  );

@@ -5,7 +5,8 @@ import { portablePath, projectDirectory, realPathSoFar } from '../../diagnostics
 import { COPIES_FOLDER, COPIES_INDEX, HASHED_SOURCE, indexedSource } from '../../frontend/hcl/read/installed';
 import type { ModuleCopy } from '../../frontend/hcl/read/installed';
 import { replaceFiles } from '../../manifest/replace-files';
-import { withoutCredentials, type Download } from '../fetch';
+import { withoutCredentials } from '../credentials';
+import type { Download } from '../fetch';
 import type { ModuleSetting } from '../settings';
 import { digestOf, readConfiguration, type Configuration, type RemoteCall } from './configuration';
 

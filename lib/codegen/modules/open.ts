@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { error, StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
-import { projectDirectory } from '../../diagnostics/project';
+import { projectDirectory, shownPath } from '../../diagnostics/project';
 import { holdsModule, isLocalSource } from '../../frontend/hcl/read/folder';
 import type { Installed } from '../../frontend/hcl/read/installed';
 import { lowerRoot } from '../../frontend/hcl/root';
@@ -14,6 +14,8 @@ export interface OpenModule {
   readonly module: Module;
   /** Of every file that was read for it, at any depth. */
   readonly digests: readonly string[];
+  /** Of a local module and the local ones below it, from the project's folder. */
+  readonly localFolders: readonly string[];
   /** One for each module below it that is unread. */
   readonly warnings: readonly Diagnostic[];
 }
@@ -28,7 +30,9 @@ export async function openModule(setting: ModuleSetting, copies: Copies, onDownl
   for (const one of read) for (const call of one?.calls ?? []) read.add(copies.find(call));
   const module = lower(folder, copies);
   const digests = [...read].map((one) => digestOf([...(one?.files ?? [])]));
-  return { module, digests, warnings: unreadIn(module, copies) };
+  const localFiles = isLocalSource(setting.source) ? [...configuration.files.keys()] : [];
+  const localFolders = [...new Set(localFiles.map((file) => shownPath(path.resolve(folder, file, '..'))))];
+  return { module, digests, localFolders, warnings: unreadIn(module, copies) };
 }
 
 async function installBelowLocal(

@@ -778,7 +778,7 @@ const shapeOfEndpoints: stagecraft.NestedShape = { as: 'block', fields: ["access
 const shapeOfIgnoreTags: stagecraft.NestedShape = { as: 'block', fields: ["key_prefixes","keys"] };
 
 export class AwsProvider extends stagecraft.Provider {
-  constructor(scope: stagecraft.Construct, id: string, { alias, waitFor, ...config }: AwsProviderArgs & Pick<stagecraft.ProviderProps, 'alias' | 'waitFor'> = {}) {
-    super(scope, id, { name: "aws", source: "hashicorp/aws", version: "~> 6.0", alias, waitFor, config, nested: { assume_role: shapeOfAssumeRole, assume_role_with_web_identity: shapeOfAssumeRoleWithWebIdentity, default_tags: shapeOfDefaultTags, endpoints: shapeOfEndpoints, ignore_tags: shapeOfIgnoreTags } });
+  constructor(scope: stagecraft.Construct, id: string, { alias, forEach, waitFor, ...config }: stagecraft.Convertible<AwsProviderArgs> & { readonly forEach?: stagecraft.ProviderForEach<stagecraft.Convertible<AwsProviderArgs>> } & Pick<stagecraft.ProviderProps, 'alias' | 'waitFor'> = {}) {
+    super(scope, id, { name: "aws", source: "hashicorp/aws", version: "~> 6.0", alias, forEach, waitFor, config, nested: { assume_role: shapeOfAssumeRole, assume_role_with_web_identity: shapeOfAssumeRoleWithWebIdentity, default_tags: shapeOfDefaultTags, endpoints: shapeOfEndpoints, ignore_tags: shapeOfIgnoreTags } });
   }
 }
