@@ -43,8 +43,12 @@ export async function synthesize(options: SynthesisOptions): Promise<HandedAssem
     const app = appOf(config, options.app);
     const folder = path.resolve(projectDirectory(), app.text);
     if (isFolder(folder)) return readSynthesized(folder, config, options);
-    warnings.push(...checkGeneratedCode(config));
-    const assembly = await runAndCheck(resolveLaunch(app), environmentFor(config, options), options);
+    const running = runAndCheck(resolveLaunch(app), environmentFor(config, options), options);
+    // Compared while the app runs, so that it adds no time.
+    const comparing = Promise.resolve(config).then(checkGeneratedCode);
+    await Promise.allSettled([running, comparing]);
+    warnings.push(...(await comparing));
+    const assembly = await running;
     refuseNewerVersion(assembly.manifest.version, app.source);
     writeAssembly(assembly);
     return { ...assembly, warnings: [...warnings, ...assembly.warnings] };
