@@ -1,7 +1,7 @@
 // The types that public signatures name, so that a wrapper can name them too. Few programs need one.
-export type { AttributeDecorator, BlockDecorator } from './frontend/constructs/decorators';
-export type { ItemOf as RepeatItem } from './frontend/constructs/repeat';
-export type { BlockConstruct } from './frontend/constructs/resource';
+export type { AttributeDecorator, BlockDecorator, ConstructClass } from './frontend/constructs/decorators';
+export type { ItemOf as RepeatItem, OnlyCollections, PositionOf as RepeatPosition } from './frontend/constructs/repeat';
+export type { BlockConstruct, RawArguments, Rest as BlockParameters } from './frontend/constructs/resource';
 export type { Converted, WithConvertedTokens } from './frontend/constructs/tokens/conversions';
 export type { Functions } from './frontend/constructs/tokens/fn';
 export type { CollectionFunctions } from './frontend/constructs/tokens/functions/collection';
@@ -36,3 +36,4 @@ export type {
   ValueOf,
   WithTokensInside,
 } from './frontend/constructs/tokens/types';
+export type { Chosen as VariableValue } from './frontend/constructs/variable';

@@ -5,6 +5,7 @@ import { portablePath, projectDirectory } from './project';
 
 const OWN_FOLDER = path.dirname(__dirname) + path.sep;
 const DEPENDENCY_FOLDER = `${path.sep}node_modules${path.sep}`;
+const GENERATED_FOLDER = `${path.sep}.gen${path.sep}`;
 const FRAMES_KEPT = 8;
 const FRAME = /^\s*at (?:async )?(?:.*? \()?((?:file:\/\/|\/|[A-Za-z]:\\).*?):(\d+):\d+\)?$/;
 
@@ -122,7 +123,7 @@ function usersFrame<Frame>(frames: readonly Frame[], fileOf: (frame: Frame) => s
 export function ownerOf(name: string): 'user' | 'library' | undefined {
   const file = toPath(name);
   if (!path.isAbsolute(file) || file.startsWith(OWN_FOLDER)) return undefined;
-  return file.includes(DEPENDENCY_FOLDER) ? 'library' : 'user';
+  return file.includes(DEPENDENCY_FOLDER) || file.includes(GENERATED_FOLDER) ? 'library' : 'user';
 }
 
 function positionsIn(stack: string): Position[] {

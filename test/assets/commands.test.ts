@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import attempt from 'lodash/attempt';
 import { project, readFiles, synth, SYNTH, writeFiles } from '../support/project';
 
 const filesFor = (props: object, folder = '.') => ({
@@ -48,7 +49,8 @@ test('--watch runs again when an asset outside the project is edited, or built a
   child.stderr.on('data', (chunk) => (printed += chunk));
   async function copies(text: string) {
     const output = () => Object.values(readFiles(path.join(top, 'infra/cdk.out/assets')));
-    const isDone = () => printed.endsWith('Press Ctrl-C to stop.\n') && output().includes(text);
+    // Another run may be replacing the files at this moment.
+    const isDone = () => printed.endsWith('Press Ctrl-C to stop.\n') && [attempt(output)].flat().includes(text);
     for (const deadline = Date.now() + 60_000; !isDone() && Date.now() < deadline;) await sleep(20);
     expect(output()).toEqual([text]);
     printed = '';

@@ -80,7 +80,7 @@ const toolchain = awsToolchain();
 
   test('build every AWS resource with no unknown or misshapen argument', () => {
     const types = Object.keys(aws.resource_schemas);
-    const paths = Object.keys(files).filter((file) => /^\.gen\/aws\/(?!provider\.ts)[^/]+$/.test(file));
+    const paths = Object.keys(files).filter((file) => /^\.gen\/aws\/(?!(provider|functions)\.ts)[^/]+$/.test(file));
     const classes = load(directory, paths).map((exported) => Object.values<any>(exported)[0]);
     expect(classes).toHaveLength(types.length);
 

@@ -63,8 +63,7 @@ if (${name === 'terraform'})
       const files = execFileSync('find', [site.directory, '-type', 'f'], { encoding: 'utf8' }).trim().split('\n');
       const everything = [...seen, ...files.map((file) => fs.readFileSync(file, 'latin1'))].join('\n');
       expect([given, password].filter((secret) => everything.includes(secret))).toEqual([]);
-      if (engine.name === 'terraform')
-        expect(everything).toContain('aws_ssm_parameter.adopted will be updated in-place\n  # (imported from');
+      expect(everything.includes('Plan: 1 to import')).toBe(engine.name === 'terraform');
     });
   });
 });

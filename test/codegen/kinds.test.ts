@@ -137,13 +137,16 @@ describe('"types"', () => {
   });
 });
 
-test("a module's deprecated output has the tag", () => {
+test("a module's deprecated variable and output have the tag", () => {
   const folder = project({
     'cdk.json': '{ "modules": ["./old"] }',
-    'old/main.tf': 'output "id" {\n value = 1\n deprecated = "Use */ arn."\n}',
+    'old/main.tf':
+      'variable "size" { deprecated = "Unused." }\noutput "id" {\n value = 1\n deprecated = "Use */ arn."\n}',
   });
   expect(synth(folder, ['get']).status).toBe(0);
-  expect(readFiles(path.join(folder, '.gen'))['modules/old.ts']).toMatch(/@deprecated Use \*\\\/ arn\.\W+get id/);
+  const code = readFiles(path.join(folder, '.gen'))['modules/old.ts'];
+  expect(code).toMatch(/@deprecated Unused\.\W+readonly size/);
+  expect(code).toMatch(/@deprecated Use \*\\\/ arn\.\W+get id/);
 });
 
 onEachEngineWithProviders('what real providers declare', (engine) => {

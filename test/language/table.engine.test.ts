@@ -37,7 +37,7 @@ main.override(['output', 'added', 'value'], names.length);
 const values = [workspaceName(), providerFunction('local', 'direxists', '.'), file.attr('content').length.greaterThan(0), late.length];
 if (tofu) {
   const passphrase = new Variable(main, 'passphrase', { type: 'string', ephemeral: true }).value;
-  new StateEncryption(main, 'encryption', { keyProvider: { type: 'pbkdf2', config: { passphrase, iterations: 200000 } }, enforced: true });
+  new StateEncryption(main, 'encryption', { keyProvider: { type: 'pbkdf2', config: { passphrase, iterations: 200000, hashFunction: 'sha256' } }, enforced: true });
   const each = new Provider(main, 'nulls', { source: 'hashicorp/null', alias: 'each', forEach: { over: ['a', 'b'], config: () => ({}) } });
   forEach(main, 'by', ['a'], (scope, name) => new RawResource(scope, 'null', 'null_resource', {}, { provider: each.instance(name) }));
   const extra = when(main, 'extra', names.length.greaterThan(1), (scope) => new TerraformData(scope, 'one', { input: 'on' }), { enabled: true });

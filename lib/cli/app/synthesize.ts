@@ -17,6 +17,7 @@ import { OUTDIR_VARIABLE } from '../../synth/settings';
 import { appOf, readConfig, type Config } from '../config';
 import type { AppOptions } from '../options';
 import { printDiagnostics } from '../terminal';
+import { checkAssetsIn, withPlannedAssets } from './assets';
 import { checkGeneratedCode } from './generated-code';
 import { resolveLaunch, type Launch } from './launch';
 import { runApp } from './run';
@@ -31,6 +32,8 @@ export interface SynthesisOptions extends AppOptions {
   readonly givenFile?: string;
   /** Holds what to simulate. */
   readonly simulationFile?: string;
+  /** The saved round that is about to be applied. */
+  readonly plan?: string;
   /** Ends the app at once. */
   readonly signal?: AbortSignal;
 }
@@ -42,8 +45,15 @@ export async function synthesize(options: SynthesisOptions): Promise<HandedAssem
   try {
     const app = appOf(config, options.app);
     const folder = path.resolve(projectDirectory(), app.text);
-    if (isFolder(folder)) return readSynthesized(folder, config, options);
-    const running = runAndCheck(resolveLaunch(app), environmentFor(config, options), options);
+    if (isFolder(folder)) {
+      // A saved round brings its own assets.
+      if (options.plan === undefined) checkAssetsIn(folder);
+      return readSynthesized(folder, config, options);
+    }
+    const launch = resolveLaunch(app);
+    const running = withPlannedAssets(options.plan, environmentFor(config, options), (env) =>
+      runAndCheck(launch, env, options),
+    );
     // Compared while the app runs, so that it adds no time.
     const comparing = Promise.resolve(config).then(checkGeneratedCode);
     await Promise.allSettled([running, comparing]);

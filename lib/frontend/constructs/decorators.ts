@@ -21,7 +21,7 @@ export interface ClassOptions {
   readonly provider?: ProviderRequirement;
 }
 
-type ConstructClass = abstract new (...args: never[]) => IConstruct;
+export type ConstructClass = abstract new (...args: never[]) => IConstruct;
 
 /** Fits both standard decorators and `experimentalDecorators`. */
 export type BlockDecorator = <Class extends ConstructClass>(target: Class, context?: ClassDecoratorContext) => Class;

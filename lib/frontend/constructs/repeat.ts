@@ -60,7 +60,7 @@ export type ItemOf<Collection> =
         : unknown
     : never;
 
-type PositionOf<Collection> =
+export type PositionOf<Collection> =
   Resolved<Collection> extends readonly unknown[]
     ? number
     : Resolved<Collection> extends ReadonlySet<infer Item>
@@ -68,7 +68,7 @@ type PositionOf<Collection> =
       : string;
 
 /** Rejects a token of a string, a number or a bool, which as an object would pass for a map. */
-type OnlyCollections<Collection> = Collection extends Late<string | number | boolean> ? never : unknown;
+export type OnlyCollections<Collection> = Collection extends Late<string | number | boolean> ? never : unknown;
 
 /** `n` copies of whatever `build` makes on the scope that it is given. It runs once, with a token for the index. */
 export function count<Built>(

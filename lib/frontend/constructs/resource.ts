@@ -35,7 +35,7 @@ export abstract class BlockConstruct extends Construct {
 }
 
 /** The arguments may be left out only if none is required. */
-type Rest<Args, Options> =
+export type Rest<Args, Options> =
   Partial<Args> extends Args
     ? [args?: Convertible<Args>, options?: Options]
     : [args: Convertible<Args>, options?: Options];
@@ -79,7 +79,7 @@ export interface RawOptions {
   readonly writeOnly?: readonly string[];
 }
 
-type RawArguments = Readonly<Record<string, unknown>>;
+export type RawArguments = Readonly<Record<string, unknown>>;
 
 /** A resource of any type, with no class. Names pass as written. */
 export class RawResource extends BlockConstruct {

@@ -68,7 +68,7 @@ export function variableRecordOf(construct: IConstruct): VariableRecord | undefi
   return variables.get(construct);
 }
 
-type Chosen<Given, Text extends string> = [Given] extends [never] ? TypeOf<Text> : Given;
+export type Chosen<Given, Text extends string> = [Given] extends [never] ? TypeOf<Text> : Given;
 
 /** An input of the stack, given when it is planned. Inside a repeat it is still one variable. */
 export class Variable<

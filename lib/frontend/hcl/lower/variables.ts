@@ -15,7 +15,16 @@ const TYPE_FIX = 'Write a type such as string, list(number) or object({ name = s
 /** What a `variable` block says by itself, whoever calls its module. */
 export type VariableDeclaration = Pick<
   VariableRecord,
-  'name' | 'site' | 'typeText' | 'type' | 'default' | 'sensitive' | 'description' | 'nullable' | 'ephemeral'
+  | 'name'
+  | 'site'
+  | 'typeText'
+  | 'type'
+  | 'default'
+  | 'sensitive'
+  | 'description'
+  | 'nullable'
+  | 'ephemeral'
+  | 'deprecated'
 >;
 
 /** A module with hundreds of variables may be called many times. */
@@ -33,6 +42,7 @@ export function readVariable(block: SyntaxBlock): VariableDeclaration {
     description: textOf(block, 'description'),
     nullable: flagOf(block, 'nullable'),
     ephemeral: flagOf(block, 'ephemeral'),
+    deprecated: textOf(block, 'deprecated'),
   };
   declarations.set(block, declaration);
   return declaration;
