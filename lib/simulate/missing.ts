@@ -28,6 +28,8 @@ export interface Unresolved {
 export type Caller = 'simulate' | 'simulateRoot' | 'command';
 
 const MOST_NAMED = 6;
+/** These take expressions and not values, so no stand-in could do their work. */
+const CATCHING = new Set(['try', 'can']);
 
 /** Follows an unknown back to the attributes, variables and function calls that it is made from. */
 export function findMissing(source: Value, placeholders: Placeholders, causes: readonly Cause[]): Missing[] {
@@ -95,7 +97,9 @@ export function howToGive(missing: readonly Missing[], caller: Caller): string {
   if (shown.length > 0 && shown.every(isWholeBlock))
     return 'Only a state has all the attributes of a resource. Simulate with a state, or give the variable or the module output that it goes into.';
   const addresses = shown.filter((one) => one.source).map(({ text }) => text.replaceAll('[*]', ''));
-  const calls = [...new Set(shown.flatMap(({ node }) => (node.kind === 'call' ? node.name : [])))];
+  const calls = [
+    ...new Set(shown.flatMap(({ node }) => (node.kind === 'call' && !CATCHING.has(node.name) ? node.name : []))),
+  ];
   if (caller === 'command') {
     const flags = addresses.map((address) =>
       /^var\.[^.[]+$/.test(address)

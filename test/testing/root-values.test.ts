@@ -181,3 +181,14 @@ test('the guard knows which moves the engine makes first, and which it cannot ma
     allowRemoved: ['a_b.b'],
   });
 });
+
+test('a given part decides a try, also beside a value that may fail', () => {
+  const text = `resource "a_cluster" "c" { count = 1 }
+    locals { network = try(a_cluster.c[0].network[0], {}) }
+    resource "a_sleep" "s" {
+      count = 1
+      triggers = { cidr = try(local.network.cidr, ""), other = a_cluster.c[0].authority[0].data }
+    }`;
+  const given = [['a_cluster.c[0].network[0].cidr', '10.1.0.0/16']] as const;
+  expect(valueIn(text, 'try(a_sleep.s[0].triggers["cidr"], "")', { given })).toBe('10.1.0.0/16');
+});

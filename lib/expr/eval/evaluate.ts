@@ -156,7 +156,11 @@ export class Evaluator implements Context {
   private computeOrFail(expr: Expr, scope: Scope): Value | EvaluationError {
     try {
       const value = this.compute(expr, scope);
-      return this.world.review?.(expr, scope, value, this.operands.values ?? []) ?? value;
+      const { mayFail, values = [] } = this.operands;
+      const reviewed = this.world.review?.(expr, scope, value, values) ?? value;
+      // What the world computes to answer, such as a resource's argument, is no part of this node for `try` to catch.
+      this.operands.mayFail = mayFail;
+      return reviewed;
     } catch (failure) {
       if (failure instanceof Undecidable) return unknown();
       const raw = asEvaluationError(failure);
