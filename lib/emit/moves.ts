@@ -20,7 +20,8 @@ export function writeMoves(
       chain(
         group.map(({ from }) => formatAddress(from)),
         to,
-      ),
+        // A deploy tells the moves of `moved()` by their lines.
+      ).map((move, at) => (group[at]?.site?.source ? { '//': group[at].site.source, ...move } : move)),
     );
   });
   const ofGuards = [...(formerNames ?? [])].flatMap(([repeat, names]) => {

@@ -75,6 +75,22 @@ describe('an ephemeral token', () => {
       "an argument, from a module's output",
       (stack) => raw(stack, { a: new Module(stack, 'm', { source: './m' }).output('secret') }),
     ],
+    ['an override of a resource', (stack) => stack.override('resource.a_b.c.d', secretIn(stack))],
+    ['an override of a section', (stack) => stack.override('data', { a_b: { c: { d_wo: [secretIn(stack)] } } })],
+    ['an override of an output', (stack) => stack.override('output.o', { value: secretIn(stack) })],
+    [
+      'the message of a Check',
+      (stack) => new Check(stack, 'c', { condition: data(stack).id.equals(''), message: secretIn(stack) }),
+    ],
+    [
+      'the message of a postcondition',
+      (stack) =>
+        raw(
+          stack,
+          {},
+          { lifecycle: { postconditions: [{ condition: data(stack).id.equals(''), message: secretIn(stack) }] } },
+        ),
+    ],
     ['another stack', (stack, app) => raw(new Stack(app, 'other'), { password_wo: secretIn(stack) })],
   ])('is refused in %s', (_, build) => expectRefusal(build, /which is ephemeral/));
 
@@ -87,6 +103,8 @@ describe('an ephemeral token', () => {
         none: Fn.ephemeralasnull(secret),
       });
       new RawResource(stack, 'own', 'a_own', { pin: secret }, { writeOnly: ['pin'] });
+      stack.override('resource.a_own.own.pin', secret);
+      stack.override('resource.a_b.c', { key_wo: secret });
       new Provider(stack, 'a', { config: { secret } });
       new RawEphemeralResource(stack, 'login', 'a_login', { secret });
       new Module(stack, 'm', { source: './m', inputs: { passing: secret } });
@@ -104,7 +122,27 @@ test.each<[RegExp, Build]>([
   [/from the stack "netwrk"/, (stack) => moved(data(stack), { from: 'netwrk:x' })],
   [
     /other:terraform_data.x, which is still declared/,
-    (stack, app) => [data(new Stack(app, 'other')), data(stack, 'x', { movedFrom: 'other:x' })],
+    (stack, app) => [data(new Stack(app, 'other')), data(stack, 'x', { movedFrom: 'other:terraform_data.x' })],
+  ],
+  [
+    /from the stack "netwrok"/,
+    (stack, app) => [new Stack(app, 'network'), data(stack, 'x', { movedFrom: 'netwrok:x' })],
+  ],
+  [
+    /other:terraform_data.x, which is still declared/,
+    (stack, app) => [
+      data(new Stack(app, 'other')),
+      forEach(stack, 'e', ['k'], (scope) =>
+        data(scope, 'x', { movedFrom: { from: 'other:terraform_data.x', key: 'k' } }),
+      ),
+    ],
+  ],
+  [
+    /e_x\["k"\], which is still declared/,
+    (stack, app) => [
+      forEach(new Stack(app, 'other'), 'e', ['j', 'k'], (scope) => data(scope)),
+      data(stack, 'x', { movedFrom: 'other:terraform_data.e_x["k"]' }),
+    ],
   ],
   [/has another type/, (stack, app) => [new Stack(app, 'other'), data(stack, 'x', { movedFrom: 'other:a_db.x' })]],
   [/cannot rename a whole stack/, (stack) => moved(stack, { from: 'old' })],
@@ -138,6 +176,16 @@ test.each<[RegExp, Build]>([
 test('a construct path with a colon, as the first release took it, still moves', () => {
   const { json, warnings } = synthesize((stack) => data(stack, 'x', { movedFrom: 'a:b' }));
   expect([json().moved, warnings.length]).toEqual([[{ from: 'terraform_data.a_b', to: 'terraform_data.x' }], 1]);
+});
+
+test.each<[string, string, string[], Build]>([
+  ['its own stack', 'main', ['b', 'main_b'], () => undefined],
+  ['its own stack, which declares the rest', 'main', ['main_b'], (stack) => data(stack, 'b')],
+  ['another stack', 'db', ['db_b'], (_, app) => new Stack(app, 'db')],
+  ['another stack, which declares the rest', 'db', ['db_b'], (_, app) => data(new Stack(app, 'db'), 'b')],
+])('such a path still moves if it starts with the name of %s', (_, prefix, formers, build) => {
+  const { json } = synthesize((stack, app) => [build(stack, app), data(stack, 'x', { movedFrom: `${prefix}:b` })]);
+  expect(json().moved.map(({ from }: any) => from)).toEqual(formers.map((name) => `terraform_data.${name}`));
 });
 
 test('a stack in the cloud is read through the backend "remote"', () => {
@@ -196,6 +244,10 @@ describe('the refactoring guard', () => {
       'a when around it',
       (main) => when(main, 'w', true, (scope) => moved(library(scope, 'new'), { from: 'old', key: 0 })),
     ],
+    [
+      'a when around it, with no key',
+      (main) => when(main, 'w', true, (scope) => moved(library(scope, 'new'), { from: 'old' })),
+    ],
     ['another stack', (_, other) => moved(library(other, 'new'), { from: 'main:old' })],
     [
       'Removed',
@@ -206,6 +258,18 @@ describe('the refactoring guard', () => {
     const app = appOf(build);
     expect(app).toKeepAddresses(saved());
     expect(app.node.findChild('main')).toKeepAddresses(saved());
+  });
+
+  test("knows a key around a library's own movedFrom", () => {
+    const before = addressesOf(appOf((main) => data(new Construct(main, 'net'), 'old')));
+    const app = appOf((main) =>
+      forEach(main, 'e', ['k'], (scope) => {
+        const net = new Construct(scope, 'net');
+        data(net, 'new', { movedFrom: 'e/net/old' });
+        moved(net, { from: 'net', key: 'k' });
+      }),
+    );
+    expect(app).toKeepAddresses(before);
   });
 
   test('still fails without the move', () => {

@@ -2,7 +2,7 @@ import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
 import { has, Trait, type BlockLayout, type Expr, type Reference } from '../../../expr/syntax/node';
 import { postOrder } from '../../../expr/syntax/walk';
 import { ephemeralFinder, isEphemeral } from '../../../program/ephemeral';
-import type { BlockRecord, StackProgram, StackRecord } from '../../../program/program';
+import type { BlockRecord, ConditionRecord, StackProgram, StackRecord } from '../../../program/program';
 import { declarationOf, inputsOf, labelOf, selfReadersOf } from '../../../program/records';
 import { providerNameOf } from '../arguments';
 import { hasPlainKeys } from './nested-blocks';
@@ -11,6 +11,9 @@ type User = Pick<BlockRecord, 'path' | 'site'>;
 
 const WHERE_IT_MAY_GO =
   "Give it to a write-only argument (their names end in Wo or _wo), a provider's config, a provisioner or another ephemeral resource.";
+
+const LEAVE_IT_OUT = 'Leave the value out of the message. The condition itself may read it.';
+const NOT_ARGUMENTS = ['lifecycle', 'provisioner', 'connection'];
 
 /** Refuses each ephemeral value that the engine would have to keep in a plan or a state. */
 export function checkEphemeral(stacks: readonly StackProgram[], diagnostics: Diagnostic[]): void {
@@ -50,6 +53,11 @@ function checkStack(stack: StackProgram, diagnostics: Diagnostic[]): void {
     for (const [inner, part] of parts ?? []) if (diagnostics.length === before) checkArgument(block, inner, part);
   }
 
+  /** The state records the message of a condition that has failed. */
+  function checkMessages(conditions: readonly ConditionRecord[], user: User): void {
+    for (const { message } of conditions) refuseIn(message, user, 'The message of a condition', LEAVE_IT_OUT);
+  }
+
   for (const block of stack.blocks) {
     const { call, args, overrides, options } = block;
     if (call) {
@@ -59,9 +67,10 @@ function checkStack(stack: StackProgram, diagnostics: Diagnostic[]): void {
     } else if (block.mode !== 'ephemeral') {
       for (const [name, expr] of args) checkArgument(block, [name], expr);
       for (const { path, value } of overrides)
-        if (value && !['lifecycle', 'provisioner', 'connection'].includes(String(path[0])))
+        if (value && !NOT_ARGUMENTS.includes(String(path[0])))
           checkArgument(block, path.filter((step) => !/^\d+$/.test(String(step))).map(String), value);
     }
+    checkMessages([...options.preconditions, ...options.postconditions], block);
     refuseIn(options.importId, block, 'The import');
     refuseIn(options.providerKey, block, "The provider's key");
     for (const { condition } of options.actionTriggers ?? []) refuseIn(condition, block, 'The condition of an action');
@@ -80,8 +89,45 @@ function checkStack(stack: StackProgram, diagnostics: Diagnostic[]): void {
       'The value',
       'A stack keeps its outputs in its state. Remove the output, or wrap the value in Fn.ephemeralasnull().',
     );
+  for (const output of stack.outputs) checkMessages(output.preconditions, output);
+  for (const { asserts, name, path = name, site } of stack.checks ?? []) checkMessages(asserts, { path, site });
+  for (const { path, value, site } of stack.overrides ?? [])
+    for (const [names, leaf] of value && sourceOf(value) ? leavesOf(path.map(String), value) : [])
+      if (isStored(names, stack))
+        refuseIn(
+          leaf,
+          { path: stack.record.path, site },
+          `The override "${names.join('.')}"`,
+          names.at(-1) === 'error_message' ? LEAVE_IT_OUT : undefined,
+        );
   for (const provider of stack.providers) refuseIn(provider.each?.collection, provider, 'The forEach');
   checkReferences(stack, diagnostics);
+}
+
+/** The values that an override writes, each with the names that lead to it. */
+function leavesOf(path: readonly string[], expr: Expr): (readonly [string[], Expr])[] {
+  if (expr.kind === 'tuple') return expr.items.flatMap((item) => leavesOf(path, item));
+  if (!hasPlainKeys(expr)) return [[path.filter((step) => !/^\d+$/.test(step)), expr]];
+  return expr.values.flatMap((value, at) => leavesOf([...path, expr.keys[at] as string], value));
+}
+
+/** Whether the engine stores what is at this path of a configuration. */
+function isStored(names: readonly string[], { blocks }: StackProgram): boolean {
+  const [section = '', type = '', name = '', ...argument] = names;
+  if (names.at(-1) === 'error_message' || section === 'import') return true;
+  if (section === 'output') return name !== 'precondition';
+  if (section === 'check') return name === 'data';
+  if (section === 'module') {
+    const variables = blocks.find((block) => block.call && block.name === type)?.call?.module?.variables;
+    return (
+      ['count', 'for_each'].includes(name) || variables?.some((one) => one.name === name && !one.ephemeral) === true
+    );
+  }
+  if ((section !== 'resource' && section !== 'data') || NOT_ARGUMENTS.includes(argument[0] ?? '')) return false;
+  const declared = blocks.find(({ address }) => address === `${type}.${name}`);
+  const isWriteOnlyAt = (path: readonly string[]): boolean =>
+    declared ? isWriteOnly(declared, path) : type !== 'terraform_data' && (path.at(-1) ?? '').endsWith('_wo');
+  return section === 'data' || !argument.some((_, at) => isWriteOnlyAt(argument.slice(0, at + 1)));
 }
 
 /** With no schema, the providers' own convention tells: the name ends in `_wo`. */

@@ -29,7 +29,6 @@ export function lowerConstructs(root: IConstruct, outdir: string | undefined): P
   const contents = readTree(root, diagnostics);
   checkStackNames(contents, diagnostics);
   const broken = checkExpressions(contents, diagnostics);
-  const stackNames = new Set(contents.map(({ record }) => record.name));
   const stacks = contents.map((stack): StackProgram => {
     checkNames(stack, diagnostics);
     diagnostics.push(...checkBackend(stack.record));
@@ -44,7 +43,7 @@ export function lowerConstructs(root: IConstruct, outdir: string | undefined): P
       ...{ record, blocks, repeats, providers, variables, outputs, bodies },
       ...readDependencies(stack, diagnostics),
       ...readSettings(stack, diagnostics),
-      ...readMoves(stack, stackNames, diagnostics),
+      ...readMoves(stack, contents, diagnostics),
       triggers: readTriggers(stack, diagnostics),
     };
   });

@@ -1,12 +1,14 @@
 import uniqBy from 'lodash/uniqBy';
 import { formatAddress } from '../../../address/address';
 import { toIdentifier } from '../../../address/names';
-import { error, warning, type Diagnostic } from '../../../diagnostics/diagnostic';
+import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
 import { addressingOf } from '../../../program/addressing';
 import type { BlockRecord, MoveRecord, RepeatRecord, StackProgram, StackRecord } from '../../../program/program';
 import { modulesIn, NO_OPTIONS } from '../../../program/records';
 import { extrasOf, type Rename } from '../extras';
+import { certainKeysOf } from './certain-keys';
 import { clash, findClashes } from './clashes';
+import { readingsOf } from './colons';
 import type { Contents } from './contents';
 
 /** Where something may be in a state, after some renames are undone. */
@@ -20,7 +22,7 @@ const belowStack = ({ path, stack }: BlockRecord | RepeatRecord): string => path
 /** Each block's own `movedFrom`, with the moves that `moved` on a construct around it stands for. */
 export function readMoves(
   { record, blocks, repeats }: Contents,
-  stackNames: ReadonlySet<string>,
+  stacks: readonly Contents[],
   diagnostics: Diagnostic[],
 ): Pick<StackProgram, 'moves' | 'formerNames'> {
   const renames = extrasOf(record, 'renames');
@@ -28,18 +30,18 @@ export function readMoves(
   blocks.forEach((block) => {
     if (block.kind !== 'resource' || (block.options === NO_OPTIONS && renames.length === 0)) return;
     const around = renames.filter(({ path }) => isAtOrBelow(belowStack(block), path));
-    const own = block.options.moves.map((move) => withKnownStack(move, block, stackNames, diagnostics));
+    const own = block.options.moves.flatMap((move) => readingsOf(move, block, stacks, diagnostics));
     const implied = around.length > 0 ? impliedBy(renames, block) : [];
     const stays = ({ from, key, stack }: MoveRecord): boolean =>
       !stack && from.resource === block.address && from.key === key;
     const all = [
       ...own,
-      ...[...own.flatMap((move) => beforeRenames(move, around)), ...implied].filter((move) => !stays(move)),
+      ...[...own.flatMap((move) => beforeRenames(move, block, renames)), ...implied].filter((move) => !stays(move)),
     ];
     if (all.length > 0)
       moves.set(
         block,
-        uniqBy(all, ({ from, key, stack }) => JSON.stringify([from, key, stack])),
+        uniqBy([...all, ...intoWhen(block, all)], ({ from, key, stack }) => JSON.stringify([from, key, stack])),
       );
   });
   const formerNames = new Map(
@@ -54,25 +56,14 @@ export function readMoves(
   return { moves, formerNames };
 }
 
-/** The first release read `a:b` as a construct path, so that stays one unless there is such a stack. */
-function withKnownStack(
-  move: MoveRecord,
-  block: BlockRecord,
-  stackNames: ReadonlySet<string>,
-  diagnostics: Diagnostic[],
-): MoveRecord {
-  const { stack, asPath, ...rest } = move;
-  if (stack === block.stack.name) return rest;
-  if (stack === undefined || !asPath || stackNames.has(stack)) return move;
-  const message = `There is no stack "${stack}", so this movedFrom is read as a construct path with a colon in it.`;
-  diagnostics.push(
-    warning(
-      block.site,
-      message,
-      `If a stack is meant, correct its name. If not, write movedFrom: '${formatAddress(asPath)}'.`,
-    ),
-  );
-  return { from: asPath, key: move.key };
+/** The engine gives an object with no key the key 0 by itself, but not once a move names its block. */
+function intoWhen({ address, repeat }: BlockRecord, moves: readonly MoveRecord[]): MoveRecord[] {
+  const { kind, levels } = repeat ? addressingOf(repeat) : { kind: 'none', levels: [] };
+  const [first] = moves;
+  const areWhole = moves.every(({ from, key }) => from.key === undefined && key === undefined);
+  return first && areWhole && kind === 'index' && levels.length === 0
+    ? [{ from: { resource: address, key: undefined }, key: 0, site: first.site }]
+    : [];
 }
 
 /** Renames may have been deployed in any order, or not yet, so every combination of them is a place to look. */
@@ -101,17 +92,21 @@ function formersOf(path: string, renames: readonly Rename[]): Former[] {
 function impliedBy(renames: readonly Rename[], block: BlockRecord): MoveRecord[] {
   const path = belowStack(block);
   const hasLogicalId = block.name !== toIdentifier(path);
-  return formersOf(path, renames).map(({ path: former, fromStack, fromKey, key, site }) => {
-    const resource = `${block.type}.${hasLogicalId ? block.name : toIdentifier(former)}`;
-    // A `when` adds nothing to the keys of a repeat inside it.
-    const isOfWhen = (key ?? fromKey) === 0 && keepsKeys(block, renames);
-    return {
-      from: { resource, key: isOfWhen ? undefined : fromKey },
-      key: isOfWhen ? undefined : key,
-      stack: fromStack,
-      site,
-    };
-  });
+  return formersOf(path, renames).map((former) =>
+    moveFrom(`${block.type}.${hasLogicalId ? block.name : toIdentifier(former.path)}`, former, block, renames),
+  );
+}
+
+function moveFrom(resource: string, former: Former, block: BlockRecord, renames: readonly Rename[]): MoveRecord {
+  const { fromStack, fromKey, key, site } = former;
+  // A `when` adds nothing to the keys of a repeat inside it.
+  const isOfWhen = (key ?? fromKey) === 0 && keepsKeys(block, renames);
+  return {
+    from: { resource, key: isOfWhen ? undefined : fromKey },
+    key: isOfWhen ? undefined : key,
+    stack: fromStack,
+    site,
+  };
 }
 
 /** Whether all the repeats that give the block its keys lie inside the construct that was moved. */
@@ -122,18 +117,17 @@ function keepsKeys({ repeat }: BlockRecord, renames: readonly Rename[]): boolean
 }
 
 /** A shared library says where its own block was, and cannot know that the construct around it has been renamed since. */
-function beforeRenames(move: MoveRecord, around: readonly Rename[]): MoveRecord[] {
+function beforeRenames(move: MoveRecord, block: BlockRecord, renames: readonly Rename[]): MoveRecord[] {
   const [type = '', name = '', inModule] = move.from.resource.split('.');
   if (move.stack !== undefined || inModule !== undefined) return [];
-  return around.flatMap(({ path, from, fromStack, site }) => {
+  return renames.flatMap(({ path }) => {
     const prefix = `${toIdentifier(path)}_`;
-    if (!name.startsWith(prefix)) return [];
-    return {
-      ...move,
-      from: { ...move.from, resource: `${type}.${toIdentifier(from)}_${name.slice(prefix.length)}` },
-      stack: fromStack,
-      site,
-    };
+    if (!isAtOrBelow(belowStack(block), path) || !name.startsWith(prefix)) return [];
+    return formersOf(path, renames).map((former) => {
+      const resource = `${type}.${toIdentifier(former.path)}_${name.slice(prefix.length)}`;
+      const outer = moveFrom(resource, former, block, renames);
+      return { ...outer, from: { resource, key: move.from.key ?? outer.from.key }, key: move.key ?? outer.key };
+    });
   });
 }
 
@@ -147,7 +141,7 @@ export function checkMoves(stacks: readonly StackProgram[], diagnostics: Diagnos
   const declared = new Map(
     stacks.map((stack) => [
       stack.record.name,
-      new Set(modulesIn(stack).flatMap(({ blocks }) => blocks.map(({ address }) => address))),
+      new Map(modulesIn(stack).flatMap(({ blocks }) => blocks.map((block) => [block.address, block] as const))),
     ]),
   );
   const reported = new Set<string>();
@@ -161,10 +155,14 @@ export function checkMoves(stacks: readonly StackProgram[], diagnostics: Diagnos
     const kind = block.repeat && addressingOf(block.repeat).kind;
     const keyType = kind === undefined || kind === 'none' ? undefined : kind === 'index' ? 'number' : 'string';
     const addresses = declared.get(stack);
+    const origin = addresses?.get(from.resource);
+    // Within one stack the engine refuses the move of an instance that is still declared.
+    const isDeclared =
+      origin && ((key ?? from.key) === undefined || (isForeign && certainKeysOf(origin).includes(from.key)));
     if (!addresses) {
       const fix = `Use one of: ${[...declared.keys()].join(', ')}. Keep the old stack in the app, even if it is empty, until the move has been deployed.`;
       report(`This move is from the stack "${stack}", which the app does not have.`, fix);
-    } else if (key === undefined && from.key === undefined && addresses.has(from.resource)) {
+    } else if (isDeclared) {
       report(
         `${site === block.site ? 'movedFrom' : 'This move'} names ${named}, which is still declared.`,
         'Give the former name, or remove the move.',
