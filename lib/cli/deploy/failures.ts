@@ -1,4 +1,5 @@
 import { Declined } from '../../deploy/runner/deployment';
+import { missingOutputs } from '../../deploy/runner/missing-outputs';
 import type { Session } from '../../deploy/runner/session';
 import { describeLocation } from '../../deploy/state/backend';
 import { UnreadableState } from '../../deploy/state/store';
@@ -8,6 +9,7 @@ import { missingVariable } from '../../deploy/workspace/variables';
 import { error, StagecraftError, warning, type Diagnostic } from '../../diagnostics/diagnostic';
 import { isLocked, isStalePlan, type EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
+import { explainEncryption } from './encryption';
 import { diagnoseLock } from './locks';
 
 const RESUME = 'What was applied is in the state, so running the command again goes on from there.';
@@ -37,6 +39,8 @@ export async function diagnose(cause: unknown, session?: Session, unit?: Unit): 
   if (cause instanceof Error && cause.name === 'AbortError') return [INTERRUPTED];
   if (cause instanceof UnreadableState) {
     const details = cause.problems.flatMap(({ text }) => unwrapped(text).split('\n'));
+    const encryption = explainEncryption(cause.problems);
+    if (encryption) return [error(undefined, `${cause.message} It ${encryption.cause}.`, encryption.fix, details)];
     return [
       error(
         undefined,
@@ -50,10 +54,26 @@ export async function diagnose(cause: unknown, session?: Session, unit?: Unit): 
   const failed = unit ?? session?.setup.units.find(({ directory }) => directory === cause.directory);
   if (!session || !failed)
     return cause.problems.map((problem) => error(undefined, problem.summary, CHECK_ACCESS, detailsOf(problem)));
-  return Promise.all(cause.problems.map((problem) => diagnoseProblem(problem, failed, session)));
+  // The engine has one such error for each value that it misses.
+  const missing = cause.problems.some(readsMissingOutput)
+    ? await missingOutputs(failed, session).catch(() => undefined)
+    : undefined;
+  const others = missing ? cause.problems.filter((problem) => !readsMissingOutput(problem)) : cause.problems;
+  const diagnosed = await Promise.all(others.map((problem) => diagnoseProblem(problem, failed, session)));
+  return missing ? [missing, ...diagnosed] : diagnosed;
 }
 
+const readsMissingOutput = ({ summary, text }: EngineProblem): boolean =>
+  summary === 'Invalid index' && text.includes('data.terraform_remote_state.');
+
 async function diagnoseProblem(problem: EngineProblem, unit: Unit, session: Session): Promise<Diagnostic> {
+  const encryption = explainEncryption([problem]);
+  if (encryption) {
+    const whose = problem.text.includes('remote state')
+      ? `A state that "${unit.name}" reads`
+      : `The state of "${unit.name}"`;
+    return error(unit.sourceOf(problem), `${whose} ${encryption.cause}.`, encryption.fix, detailsOf(problem));
+  }
   if (isLocked(problem)) return diagnoseLock(problem, unit, session);
   const variable =
     isMissingVariable(problem) && unit.variables().find(({ name }) => problem.detail.includes(`"${name}"`));

@@ -8,12 +8,13 @@ import { stuck } from '../policy/messages';
 import type { Outlook } from '../policy/next';
 import type { Round } from '../policy/round';
 import type { Plan } from '../policy/steps';
+import { checkAgainstMoves } from '../runner/check-moves';
 import { refreshRound } from '../runner/drift';
-import { refuseDestroyingImported } from '../runner/imported-elsewhere';
 import { lookKeepingOutputs, type KeepingOutlook } from '../runner/kept-outputs';
 import type { Loop } from '../runner/loop';
+import { rekeyingRound } from '../runner/rekey';
 import type { Session } from '../runner/session';
-import { pendingTransfers, roundOf, type PendingTransfer } from '../runner/transfers';
+import { checkedTransfers, roundOf, type PendingTransfer } from '../runner/transfers';
 import { inOrder, type Outcome } from '../workspace/order';
 import { withoutEchoes } from '../workspace/secrets';
 import { StackUnit } from '../workspace/stack-unit';
@@ -72,7 +73,7 @@ export async function planEach(session: Session, units: readonly Unit[], planner
       await session.loopOf(unit);
       operator.busy(unit.name, 'planning');
       const outlook = await lookKeepingOutputs(unit, session, settled);
-      await refuseDestroyingImported(unit, outlook.plan.changes, session);
+      await checkAgainstMoves(unit, outlook.plan, session);
       outlooks.set(unit, outlook);
       return outlook;
     };
@@ -109,10 +110,15 @@ export async function preview(
   units: readonly Unit[],
   previews: Previews | undefined,
 ): Promise<Planned> {
-  const { transfers, after } = await pendingTransfers(session, units);
+  const { transfers, after } = await checkedTransfers(session, units);
   for (const [unit, state] of after) if (units.includes(unit)) await session.rehearse(unit, state);
   const planned = await planEach(session, units, async (unit, look, pendingUpstream) => {
-    const plan = await previewUnit(unit, await session.loopOf(unit), await look(), previews?.[unit.name]);
+    const outlook = await look();
+    // A move between stacks writes the state anyway.
+    const rekeying = after.has(unit) ? undefined : await rekeyingRound(unit, outlook, session);
+    const plan: StackPlan = rekeying
+      ? { stack: unit.name, ...NOTHING, pending: true, text: rekeying.plan.text }
+      : await previewUnit(unit, await session.loopOf(unit), outlook, previews?.[unit.name]);
     const notes = pendingUpstream.map(
       (name) => `The stack ${name} has pending changes. This plan may differ once they are deployed.`,
     );

@@ -2,6 +2,7 @@ import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { isEmpty } from '../state/state';
 import { inOrder, type Outcome } from '../workspace/order';
 import type { Unit } from '../workspace/unit';
+import { checkAgainstMoves } from './check-moves';
 import { converge, type AppliedRound } from './deployment';
 import { refreshRound } from './drift';
 import { refuseDestroyingImported } from './imported-elsewhere';
@@ -9,8 +10,9 @@ import { lookKeepingOutputs } from './kept-outputs';
 import { ownOutputs, type UnitOutputs } from './outputs';
 import { rememberDeployed } from './preflight';
 import { readersOf } from './readers';
+import { rekeyingRound } from './rekey';
 import type { Session } from './session';
-import { makeTransfers } from './transfers';
+import { makeTransfers, pendingTransfers, transfersToDeploy } from './transfers';
 
 export interface Result extends Outcome {
   readonly rounds: readonly AppliedRound[];
@@ -23,7 +25,7 @@ const needs = (unit: Unit, other: Unit): boolean => unit.dependsOn.includes(othe
 /** Deploys in dependency order, independent units side by side. */
 export async function deploy(session: Session, units: readonly Unit[]): Promise<Result> {
   const { operator, concurrency } = session.setup;
-  const rounds = await makeTransfers(session, units);
+  const rounds = await makeTransfers(session, await transfersToDeploy(session, units));
   const outputs = new Map<string, UnitOutputs>();
   const settled = new Set<string>();
   const keptFor = new Map<Unit, readonly string[]>();
@@ -34,14 +36,14 @@ export async function deploy(session: Session, units: readonly Unit[]): Promise<
     const reported = await converge(unit.name, loop, operator, rounds, async () => {
       const outlook = await lookKeepingOutputs(unit, session, settled);
       keptFor.set(unit, outlook.keptFor);
-      await refuseDestroyingImported(unit, outlook.plan.changes, session);
-      const round = await loop.next(outlook);
-      if (round && round.kind !== 'full') await refuseDestroyingImported(unit, round.plan.changes, session);
+      await checkAgainstMoves(unit, outlook.plan, session);
+      const round = (await loop.next(outlook)) ?? (await rekeyingRound(unit, outlook, session));
+      if (round && round.kind !== 'full') await checkAgainstMoves(unit, { changes: round.plan.changes }, session);
       return round;
     });
     const own = rounds.filter(({ stack }) => stack === unit.name).slice(before);
     if (own.at(-1)?.kind !== 'full') operator.notice(unit.name, own.length > 0 ? 'Deployed.' : 'No changes.');
-    rememberDeployed(unit, session, own.length > 0);
+    await rememberDeployed(unit, session, own);
     outputs.set(unit.name, ownOutputs(reported ?? (await loop.root.outputs()), unit, session));
     settled.add(unit.name);
   }
@@ -83,7 +85,7 @@ export async function acceptDrift(session: Session, units: readonly Unit[]): Pro
 export async function destroy(session: Session, units: readonly Unit[]): Promise<Result> {
   const { operator, concurrency } = session.setup;
   for (const unit of units.filter((one) => one.manifest)) await refuseIfRead(unit, units, session);
-  const rounds = await makeTransfers(session, units);
+  const rounds = await makeTransfers(session, (await pendingTransfers(session, units)).transfers);
   const outcome = await inOrder(
     units.toReversed(),
     (unit, other) => needs(other, unit),

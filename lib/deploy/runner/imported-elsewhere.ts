@@ -3,22 +3,18 @@ import { expand } from '../../analysis/expansion';
 import { ProgramValues } from '../../analysis/values';
 import { error, StagecraftError, warning } from '../../diagnostics/diagnostic';
 import { deletes, type Change } from '../../engine/report';
-import { EngineFailure } from '../../engine/root';
+import { isSameObject } from '../state/likeness';
 import type { StateObject } from '../state/state';
 import { configurationOf } from '../workspace/configuration';
 import { StackUnit } from '../workspace/stack-unit';
 import type { Unit } from '../workspace/unit';
 import type { Session } from './session';
+import { plannedIn } from './side-plan';
 
 /** An object that an `import` block adopts, or has adopted. */
 interface Claim {
   readonly address: string;
   readonly attributes: unknown;
-}
-
-interface Identified {
-  readonly id?: unknown;
-  readonly arn?: unknown;
 }
 
 const blockOf = (to: string): string => withoutKeys(to.replace(/\[each\.[^\]]*\]$/, ''));
@@ -43,7 +39,7 @@ export async function refuseDestroyingImported(
       imports.map(({ to }) => blockOf(to)),
       session,
     )) {
-      const object = objects.find((one) => one.type === typeOf(address) && isSame(one, attributes));
+      const object = objects.find((one) => one.type === typeOf(address) && mayBeImported(one, attributes));
       if (!object) continue;
       const message = `The plan of "${unit.name}" would destroy ${object.address}, which "${other.name}" imports as ${address}. That plan was not applied.`;
       const fix = `To move the object, give the new resource movedFrom: '${unit.name}:${object.block}' in place of its import. If it is another object with the same id, remove the import once it is deployed.`;
@@ -54,19 +50,15 @@ export async function refuseDestroyingImported(
   }
 }
 
-/** An id may be unique only within an account or a region, which an ARN also names. */
-function isSame({ attributes }: StateObject, claimed: unknown): boolean {
-  const [one, other] = [attributes, claimed] as (Identified | null | undefined)[];
-  if (one?.arn && other?.arn) return one.arn === other.arn;
-  return Boolean(other?.id) && [one?.id, one?.arn].includes(other?.id);
+/** An import reads the object anew, so its attributes may differ from the state's. An import's id may be an ARN. */
+function mayBeImported(object: StateObject, attributes: unknown): boolean {
+  const [own, claimed] = [object.attributes, attributes] as ({ id?: unknown; arn?: unknown } | null | undefined)[];
+  return isSameObject(object, { attributes }) !== 'no' || (Boolean(claimed?.id) && claimed?.id === own?.arn);
 }
 
 /** What is imported by an id need not have that id, so the engine is asked. The ids as they are written cover what it cannot plan. */
 async function claimsOf(unit: StackUnit, blocks: readonly string[], session: Session): Promise<Claim[]> {
-  const planned = await plannedIn(unit, session).catch((thrown: unknown) => {
-    if (thrown instanceof EngineFailure || StagecraftError.is(thrown)) return [];
-    throw thrown;
-  });
+  const planned = (await plannedIn(unit, session)).map(({ address, before }) => ({ address, attributes: before }));
   const claims = planned.filter(({ address, attributes }) => attributes && blocks.includes(withoutKeys(address)));
   const covered = new Set(planned.map(({ address }) => withoutKeys(address)));
   return [
@@ -77,14 +69,6 @@ async function claimsOf(unit: StackUnit, blocks: readonly string[], session: Ses
       session,
     ),
   ];
-}
-
-/** With no lock, since that stack may be deploying beside this one. */
-async function plannedIn(unit: StackUnit, session: Session): Promise<Claim[]> {
-  const { root } = await session.loopOf(unit);
-  const plan = await root.plan({ json: true, lock: false });
-  const { planned = [] } = plan.isSaved ? await root.detailOf(plan) : {};
-  return planned.map(({ address, before }) => ({ address, attributes: before }));
 }
 
 function writtenIn(unit: StackUnit, blocks: readonly string[], session: Session): Claim[] {

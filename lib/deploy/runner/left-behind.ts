@@ -109,7 +109,7 @@ async function successorsOf({ state }: LeftBehind, session: Session): Promise<Un
   return successors;
 }
 
-function readIfPossible(read: () => Promise<State>): Promise<State | undefined> {
+export function readIfPossible(read: () => Promise<State>): Promise<State | undefined> {
   return read().catch((thrown: unknown) => {
     if (thrown instanceof UnreadableState) return undefined;
     throw thrown;

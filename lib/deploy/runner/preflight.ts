@@ -2,12 +2,14 @@ import groupBy from 'lodash/groupBy';
 import { error, StagecraftError, warning, type Diagnostic } from '../../diagnostics/diagnostic';
 import { DEFAULT_WORKSPACE, describeLocation } from '../state/backend';
 import { refuseTruncated } from '../state/local-state';
+import { isEmpty } from '../state/state';
 import { refuseMissingFeatures } from '../workspace/features';
 import type { Unit } from '../workspace/unit';
 import { checkVariables, secretsOf } from '../workspace/variables';
+import type { AppliedRound } from './deployment';
 import { refuseFailedWrites } from './failed-writes';
 import { refuseRemoteExecution } from './hosted';
-import { refuseChangedBackend, reportDeparted } from './left-behind';
+import { readIfPossible, refuseChangedBackend, reportDeparted } from './left-behind';
 import type { Session } from './session';
 
 /** `creates` is a deploy, `changes` any other command that writes the state, and `plans` one that only shows. */
@@ -41,11 +43,19 @@ export async function refuseWrongStates(session: Session, units: readonly Unit[]
 }
 
 /** After a full round, the state reads what the app says, and nothing else. */
-export function rememberDeployed(unit: Unit, session: Session, hasApplied: boolean): void {
+export async function rememberDeployed(unit: Unit, session: Session, applied: readonly AppliedRound[]): Promise<void> {
   const inventory = session.inventory();
+  const known = inventory.ownOf(unit);
+  const last = applied.at(-1);
   // With no apply, the state keeps its record of a stack that it no longer needs.
-  const reads = new Set([...(hasApplied ? [] : (inventory.ownOf(unit)?.reads ?? [])), ...upstreamOf(unit, session)]);
-  inventory.remember(unit, { status: 'deployed', reads: [...reads] });
+  const reads = new Set([...(last ? [] : (known?.reads ?? [])), ...upstreamOf(unit, session)]);
+  // Only a state that has had something in it can vanish. It is read only if the run leaves that in doubt.
+  const isFilled = last
+    ? last.changes.some(({ action }) => !['delete', 'forget', 'read'].includes(action))
+    : known?.status === 'deployed';
+  const isInDoubt = !isFilled && session.connectionOf(unit).isDeclared;
+  const state = isInDoubt ? await readIfPossible(() => session.storeOf(unit).read()) : undefined;
+  inventory.remember(unit, { status: state && isEmpty(state) ? 'planned' : 'deployed', reads: [...reads] });
 }
 
 function remember(unit: Unit, session: Session, intent: Intent): void {

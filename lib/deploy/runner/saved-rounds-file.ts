@@ -34,6 +34,8 @@ export interface SavedTransfer {
   readonly objects: Transfer['objects'];
   /** Of the destination. */
   readonly origin: Origin;
+  /** By stack, the names of the ephemeral variables that were given, since the key to a state may be among them. */
+  readonly ephemeral?: Readonly<Record<string, readonly string[]>>;
 }
 
 /** The file has this as one line of JSON. The bytes of its assets follow that line, since no string could hold them. */

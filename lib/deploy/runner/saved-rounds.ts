@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { error, StagecraftError } from '../../diagnostics/diagnostic';
+import uniqBy from 'lodash/uniqBy';
+import { error, StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
 import type { EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
 import { checkGiven } from '../../frontend/hcl/variable-values';
@@ -12,13 +13,14 @@ import { inOrder } from '../workspace/order';
 import { withoutEchoes } from '../workspace/secrets';
 import type { Unit } from '../workspace/unit';
 import { givenEphemerals, secretsOf } from '../workspace/variables';
+import { checkAgainstMoves } from './check-moves';
 import type { Result } from './commands';
 import type { AppliedRound } from './deployment';
 import { refreshRound } from './drift';
-import { refuseDestroyingImported } from './imported-elsewhere';
 import { originOf, refuseOtherOrigin } from './origin';
 import { ownOutputs, type UnitOutputs } from './outputs';
 import { prepareStates, rememberDeployed } from './preflight';
+import { rekeyingRound } from './rekey';
 import {
   PLAN_AGAIN,
   readSavedRounds,
@@ -58,11 +60,11 @@ export async function saveRounds(
     const outlook = refreshOnly ? undefined : await look();
     keptFor.set(stack, outlook?.keptFor ?? []);
     const round = outlook
-      ? await (await session.loopOf(unit)).next(outlook)
+      ? ((await (await session.loopOf(unit)).next(outlook)) ?? (await rekeyingRound(unit, outlook, session)))
       : (await refreshRound(unit, session)).round;
     if (!round) return { stack, ...NOTHING };
     const { kind, stage, stages, plan, warnings } = round;
-    if (!isLast(round)) await refuseDestroyingImported(unit, plan.changes, session);
+    if (!isLast(round)) await checkAgainstMoves(unit, { changes: plan.changes }, session);
     rounds.set(stack, {
       stack,
       round: { ...round, promised: undefined, plan: { ...plan, file: '', text: stripVTControlCharacters(plan.text) } },
@@ -116,6 +118,15 @@ export async function applySavedRounds(
   const saved = readSavedRounds(file, engine);
   secrets.add(saved.secrets);
   if (saved.transfers) {
+    const needed = saved.transfers.flatMap(({ ephemeral = {} }) => Object.entries(ephemeral));
+    const problems = units.flatMap((unit) =>
+      missingEphemerals(
+        unit,
+        needed.flatMap(([stack, names]) => (stack === unit.name ? names : [])),
+        session,
+      ),
+    );
+    if (problems.length > 0) throw new StagecraftError(uniqBy(problems, 'message'));
     const moved = await applySavedTransfers(session, file, saved.transfers, show);
     return { failures: [], skipped: [], rounds: moved, outputs: new Map(), more: true };
   }
@@ -142,7 +153,7 @@ export async function applySavedRounds(
       throw new StagecraftError([error(undefined, message, PLAN_AGAIN)]);
     }
     operator.applied(stack, round, report.problems);
-    if (round.kind === 'full') rememberDeployed(unit, session, true);
+    if (round.kind === 'full') await rememberDeployed(unit, session, [applied]);
     if (isLast(round)) outputs.set(stack, ownOutputs(report.outputs ?? (await loop.root.outputs()), unit, session));
   }
 
@@ -170,7 +181,8 @@ export async function applySavedRounds(
 }
 
 /** A saved plan has its own variables, all but the ephemeral ones. */
-function checkVariablesOf(rounds: readonly SavedRound[], chosen: readonly Unit[], { setup }: Session): void {
+function checkVariablesOf(rounds: readonly SavedRound[], chosen: readonly Unit[], session: Session): void {
+  const { setup } = session;
   const ephemeral = setup.units.flatMap((unit) => unit.variables().filter((variable) => variable.ephemeral));
   const fixed = Object.keys(setup.vars).filter((name) => !ephemeral.some((variable) => variable.name === name));
   if (fixed.length > 0 || (setup.varFiles.length > 0 && ephemeral.length === 0)) {
@@ -179,19 +191,23 @@ function checkVariablesOf(rounds: readonly SavedRound[], chosen: readonly Unit[]
       error(undefined, message, 'Give it to synth plan instead. Only an ephemeral variable is given again here.'),
     ]);
   }
-  const missing = chosen.flatMap((unit, at) => {
-    const given = givenEphemerals(unit, setup);
-    return unit.variables().filter(({ name }) => rounds[at]?.ephemeral?.includes(name) && !given.includes(name));
-  });
-  const problems = missing.map(({ name, site }) =>
-    error(
-      site,
-      `The variable "${name}" is ephemeral, so the saved plan does not have its value. Nothing was applied.`,
-      `Give it again, with TF_VAR_${name} or --var ${name}=<value>.`,
-    ),
-  );
+  const problems = chosen.flatMap((unit, at) => missingEphemerals(unit, rounds[at]?.ephemeral ?? [], session));
   const all = [...checkGiven(setup, ephemeral), ...problems];
   if (all.length > 0) throw new StagecraftError(all);
+}
+
+function missingEphemerals(unit: Unit, planned: readonly string[], { setup }: Session): Diagnostic[] {
+  const given = givenEphemerals(unit, setup);
+  return unit
+    .variables()
+    .filter(({ name }) => planned.includes(name) && !given.includes(name))
+    .map(({ name, site }) =>
+      error(
+        site,
+        `The variable "${name}" is ephemeral, so the saved plan does not have its value. Nothing was applied.`,
+        `Give it again, with TF_VAR_${name} or --var ${name}=<value>.`,
+      ),
+    );
 }
 
 /** As when the plan was made before there was any state, and another run has since created one. */

@@ -4,12 +4,13 @@ import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import type { Round } from '../policy/round';
 import { NOTHING, withTransfers, type Planned } from '../preview/preview';
 import type { Unit } from '../workspace/unit';
+import { givenEphemerals } from '../workspace/variables';
 import type { AppliedRound } from './deployment';
 import { originOf, refuseOtherOrigin } from './origin';
 import { prepareStates } from './preflight';
 import { PLAN_AGAIN, writeSavedRounds, type SavedTransfer } from './saved-rounds-file';
 import type { Session } from './session';
-import { makeTransfer, pendingTransfers, roundOf, type PendingTransfer } from './transfers';
+import { makeTransfer, pendingTransfers, roundOf, transfersToDeploy, type PendingTransfer } from './transfers';
 
 const routeOf = ({ source, destination, objects }: PendingTransfer): Omit<SavedTransfer, 'origin'> => ({
   source: source.name,
@@ -23,10 +24,16 @@ export async function saveTransfers(
   units: readonly Unit[],
   file: string,
 ): Promise<Planned | undefined> {
-  const { transfers } = await pendingTransfers(session, units);
+  const transfers = await transfersToDeploy(session, units);
   if (transfers.length === 0) return undefined;
   const { name, version } = session.setup.engine;
-  const saved = transfers.map((one) => ({ ...routeOf(one), origin: originOf(one.destination, session) }));
+  const saved = transfers.map((one) => ({
+    ...routeOf(one),
+    origin: originOf(one.destination, session),
+    ephemeral: Object.fromEntries(
+      [one.source, one.destination].map((unit) => [unit.name, givenEphemerals(unit, session.setup)]),
+    ),
+  }));
   writeSavedRounds(
     file,
     { engine: { name, version }, rounds: [], transfers: saved, more: true, secrets: [] },

@@ -24,6 +24,7 @@ import { initialise, needsInit, restoreLockFile } from './initialise';
 import { Loop } from './loop';
 import { readersOf } from './readers';
 import { REHEARSAL_FILE, rehearsalOf, writeRehearsalBackend } from './rehearsal';
+import { finishRekeying } from './rekey';
 import { UPSTREAM_FILE, writeUpstreamSettings } from './upstream-settings';
 import { guardingWrite } from './write-guard';
 
@@ -124,7 +125,11 @@ export class Session {
       replace,
       dependents,
       beforePlan: () => unit.assertUnchanged(),
-      guardApply: (apply, round) => guardingWrite(unit, this, apply, round),
+      guardApply: async (apply, round) => {
+        const report = await guardingWrite(unit, this, apply, round);
+        if (report.succeeded) await finishRekeying(unit, round, this);
+        return report;
+      },
     });
   });
 

@@ -1,27 +1,21 @@
-import groupBy from 'lodash/groupBy';
 import isEqual from 'lodash/isEqual';
 import { isWithin } from '../../address/address';
-import { error, StagecraftError, warning } from '../../diagnostics/diagnostic';
+import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { printable } from '../../diagnostics/printable';
-import type { MoveManifest } from '../../manifest/manifest';
 import type { Round } from '../policy/round';
-import { parseState, type State } from '../state/state';
-import { transferOf, type Transfer } from '../state/transfer';
+import { isEmpty, parseState, type State } from '../state/state';
+import { transferOf, twoIntoOne, type Transfer } from '../state/transfer';
 import type { Unit } from '../workspace/unit';
+import { checkTransfers } from './check-transfers';
 import { Declined, type AppliedRound } from './deployment';
+import { missingOutputs } from './missing-outputs';
 import { refuseWrongStates } from './preflight';
+import { routesOf, settlerOf, type OpenRoute, type Route } from './routes';
 import type { Session } from './session';
 
 // An object moves between stacks in two writes: the destination's state gains it, and then the source's loses it. So it
 // is always in at least one of them, and a run that finds it in both does the second write. Until both are done, no
 // plan of either stack is applied, since the source would destroy the object and the destination create another.
-
-/** The moves from one stack into another. */
-interface Route {
-  readonly source: Unit;
-  readonly destination: Unit;
-  readonly moves: readonly MoveManifest[];
-}
 
 export interface PendingTransfer extends Route {
   readonly objects: Transfer['objects'];
@@ -29,19 +23,15 @@ export interface PendingTransfer extends Route {
 
 export interface PendingTransfers {
   readonly transfers: readonly PendingTransfer[];
+  /** Every route, also those on which nothing is left to move. */
+  readonly routes: readonly OpenRoute[];
   /** The states that they change, as they will be afterwards. */
   readonly after: ReadonlyMap<Unit, string>;
 }
 
 /** What is still to move into or out of any of these units. It only reads. */
 export async function pendingTransfers(session: Session, units: readonly Unit[]): Promise<PendingTransfers> {
-  const all = session.setup.units;
-  const routes = all.flatMap((destination) =>
-    Object.entries(groupBy(destination.manifest?.moves, 'stack')).flatMap(([name, moves]): Route | [] => {
-      const source = all.find((unit) => unit.name === name);
-      return source && (units.includes(source) || units.includes(destination)) ? { source, destination, moves } : [];
-    }),
-  );
+  const routes = routesOf(units, session.setup.units);
   const ends = [...new Set(routes.flatMap(({ source, destination }) => [source, destination]))];
   await refuseWrongStates(
     session,
@@ -51,11 +41,13 @@ export async function pendingTransfers(session: Session, units: readonly Unit[])
   const after = new Map<Unit, string>();
   const stateOf = async (unit: Unit): Promise<State> => states.get(unit) ?? session.storeOf(unit).read();
   const transfers: PendingTransfer[] = [];
+  const opened: OpenRoute[] = [];
   for (const route of routes) {
     const { source, destination, moves } = route;
     const [from, to] = [await stateOf(source), await stateOf(destination)];
-    warnIfNothingMoves(route, from, to, session);
-    const transfer = transferOf(moves, from, to, destination.name);
+    opened.push({ ...route, from, to });
+    const transfer = transferOf(moves, from, to, destination.name, settlerOf(destination, session));
+    if (transfer) refuseRivals({ ...route, objects: transfer.objects }, transfers);
     if (transfer) transfers.push({ ...route, objects: transfer.objects });
     for (const [unit, before, text] of [
       [source, from, transfer?.source],
@@ -65,33 +57,39 @@ export async function pendingTransfers(session: Session, units: readonly Unit[])
       if (text !== undefined) after.set(unit, text);
     }
   }
-  return { transfers, after };
+  return { transfers, routes: opened, after };
 }
 
-/** A misspelt address would have the source destroy the object, and the destination create another. */
-function warnIfNothingMoves({ source, moves }: Route, from: State, to: State, session: Session): void {
-  const has = ({ objects }: State, outer: string): boolean => objects.some(({ address }) => isWithin(address, outer));
-  for (const move of moves) {
-    const type = move.from.split('.').at(-2);
-    const alike = from.objects.filter((one) =>
-      type === 'module' ? one.address.startsWith('module.') : one.type === type,
-    );
-    if (
-      alike.length === 0 ||
-      has(from, move.from) ||
-      has(to, move.to) ||
-      moves.some((other) => other.to === move.to && has(from, other.from))
-    )
-      continue;
-    const message = `The state of "${source.name}" has no ${move.from}, so nothing moves to ${move.to}.`;
-    session.warnOnce(
-      warning(
-        move.source,
-        message,
-        `If it was deployed, correct the address. That state has ${alike[0]?.block ?? ''}, for one.`,
-      ),
-    );
+/** `transferOf` sees one source at a time. */
+function refuseRivals(
+  { source, destination, moves, objects }: PendingTransfer,
+  earlier: readonly PendingTransfer[],
+): void {
+  for (const other of earlier.filter((one) => one.destination === destination)) {
+    const sources = new Map(other.objects.map(({ from, to }) => [to, `${other.source.name}:${from}`]));
+    for (const { from, to } of objects) {
+      const rival = sources.get(to);
+      const move = rival === undefined ? undefined : moves.find((one) => isWithin(to, one.to));
+      if (move && rival) throw twoIntoOne(move, rival, `${source.name}:${from}`, `${destination.name}:${to}`);
+    }
   }
+}
+
+/** As `pendingTransfers`, for a command that plans what follows them. It throws if that would lose an object. */
+export async function checkedTransfers(session: Session, units: readonly Unit[]): Promise<PendingTransfers> {
+  const pending = await pendingTransfers(session, units);
+  await checkTransfers(pending.routes, session);
+  return pending;
+}
+
+/** As `checkedTransfers`, for a command that makes them: each of the units must be able to go on afterwards. */
+export async function transfersToDeploy(session: Session, units: readonly Unit[]): Promise<readonly PendingTransfer[]> {
+  const { transfers } = await checkedTransfers(session, units);
+  for (const unit of transfers.length > 0 ? units : []) {
+    const problem = await missingOutputs(unit, session, units);
+    if (problem) throw new StagecraftError([{ ...problem, message: `${problem.message} Nothing was moved.` }]);
+  }
+  return transfers;
 }
 
 /** As a round of the destination, to be shown and approved. */
@@ -109,10 +107,10 @@ export function roundOf({ source, destination, objects }: PendingTransfer): Roun
   return { kind: 'moves', plan, stage: undefined, stages: undefined, waiting: [], warnings: [] };
 }
 
-/** Asks, and makes each move that is pending. */
-export async function makeTransfers(session: Session, units: readonly Unit[]): Promise<AppliedRound[]> {
+/** Asks, and makes each move. */
+export async function makeTransfers(session: Session, transfers: readonly PendingTransfer[]): Promise<AppliedRound[]> {
   const rounds: AppliedRound[] = [];
-  for (const transfer of (await pendingTransfers(session, units)).transfers) {
+  for (const transfer of transfers) {
     const { name } = transfer.destination;
     if (!(await session.setup.operator.approve(name, roundOf(transfer))))
       throw new Declined(`The move into "${name}" was not approved.`);
@@ -126,7 +124,8 @@ export async function makeTransfer(pending: PendingTransfer, session: Session): 
   const { source, destination, moves, objects } = pending;
   const [leaving, arriving] = [session.storeOf(source), session.storeOf(destination)];
   const [from, to] = [await leaving.read(), await arriving.read()];
-  const transfer = transferOf(moves, from, to, destination.name);
+  const settle = settlerOf(destination, session);
+  const transfer = transferOf(moves, from, to, destination.name, settle);
   const stop = (message: string): never => {
     throw new StagecraftError([
       error(undefined, message, 'Run the command again. It goes on from what the two states have.'),
@@ -136,12 +135,15 @@ export async function makeTransfer(pending: PendingTransfer, session: Session): 
     return stop(`The state of "${source.name}" changed after this move was shown. Nothing was moved.`);
   if (transfer.destination !== undefined) {
     await arriving.write(transfer.destination, to);
-    if (transferOf(moves, from, await arriving.read(), destination.name)?.destination !== undefined)
+    if (transferOf(moves, from, await arriving.read(), destination.name, settle)?.destination !== undefined)
       stop(
         `The state of "${destination.name}" does not have the objects that were written to it, so "${source.name}" keeps them.`,
       );
   }
   await leaving.write(transfer.source, from);
+  // A state that was emptied on purpose must not later pass for one that has vanished.
+  if (isEmpty(parseState(transfer.source) ?? from) && session.inventory().ownOf(source))
+    session.inventory().remember(source, { status: 'planned' });
   const round = roundOf(pending);
   session.setup.operator.applied(destination.name, round, []);
   return { stack: destination.name, kind: round.kind, stage: undefined, changes: round.plan.changes };

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { parseExact, stringifyExact } from '../../manifest/exact-json';
 import type { EngineProblem } from '../../engine/report';
 import { EngineFailure, lacksWorkspace, type EngineRoot } from '../../engine/root';
-import { encryptionOfRoot } from '../../frontend/hcl/encryption';
+import { encryptionOfRoot, hasStateFallback } from '../../frontend/hcl/encryption';
 import type { Unit } from '../workspace/unit';
 import {
   describeLocation,
@@ -72,6 +72,22 @@ export class StateStore {
     throw new UnreadableState(this.location, []);
   }
 
+  /** Whether there is a state that the encryption could not read without its fallback. */
+  async needsFallback(): Promise<boolean> {
+    const { directory, readsTofu } = this.unit;
+    if (!readsTofu) return false;
+    // No trial can leave out a fallback that the environment gives.
+    const isAmbient = /\bfallback\b/.test(process.env.TF_ENCRYPTION ?? '');
+    if (!isAmbient && !hasStateFallback(directory)) return false;
+    if ((await this.read()).text === '') return false;
+    try {
+      return isAmbient || !parseState(await (await this.initialise(this.location.workspace, false)).state())?.text;
+    } catch (thrown) {
+      if (thrown instanceof EngineFailure) return true;
+      throw thrown;
+    }
+  }
+
   /** Stores `text` as the version that follows `current`. The engine refuses if another run has stored one since. */
   async write(text: string, current: State): Promise<void> {
     const state = parseExact(text) as Pick<State, 'lineage' | 'serial'>;
@@ -111,11 +127,11 @@ export class StateStore {
     }));
   }
 
-  private async initialise(workspace: string): Promise<EngineRoot> {
+  private async initialise(workspace: string, withFallback = true): Promise<EngineRoot> {
     const { type, settings } = this.location;
     const { directory, readsTofu } = this.unit;
     const folder = fs.mkdtempSync(path.join(this.scratch, 'state-'));
-    const encryption = readsTofu ? encryptionOfRoot(directory) : new Map<string, string>();
+    const encryption = readsTofu ? encryptionOfRoot(directory, withFallback) : new Map<string, string>();
     const isEncrypted = encryption.size > 0;
     for (const [name, text] of encryption) fs.writeFileSync(path.join(folder, name), text, { mode: 0o600 });
     // Variable files, and any file that a key is read from.

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import isEqual from 'lodash/isEqual';
+import groupBy from 'lodash/groupBy';
 import { formatAddress, splitCall, splitKey, withoutKeys, type Key } from '../../address/address';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { parseExact, stringifyExact } from '../../manifest/exact-json';
 import type { MoveManifest } from '../../manifest/manifest';
 import { afterMove } from '../../program/moves';
+import { isSameObject, type Recorded } from './likeness';
 import type { State } from './state';
 
 /** What some moves between two stacks do to their states. */
@@ -29,10 +30,9 @@ interface ResourceJson {
   readonly instances: InstanceJson[];
 }
 
-interface InstanceJson {
+interface InstanceJson extends Recorded {
   readonly index_key?: Key | undefined;
   readonly deposed?: string;
-  readonly attributes?: { readonly id?: unknown };
   readonly dependencies?: readonly string[] | undefined;
 }
 
@@ -65,12 +65,16 @@ function asResources(all: readonly Stored[]): ResourceJson[] {
   return [...resources.values()];
 }
 
-/** Undefined if the source has nothing that the moves name. It throws if the destination has another object in the place of one. */
+/**
+ * Undefined if the source has nothing that the moves name. It throws if the destination has another object in the place
+ * of one. `settle` follows the moves within the destination.
+ */
 export function transferOf(
   moves: readonly MoveManifest[],
   source: State,
   destination: State,
   name: string,
+  settle: (address: string) => string = (address) => address,
 ): Transfer | undefined {
   if (source.text === '') return undefined;
   const from = parseExact(source.text) as StateJson;
@@ -89,19 +93,22 @@ export function transferOf(
 
   const blocks = new Map(leaving.map(({ stored, address }) => [withoutKeys(stored.address), withoutKeys(address)]));
   const present = storedIn(to);
-  const slotOf = (address: string, { deposed = '' }: InstanceJson): string => `${address} ${deposed}`;
-  const bySlot = new Map(present.map((one) => [slotOf(one.address, one.instance), one]));
-  const byId = new Map(present.map((one) => [`${one.resource.type} ${String(one.instance.attributes?.id)}`, one]));
+  // A run that stopped halfway may have copied an object under a name that has been changed since.
+  const slotOf = (address: string, { deposed = '' }: InstanceJson): string => `${settle(address)} ${deposed}`;
+  const bySlot = groupBy(present, (one) => slotOf(one.address, one.instance));
+  const claimed = new Map<string, string>();
   const arriving = leaving.flatMap(({ stored, move, address }) => {
-    const { attributes } = stored.instance;
-    const there = bySlot.get(slotOf(address, stored.instance));
-    const isSame = ({ instance }: Stored): boolean =>
-      attributes?.id ? instance.attributes?.id === attributes.id : isEqual(instance.attributes, attributes);
-    if (there && (stored.resource.mode !== 'managed' || isSame(there))) return [];
-    if (there) throw occupied(move, stored.address, `${name}:${address}`);
-    // A run that stopped halfway may have copied it under a name that has changed since.
-    const twin = attributes?.id ? byId.get(`${stored.resource.type} ${String(attributes.id as string)}`) : undefined;
-    return twin && isEqual(twin.instance.attributes, attributes) ? [] : placedAt(address, stored, move, blocks);
+    const slot = slotOf(address, stored.instance);
+    const [there, rival] = [bySlot[slot] ?? [], claimed.get(slot)];
+    claimed.set(slot, stored.address);
+    if (there.length === 0 && rival === undefined) return placedAt(address, stored, move, blocks);
+    if (stored.resource.mode !== 'managed') return [];
+    if (rival !== undefined)
+      throw twoIntoOne(move, `${move.stack}:${rival}`, `${move.stack}:${stored.address}`, `${name}:${address}`);
+    const other = there.find(({ instance }) => isSameObject(instance, stored.instance) !== 'yes');
+    if (other)
+      throw occupied(move, stored.address, `${name}:${address}`, other.address === address ? undefined : other.address);
+    return [];
   });
   return {
     objects: leaving.flatMap(({ stored, address }) =>
@@ -151,8 +158,20 @@ function placedAt(
   };
 }
 
-function occupied({ stack, source }: MoveManifest, from: string, to: string): StagecraftError {
-  const message = `${stack}:${from} cannot move to ${to}, where the state already has another object. Nothing was moved.`;
+function occupied(
+  { stack, source }: MoveManifest,
+  from: string,
+  to: string,
+  former: string | undefined,
+): StagecraftError {
+  const under = former === undefined ? '' : `, under its former address ${former}`;
+  const message = `${stack}:${from} cannot move to ${to}, where the state already has another object${under}. Nothing was moved.`;
   const fix = `Decide which of the two to keep. To keep the one in "${stack}", destroy the other or give it another address. To keep the other, remove this move.`;
+  return new StagecraftError([error(source, message, fix)]);
+}
+
+export function twoIntoOne({ source }: MoveManifest, one: string, other: string, to: string): StagecraftError {
+  const message = `Both ${one} and ${other} would move to ${to}, which can hold only one object. Nothing was moved.`;
+  const fix = 'Keep only one of the two moves, and give the other object a resource or a key of its own.';
   return new StagecraftError([error(source, message, fix)]);
 }
