@@ -17,7 +17,7 @@ export type {
 
 export { Aspects, type Aspect } from './frontend/constructs/aspects';
 export { Asset, type AssetProps } from './frontend/constructs/asset';
-export { self, type AttributeOptions } from './frontend/constructs/attributes';
+export { attributesOf, self, type AttributeOptions } from './frontend/constructs/attributes';
 export type { Backend } from './frontend/constructs/backend';
 export type { NestedShape, NestedShapes } from './frontend/constructs/arguments';
 export { blockOf, type Block } from './frontend/constructs/block';
@@ -34,8 +34,10 @@ export {
 export { StateEncryption, type KeyProvider, type StateEncryptionProps } from './frontend/constructs/encryption';
 export { Module, type ModuleOptions, type ModuleProps } from './frontend/constructs/module';
 export { moved, type MovedOptions } from './frontend/constructs/moved';
+export { Moved, type MovedProps } from './frontend/constructs/moved-block';
 export type * from './frontend/constructs/options';
-export { projectPath } from './frontend/constructs/paths';
+export { parameter, type ParameterProps } from './frontend/constructs/parameter';
+export { projectPath, type ProjectPathOptions } from './frontend/constructs/paths';
 export { Output, type OutputProps } from './frontend/constructs/output';
 export {
   Provider,
@@ -63,6 +65,7 @@ export { Tags, type TagsOptions } from './frontend/constructs/tags';
 export { TerraformData, type TerraformDataArgs } from './frontend/constructs/terraform-data';
 export type { Convertible, ModuleOutput, ModuleSet } from './frontend/constructs/tokens/conversions';
 export { Fn, raw } from './frontend/constructs/tokens/fn';
+export { spread } from './frontend/constructs/tokens/spread';
 export type {
   Assumption,
   BooleanMethods,

@@ -36,6 +36,3 @@ export function letting(value: Expr, body: (name: Expr) => Expr): Expr {
   const loop = build.loopOver(build.tuple([value]));
   return build.index(build.forExpr(loop, { value: body(build.bound(loop, 'value')) }), build.literal(0));
 }
-
-/** Works whether or not the value is sensitive, which only the engine may know. */
-export const declassified = (value: Expr): Expr => build.call('nonsensitive', [build.call('sensitive', [value])]);

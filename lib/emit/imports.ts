@@ -57,7 +57,8 @@ export class Imports {
     return this.read(target.stack, parts, has(node, Trait.sensitive), () => {
       if (target.kind === 'variable' || !target.repeat) return node;
       const loop = build.loopOver(addressed(target.repeat.isEnabled ? `${target.address}[*]` : target.address));
-      const value = build.index(build.bound(loop, 'value'), build.literal(node.attribute));
+      const instance = build.bound(loop, 'value');
+      const value = node.attribute ? build.index(instance, build.literal(node.attribute)) : instance;
       return build.forExpr(loop, { key: build.bound(loop, 'key'), value });
     });
   }

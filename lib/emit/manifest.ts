@@ -37,6 +37,7 @@ export function writeStackManifest(
   }
   const followed = followedRepeats(stack, (repeat) => isConstruct(repeat) && tableOf(repeat).wanted !== undefined);
   const gates = gatesOf(stack, inner, program);
+  const { varFiles = [] } = stack.record;
   const unread = unreadModulesOf(stack);
   const moves = movesFromOtherStacks(stack);
   return {
@@ -53,6 +54,7 @@ export function writeStackManifest(
     ...(gates.length > 0 && { gates }),
     ...(unread.length > 0 && { unread }),
     ...(moves.length > 0 && { moves }),
+    ...(varFiles.length > 0 && { varFiles }),
   };
 }
 

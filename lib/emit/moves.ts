@@ -8,7 +8,7 @@ import { guardNameOf, type Table } from './tables';
 
 /** The `moved` blocks of a stack. The engine takes only one move to each address, so several become a chain. */
 export function writeMoves(
-  { moves, formerNames }: LinkedStack,
+  { moves, formerNames, moved = [] }: LinkedStack,
   tableOf: (repeat: RepeatRecord) => Table,
 ): JsonObject[] {
   const chain = (formers: readonly string[], last: string): JsonObject[] =>
@@ -33,7 +33,7 @@ export function writeMoves(
         )
       : [];
   });
-  return [...ofBlocks, ...ofGuards];
+  return [...moved.map(({ from, to }) => ({ from, to })), ...ofBlocks, ...ofGuards];
 }
 
 /** The engine cannot move an object between states, so a deploy does. */

@@ -73,7 +73,7 @@ export class StackNames implements Names {
       target.kind !== 'variable' && target.repeat ? `[${this.instanceKey(target.repeat, bindings)}]` : '';
     if (imports.isForeign(target)) return imports.attribute(target, node) + instance;
     if (target.kind === 'variable') return target.address;
-    return `${target.address}${target.repeat?.isEnabled ? '' : instance}.${node.attribute}`;
+    return `${target.address}${target.repeat?.isEnabled ? '' : instance}${node.attribute && `.${node.attribute}`}`;
   }
 
   keysOf(repeat: Repetition, bindings: Bindings): string {

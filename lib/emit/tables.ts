@@ -14,7 +14,7 @@ import { addressingOf, keyOf, textOf } from '../program/addressing';
 import type { ConditionRecord, RepeatRecord } from '../program/program';
 import { isConstruct } from '../program/records';
 import { checkOf, claimsIn } from './claims';
-import { addressed, declassified, flattened, keeping, letting, lookedUp, nested } from './forms';
+import { addressed, flattened, keeping, letting, lookedUp, nested } from './forms';
 import type { Locals } from './locals';
 
 /**
@@ -97,7 +97,7 @@ function plannedSource(repeat: RepeatRecord, { planned, original }: Count): Expr
   const source = keeping(planned, planned === original ? [] : [original]);
   if (repeat.kind === 'forEach') return source;
   // The engine takes a sensitive `count`, but not one inside a `for_each` or a loop.
-  const number = has(original, Trait.late | Trait.sensitive | Trait.raw) ? declassified(source) : source;
+  const number = has(original, Trait.late | Trait.sensitive | Trait.raw) ? build.declassified(source) : source;
   const isLength = original.kind === 'instanceCount' || (original.kind === 'call' && original.name === 'length');
   return repeat.kind === 'when' || isLength ? number : checkedCount(repeat, number);
 }

@@ -38,6 +38,8 @@ export interface StackManifest {
   readonly unread?: readonly UnreadModule[];
   /** What must be taken from the states of other stacks before either stack is planned. Absent when there is none. */
   readonly moves?: readonly MoveManifest[];
+  /** The variable files for each plan, from the folder of `cdk.json`. Absent when there is none. */
+  readonly varFiles?: readonly string[];
 }
 
 /** As the engine's `moved` block, but from the state of another stack. */

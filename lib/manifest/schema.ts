@@ -70,6 +70,9 @@ const stack = v.object({
       'What must be taken from the states of other stacks before either stack is planned.',
     ),
   ),
+  varFiles: v.optional(
+    described(v.array(v.string()), 'The variable files for each plan, from the folder of cdk.json.'),
+  ),
 });
 
 /** The source of manifest.schema.json too: run `npm run schema` after a change. Unknown fields are allowed. */

@@ -39,7 +39,7 @@ export function moverIn(stack: StackProgram): (address: string) => Arrival {
     ),
   );
   const movesIn = new Map(
-    modules.map((module) => [prefixOf(module), module.moved ?? (module.caller ? [] : ofConstructs)]),
+    modules.map((module) => [prefixOf(module), [...(module.moved ?? []), ...(module.caller ? [] : ofConstructs)]]),
   );
   const mentioned = new Set(
     [...movesIn].flatMap(([prefix, moves]) =>

@@ -65,6 +65,8 @@ export interface StackRecord {
   readonly path: string;
   readonly backend: BackendRecord;
   readonly requiredVersion?: string | undefined;
+  /** From the folder of `cdk.json`. */
+  readonly varFiles?: readonly string[];
   readonly site: Site;
 }
 
@@ -99,7 +101,7 @@ export interface Module {
   readonly imports: readonly ImportRecord[];
   readonly removed: readonly RemovedRecord[];
   readonly checks?: readonly CheckRecord[];
-  /** The `moved` blocks of HCL. */
+  /** The `moved` blocks of HCL, or of the construct `Moved`. */
   readonly moved?: readonly MovedRecord[];
   /** What `depends_on`, or a provider's `waitFor`, names in this stack. */
   readonly dependencies: ReadonlyMap<Dependent, readonly Dependency[]>;
@@ -306,6 +308,9 @@ export interface ImportRecord extends Addressed {
   readonly kind: 'import';
   /** Its `id` or its `identity`, which the engine must know while planning. */
   readonly id: Expr;
+  readonly isByIdentity: boolean;
+  /** The steps of its `to`, such as `aws_vpc`, `main` and the expression `each.key`. */
+  readonly to: readonly (Key | Expr)[];
 }
 
 export interface CheckRecord {

@@ -22,7 +22,8 @@ export function subjectOf(
   options: SimulateOptions,
   { root, command }: { readonly root?: string; readonly command?: CommandValues } = {},
 ): Subject {
-  const readsFiles = [root, command, options.modules, options.state, options.varFiles].some(Boolean);
+  const hasOwnFiles = program.stacks.some(({ record }) => record.varFiles?.length);
+  const readsFiles = [root, command, options.modules, options.state, options.varFiles, hasOwnFiles].some(Boolean);
   const surroundings = readsFiles
     ? // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most simulations read no file, and need no parser.
       (require('./surroundings') as typeof import('./surroundings')).surroundingsOf(

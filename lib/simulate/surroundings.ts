@@ -6,7 +6,7 @@ import type { Value } from '../expr/values/value';
 import { withAssets } from '../frontend/constructs/assets/in-memory';
 import { filesIn } from '../frontend/hcl/disk-files';
 import { misspellingsIn } from '../frontend/hcl/misspellings';
-import { checkGiven, finalValues, readAssignments } from '../frontend/hcl/variable-values';
+import { checkGiven, filesOfStack, finalValues, readAssignments } from '../frontend/hcl/variable-values';
 import { moverIn } from '../program/moves';
 import type { StackRecord } from '../program/program';
 import { StateValues } from './state';
@@ -96,6 +96,8 @@ function variablesOf(
   const problems = checkGiven(given, declared);
   if (problems.length > 0) throw new StagecraftError(problems);
   // A test must give the same result on every machine, so it takes nothing from the environment.
-  const assignments = readAssignments(declared, given, root, command ? process.env : {});
+  const assignments = stacks.flatMap(({ record, variables: own }) =>
+    readAssignments(own, [filesOfStack(record.name, record.varFiles), given], root, command ? process.env : {}),
+  );
   return finalValues(assignments.filter(({ variable }) => !Object.hasOwn(variables, variable.name)));
 }

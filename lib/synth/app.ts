@@ -1,4 +1,5 @@
 import { Construct } from 'constructs';
+import type { StagedProgram } from '../analysis/stage';
 import { emit } from '../emit/emit';
 import { assetsOf } from '../frontend/constructs/asset';
 import { markAsOwn } from '../frontend/constructs/copies';
@@ -7,7 +8,7 @@ import { previewsOf } from '../simulate/preview';
 import { analyse } from './analyse';
 import { deliver } from './deliver';
 import { environmentReads } from './environment-reads';
-import { INSIGHT_VARIABLE, PREVIEW_VARIABLE, SIMULATE_VARIABLE } from './handover';
+import { INSIGHT_VARIABLE, PREVIEW_VARIABLE, PROGRAM_OF_APP, SIMULATE_VARIABLE } from './handover';
 import { resolveSettings } from './settings';
 
 export interface AppProps {
@@ -28,6 +29,11 @@ export class App extends Construct {
     this.outdir = outdir;
     markAsOwn(this);
     for (const [key, value] of Object.entries(context)) this.node.setContext(key, value);
+  }
+
+  /** @internal For `synth convert`, which has a copy of this code of its own, and so cannot read the tree itself. */
+  [Symbol.for(PROGRAM_OF_APP)](): StagedProgram {
+    return analyse(this);
   }
 
   /* eslint-disable @typescript-eslint/no-require-imports -- Only `explain`, `graph` and `simulate` need the insight. */

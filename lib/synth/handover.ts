@@ -20,6 +20,8 @@ export const GIVEN_VARIABLE = 'STAGECRAFT_GIVEN';
 export const SIMULATE_VARIABLE = 'STAGECRAFT_SIMULATE';
 /** Set by the command line when it must be told which environment variables the app reads. */
 export const READS_VARIABLE = 'STAGECRAFT_READS';
+/** The key of the symbol that names the method with which an `App` gives its program. */
+export const PROGRAM_OF_APP = 'stagecraft.program';
 /** Set to anything to see the stack trace of a failure. */
 export const DEBUG_VARIABLE = 'STAGECRAFT_DEBUG';
 /** The loader's own frames fill the default ten before the line of a failed import is reached. */

@@ -31,5 +31,9 @@ function valuesFor({ stacks }: Program, given: GivenVariables): Map<string, Valu
   const declared = stacks.flatMap(({ variables }) => variables);
   const problems = reader.checkGiven(given, declared);
   if (problems.length > 0) throw new StagecraftError(problems);
-  return reader.finalValues(reader.readAssignments(declared, given, undefined));
+  return reader.finalValues(
+    stacks.flatMap(({ record, variables }) =>
+      reader.readAssignments(variables, [reader.filesOfStack(record.name, record.varFiles), given], undefined),
+    ),
+  );
 }

@@ -9,7 +9,13 @@ import type { Value } from '../../expr/values/value';
 import type { VariableDeclaration } from '../../frontend/hcl/lower/variables';
 import { engineModulesOf } from '../../frontend/hcl/read/installed';
 import { variablesOfRoot } from '../../frontend/hcl/root';
-import { checkGiven, finalValues, readAssignments, takesExpression } from '../../frontend/hcl/variable-values';
+import {
+  checkGiven,
+  filesOfStack,
+  finalValues,
+  readAssignments,
+  takesExpression,
+} from '../../frontend/hcl/variable-values';
 import type { Assignment, GivenVariables } from '../../frontend/hcl/variable-values';
 import type { Unit } from './unit';
 
@@ -66,7 +72,7 @@ export function planArguments(unit: Unit, given: VariableSources, scratch: strin
 
   const { own, others } = splitFlag(planArgs, 'var|var-file');
   return [
-    ...varFiles.map((file) => `-var-file=${file}`),
+    ...[...ownFilesOf(unit).varFiles, ...varFiles].map((file) => `-var-file=${file}`),
     ...Object.entries(vars).flatMap(([name, value]) => inPrivateFile(name, value) ?? []),
     ...own.flatMap((flag) => {
       const [, name, value = ''] = VAR_FLAG.exec(flag) ?? [];
@@ -150,11 +156,13 @@ function assignmentsIn(unit: Unit, declared: readonly VariableDeclaration[], giv
       if (name !== undefined) return [{ vars: { [name]: value }, varFiles: [] }];
       return [{ vars: {}, varFiles: [path.resolve(unit.directory, flag.slice('-var-file='.length))] }];
     });
-  const sources = [...inFlags(given.ambientPlanArgs), given, ...inFlags(given.planArgs)];
+  const sources = [...inFlags(given.ambientPlanArgs), ownFilesOf(unit), given, ...inFlags(given.planArgs)];
   // A file that is not there is reported by `checkVariables`, or by the engine.
   const present = sources.map(({ vars, varFiles }) => ({ vars, varFiles: varFiles.filter((f) => fs.existsSync(f)) }));
   return readAssignments(declared, present, unit.directory);
 }
+
+const ownFilesOf = ({ name, manifest }: Unit): GivenVariables => filesOfStack(name, manifest?.varFiles);
 
 const defaultsOf = (variables: readonly VariableDeclaration[]): string[] =>
   variables.flatMap((variable) => (variable.default ? leavesOf(variable.default) : []));

@@ -121,7 +121,7 @@ function nullToExpr(type: Type): Expr | undefined {
 }
 
 /** The language has no syntax for types, so an empty collection is cut from one that holds a sample. */
-function emptyToExpr(kind: 'list' | 'set' | 'map', element: Type): Expr | undefined {
+export function emptyToExpr(kind: 'list' | 'set' | 'map', element: Type): Expr | undefined {
   if (element.kind === 'dynamic') return call(`to${kind}`, [kind === 'map' ? object([], []) : tuple([])]);
   const sample = hasDynamic(element) ? undefined : sampleOf(element);
   const list = sample && call('slice', [call('tolist', [tuple([sample])]), literal(0), literal(0)]);

@@ -29,6 +29,7 @@ export interface NameSpan {
 export const IDENTIFIER = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy;
 const SPACE = /(?:[ \t]+|\/\*[^]*?\*\/)+/y;
 const LINE_END = /(?:(?:#|\/\/)[^\n]*)?(?:\r?\n|$)/y;
+const COMMENT = /\/\*[^]*?\*\/|[#/][^\r\n]*/g;
 const SHOWN = /[\p{ID_Continue}-]{1,30}|[=!<>]=|=>|&&|\|\||[^]/uy;
 
 /** Mistakes that one character gives away. */
@@ -44,6 +45,8 @@ const HINTS: readonly (readonly [start: RegExp, fix: string])[] = [
 /** A position in HCL text. HCL needs no separate scanner, but what a line break means depends on the brackets around it. */
 export class Cursor {
   offset = 0;
+  /** The text of each comment that has been passed, by its offset. */
+  readonly comments = new Map<number, string>();
   private linesMatter = true;
   private depth = 0;
 
@@ -67,14 +70,14 @@ export class Cursor {
 
   /** Passes spaces and comments, and line breaks where they mean nothing. Gives the offset of the next token. */
   skip(): number {
-    do this.take(SPACE);
-    while (!this.linesMatter && this.take(LINE_END));
+    do this.pass(SPACE);
+    while (!this.linesMatter && this.pass(LINE_END));
     return this.offset;
   }
 
   skipLines(): void {
-    do this.take(SPACE);
-    while (this.take(LINE_END));
+    do this.pass(SPACE);
+    while (this.pass(LINE_END));
   }
 
   /** Takes the next token if it is this one. Otherwise nothing is passed, so `offset` stays at the end of the last. */
@@ -94,7 +97,11 @@ export class Cursor {
   }
 
   acceptLineEnd(): boolean {
-    return this.accept(LINE_END) !== undefined;
+    const before = this.offset;
+    this.skip();
+    if (this.pass(LINE_END) !== undefined) return true;
+    this.offset = before;
+    return false;
   }
 
   expect(token: string | RegExp, wanted: string, fix: string): string {
@@ -134,6 +141,14 @@ export class Cursor {
 
   fail(message: string, fix: string, at = this.offset): never {
     throw new HclSyntaxError(message, fix, at);
+  }
+
+  private pass(blank: RegExp): string | undefined {
+    const { offset } = this;
+    const text = this.take(blank);
+    if (text && /[#/]/.test(text))
+      for (const { 0: comment, index } of text.matchAll(COMMENT)) this.comments.set(offset + index, comment);
+    return text;
   }
 
   private takeText(text: string): string | undefined {

@@ -1,6 +1,7 @@
 import * as build from '../syntax/build';
 import { UNBOUND, type Expr, type Loop, type Operator } from '../syntax/node';
 import { IDENTIFIER, type Cursor } from './cursor';
+import { withSpans, type Span } from './spans';
 import { TemplateParser, type Expressions } from './template';
 
 const OPERATOR = /\|\||&&|[=!<>]=|<(?!<)|[>+*%-]|\/(?![/*])/y;
@@ -53,7 +54,7 @@ export class ExpressionParser implements Expressions {
     const first = name();
     const [key, value] = cursor.accept(',') ? [first, name()] : [undefined, first];
     cursor.expect(IN, 'the word "in"', FOR_FIX);
-    const loop = build.loopOver(this.expression());
+    const loop = build.loopOver(this.expression(), false, { key, value });
     this.loops.push(new Map([[key, build.bound(loop, 'key')]]).set(value, build.bound(loop, 'value')));
     return loop;
   }
@@ -208,16 +209,19 @@ export class ExpressionParser implements Expressions {
   }
 
   private tuple(at: number): Expr {
-    const items = this.series(']');
+    const spans: Span[] = [];
+    const items = this.series(']', spans);
     this.cursor.close(']', at, 'a "," or the "]" that ends this list', 'Put a comma between two items.');
-    return build.tuple(items);
+    return withSpans(build.tuple(items), { start: at, end: this.cursor.offset, members: spans });
   }
 
-  private series(closing: string): Expr[] {
+  private series(closing: string, spans?: Span[]): Expr[] {
     const { cursor } = this;
     const items: Expr[] = [];
     while (!cursor.sees(closing) && cursor.skip() < cursor.text.length) {
+      const start = cursor.offset;
       items.push(this.expression());
+      spans?.push({ start, end: cursor.offset });
       if (!cursor.accept(',')) break;
     }
     return items;
@@ -227,11 +231,14 @@ export class ExpressionParser implements Expressions {
     const { cursor } = this;
     const keys: (string | Expr)[] = [];
     const values: Expr[] = [];
+    const spans: Span[] = [];
     cursor.skipLines();
     while (!cursor.sees('}') && !cursor.isAtEnd) {
+      const start = cursor.offset;
       keys.push(this.key());
       cursor.expect(EQUALS, 'the "=" after this key', 'Write each entry of an object as key = value.');
       values.push(this.expression());
+      spans.push({ start, end: cursor.offset });
       if (!cursor.accept(',') && !cursor.acceptLineEnd()) break;
       cursor.skipLines();
     }
@@ -241,7 +248,7 @@ export class ExpressionParser implements Expressions {
       'a ",", a line break or the "}" that ends this object',
       'Put each entry on a line of its own.',
     );
-    return build.object(keys, values);
+    return withSpans(build.object(keys, values), { start: at, end: cursor.offset, members: spans });
   }
 
   private key(): string | Expr {

@@ -3,7 +3,7 @@ import { error, type Diagnostic } from '../../diagnostics/diagnostic';
 import { LIMITS } from '../values/limits';
 import { childrenOf, Trait } from './node';
 import type { Binder, BlockLayout, Claim, Expr, Literal, Loop, Operator, Reference, Referent } from './node';
-import type { Repetition, Summary } from './node';
+import type { LoopNames, Repetition, Summary } from './node';
 import { DYNAMIC, type Type } from '../values/type';
 
 const CLOSED: readonly Binder[] = [];
@@ -65,8 +65,17 @@ export function call(name: string, args: readonly Expr[], site?: Site, spread = 
   return name === 'nonsensitive' ? { ...node, traits: node.traits & ~Trait.sensitive } : node;
 }
 
-export function loopOver(collection: Expr, isSplat = false): Loop {
-  return { kind: 'loop', collection, isSplat };
+/** Works whether or not the value is sensitive, which only the engine may know. */
+export const declassified = (value: Expr): Expr => call('nonsensitive', [call('sensitive', [value])]);
+
+/** `expr`, which is one of several ways to compute `name(args)`. Two programs are compared by the latter. */
+export const spelledOut = (expr: Expr, name: string, args: readonly Expr[]): Expr => ({
+  ...expr,
+  standsFor: call(name, args),
+});
+
+export function loopOver(collection: Expr, isSplat = false, names?: LoopNames): Loop {
+  return { kind: 'loop', collection, isSplat, names };
 }
 
 export interface ForParts {

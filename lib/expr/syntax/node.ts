@@ -52,6 +52,8 @@ export interface Summary {
   readonly depth: number;
   /** The user's line that made this node, where it is a step worth pointing at. */
   readonly site: Site | undefined;
+  /** Of a node that spells out something for which the engine has no function: that, as a call. See `spelledOut`. */
+  readonly standsFor?: Expr;
 }
 
 export interface Literal extends Summary {
@@ -185,6 +187,13 @@ export interface Loop {
   readonly collection: Expr;
   /** `collection[*]`, which also takes a single value or a null, and gives a list for a list or a set. */
   readonly isSplat: boolean;
+  /** What HCL calls its variables. */
+  readonly names?: LoopNames | undefined;
+}
+
+export interface LoopNames {
+  readonly key?: string | undefined;
+  readonly value: string;
 }
 
 /** A `count`, `forEach` or `when`, as expressions see it. */

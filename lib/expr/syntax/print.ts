@@ -144,7 +144,7 @@ export class Printer {
       case 'call':
         return this.call(expr);
       case 'for':
-        return this.loop(expr);
+        return isWrittenAsSplat(expr) ? this.splat(expr) : this.loop(expr);
       case 'bound':
         return this.bound(expr.binder, expr.part);
       case 'reference':
@@ -202,8 +202,15 @@ export class Printer {
     const result = key ? `${inner.print(key)} => ${inner.print(value)}${grouped ? ' ...' : ''}` : inner.print(value);
     const body = condition ? `${result} if ${inner.print(condition)}` : result;
     const keyName = body.includes(`k${inner.level}`) ? `k${inner.level}, ` : '';
-    const text = `for ${keyName}v${inner.level} in ${this.operand(loop.collection)} : ${body}`;
+    const collection = this.operand(loop.collection) + (loop.isSplat ? '[*]' : '');
+    const text = `for ${keyName}v${inner.level} in ${collection} : ${body}`;
     return key ? `{${text}}` : `[${text}]`;
+  }
+
+  private splat({ loop, value }: For): string {
+    const subject = this.operand(loop.collection);
+    const steps = this.inside(loop, () => ({ key: '', value: '' })).write(value);
+    return `${loop.collection.kind === 'literal' ? `(${subject})` : subject}[*]${steps}`;
   }
 
   private instances({ repeat, body }: Instances): string {
@@ -249,5 +256,14 @@ function printLiteral(value: Literal['value']): string {
 function isCompound(expr: Expr): boolean {
   if (expr.kind === 'literal')
     return (typeof expr.value === 'number' || typeof expr.value === 'bigint') && expr.value < 0;
-  return expr.kind === 'operation' || expr.kind === 'conditional';
+  return expr.kind === 'operation' || expr.kind === 'conditional' || (expr.kind === 'for' && isWrittenAsSplat(expr));
+}
+
+/** Whether all that it does is step into each item, as `[*].a[0][*].b` does. */
+export function isWrittenAsSplat({ loop, value }: For): boolean {
+  if (!loop.isSplat) return false;
+  let step = value.kind === 'for' && isWrittenAsSplat(value) ? value.loop.collection : value;
+  if (step !== value && (value as For).value.free.includes(loop)) return false;
+  while (step.kind === 'index' && !step.key.free.includes(loop)) step = step.collection;
+  return step.kind === 'bound' && step.binder === loop && step.part === 'value';
 }

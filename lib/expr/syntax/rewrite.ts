@@ -37,6 +37,18 @@ export function rewriter(trait: number, change: (original: Expr, copy: Expr) => 
   };
 }
 
+/** A copy in which each node that `replace` gives something for is that. It recurses, so it is for what a person wrote. */
+export function substituted(root: Expr, replace: (node: Expr) => Expr | undefined): Expr {
+  const loops = new Map<Loop, Loop>();
+  const copyOf = (expr: Expr): Expr => replace(expr) ?? withChildren(expr, copyOf, loopOf);
+  function loopOf(loop: Loop): Loop {
+    const rebuilt = loops.get(loop) ?? build.loopOver(copyOf(loop.collection), loop.isSplat, loop.names);
+    loops.set(loop, rebuilt);
+    return rebuilt;
+  }
+  return copyOf(root);
+}
+
 /** The same node, with each child and loop replaced. */
 export function withChildren(expr: Expr, map: (child: Expr) => Expr, loopOf: (loop: Loop) => Loop): Expr {
   const mapPart = (part: string | Expr): string | Expr => (typeof part === 'string' ? part : map(part));

@@ -9,7 +9,7 @@ import type { Type } from '../../expr/values/type';
 import { referenceTo } from './block';
 import { blockRecordOf } from './block-record';
 import { tokenOf } from './tokens/token';
-import type { Token } from './tokens/types';
+import type { Token, Untyped } from './tokens/types';
 
 export interface AttributeOptions {
   /** The engine's type, such as `list(object({ name = string }))`. It lets synthesis prove more. */
@@ -28,6 +28,14 @@ export function attributeOf<T>(construct: IConstruct, name: string, options: Att
     refuse('Only a Resource or a DataSource has attributes.', 'In another construct, assign a token to a plain field.');
   const type = options.type === undefined ? undefined : attributeType(options.type);
   return tokenOf(referenceTo(block, name, { type, sensitive: options.sensitive }));
+}
+
+/** One instance of a resource, a data source or a module as an object, with the provider's or the module's own names. */
+export function attributesOf<T = Untyped>(construct: IConstruct): Token<T> {
+  const block =
+    blockRecordOf(construct) ??
+    refuse('Only a resource, a data source or a Module has attributes.', 'Name the tokens that you need in an object.');
+  return tokenOf(reference(block, ''));
 }
 
 /** An attribute of the very instance that a provisioner or a postcondition belongs to. */

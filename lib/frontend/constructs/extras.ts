@@ -1,7 +1,14 @@
 import type { IConstruct } from 'constructs';
 import type { Key } from '../../address/address';
 import type { Site } from '../../diagnostics/site';
-import type { CheckRecord, EncryptionRecord, RemovedRecord, StackOverride, StackRecord } from '../../program/program';
+import type {
+  CheckRecord,
+  EncryptionRecord,
+  MovedRecord,
+  RemovedRecord,
+  StackOverride,
+  StackRecord,
+} from '../../program/program';
 
 /** One call of `moved`. Both paths are below their stacks. */
 export interface Rename {
@@ -16,6 +23,7 @@ export interface Rename {
 /** What a stack declares besides its blocks, providers, variables and outputs. */
 export interface Extras {
   readonly checks: CheckRecord;
+  readonly moved: MovedRecord;
   readonly removed: Required<RemovedRecord>;
   readonly renames: Rename;
   readonly encryptions: EncryptionRecord;

@@ -6,6 +6,7 @@ import type { Expr } from '../../expr/syntax/node';
 import type { ProviderRequirement } from '../../program/program';
 import { providerRecordOf, type Provider } from './provider';
 import { toExpr } from './tokens/input';
+import { withSpread } from './tokens/spread';
 import { tokenOf } from './tokens/token';
 import type { Token } from './tokens/types';
 
@@ -33,11 +34,8 @@ export function providerFunction<T = unknown>(
       "Write it as providerFunction('local', 'direxists', path).",
     );
   const fullName = `provider::${needed.name}::${name}`;
-  const node = call(
-    fullName,
-    args.map((arg, at) => toExpr(arg, site, `${fullName}(argument ${at + 1})`)),
-    site,
-  );
+  const given = withSpread(args.map((arg, at) => toExpr(arg, site, `${fullName}(argument ${at + 1})`)));
+  const node = call(fullName, given.args, site, given.isSpread);
   needs.set(node, needed);
   return tokenOf(node);
 }

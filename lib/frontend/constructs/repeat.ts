@@ -1,7 +1,16 @@
 import { Construct, Dependable, type IDependable } from 'constructs';
 import { CallSite } from '../../diagnostics/call-site';
 import { refuse } from '../../diagnostics/diagnostic';
-import { bound, conditional, forExpr, instanceCount, instances, literal, loopOver } from '../../expr/syntax/build';
+import {
+  bound,
+  conditional,
+  forExpr,
+  index,
+  instanceCount,
+  instances,
+  literal,
+  loopOver,
+} from '../../expr/syntax/build';
 import type { Expr, Repetition } from '../../expr/syntax/node';
 import { LIMITS } from '../../expr/values/limits';
 import type { RepeatRecord } from '../../program/program';
@@ -48,6 +57,10 @@ export interface Keyed<Built> extends Repeated {
 export interface Conditional<Built> extends Repeated {
   /** A value from the instance, or null if there is none. `orElse(x)` gives another default. */
   map<Value>(pick: (built: Built) => Value): Optional<Resolved<Value>>;
+  /** A value from the instance. It is an error if there is none, as `[0]` is in HCL. */
+  get<Value>(pick: (built: Built) => Value): Token<Resolved<Value>>;
+  /** A list with a value from the instance, or an empty one. */
+  toList<Value>(pick: (built: Built) => Value): Token<Resolved<Value>[]>;
 }
 
 /** The type of the items of a list or a set, or of the values of a map. */
@@ -166,6 +179,8 @@ function readMax({ max }: RepeatOptions, report: Report): number | undefined {
   return undefined;
 }
 
+type Picker = (built: never, key: never) => unknown;
+
 class Handle {
   readonly #repeat: RepeatRecord;
   readonly #built: unknown;
@@ -195,8 +210,21 @@ class Handle {
     return tokenOf(instanceCount(this.#repeat));
   }
 
-  map(pick: (built: never, key: never) => unknown): unknown {
+  map(pick: Picker): unknown {
+    const all = this.#gather(pick, new CallSite());
+    return this.#repeat.kind === 'when' ? optionalOf(all) : tokenOf(all);
+  }
+
+  get(pick: Picker): unknown {
     const site = new CallSite();
+    return tokenOf(index(this.#gather(pick, site), literal(0), site));
+  }
+
+  toList(pick: Picker): unknown {
+    return tokenOf(this.#gather(pick, new CallSite()));
+  }
+
+  #gather(pick: Picker, site: CallSite): Expr {
     // Both calls would be given the same object, so the outer instance could not be told from the inner.
     if (this.#isMapping) {
       refuse(
@@ -207,8 +235,7 @@ class Handle {
     this.#isMapping = true;
     try {
       const picked = pick(this.#built as never, tokenOf(bound(this.#repeat, 'key')) as never);
-      const all = instances(this.#repeat, toExpr(picked, site, 'the result of map()'), site);
-      return this.#repeat.kind === 'when' ? optionalOf(all) : tokenOf(all);
+      return instances(this.#repeat, toExpr(picked, site, 'the result of map()'), site);
     } finally {
       this.#isMapping = false;
     }

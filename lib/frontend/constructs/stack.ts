@@ -7,13 +7,15 @@ import { readOverride } from './arguments';
 import { readBackend, type Backend } from './backend';
 import { addExtra } from './extras';
 import { checkedScope, enclosingStack, isInCallback, placementBelow, registerStack } from './placement';
-import { checkOptions, fixedText, reporterFor } from './problems';
+import { checkOptions, fixedList, fixedText, reporterFor } from './problems';
 
 export interface StackProps {
   /** @default `terraform.<stack>.tfstate` beside `cdk.json` */
   readonly backend?: Backend;
   /** The versions of the engine that may deploy it, such as `>= 1.10`. */
   readonly requiredVersion?: string;
+  /** `.tfvars` files that every command reads for this stack, from the folder of `cdk.json`. A later one beats an earlier one. */
+  readonly varFiles?: readonly string[];
 }
 
 /** It names a folder and a state file, and is typed on the command line. */
@@ -48,7 +50,8 @@ export class Stack extends Construct {
       report(`"${name}" cannot name a stack's folder and state.`, 'Use up to 200 letters, digits, "_", "-" and ".".');
     }
     // A subclass usually passes on its own props as well.
-    if (new.target === Stack) checkOptions(props, ['backend', 'requiredVersion'], 'the props of a Stack', report);
+    if (new.target === Stack)
+      checkOptions(props, ['backend', 'requiredVersion', 'varFiles'], 'the props of a Stack', report);
     const given = props.backend;
     const stateFile = { path: defaultStateFile(name), workspace_dir: `${defaultStateFile(name)}.d` };
     // The engine's own default would put the state inside cdk.out, which must stay safe to delete.
@@ -66,6 +69,9 @@ export class Stack extends Construct {
       path: this.node.path,
       backend: readBackend(backend, site, report),
       requiredVersion,
+      varFiles: fixedList(props.varFiles, 'varFiles', report).flatMap(
+        (file) => fixedText(file, 'Each of varFiles', report) ?? [],
+      ),
       site,
     });
   }

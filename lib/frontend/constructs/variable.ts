@@ -22,8 +22,8 @@ import type { Input, Token } from './tokens/types';
 import type { TypeOf } from './tokens/variable-type';
 
 export interface VariableProps<Value, Text extends string> {
-  /** As in HCL, such as `'list(string)'`. The type of `value` follows from it. */
-  readonly type: Text;
+  /** As in HCL, such as `'list(string)'`. The type of `value` follows from it. Without one it takes any value, and `--var` gives it text. */
+  readonly type?: Text;
   /** Without one, a value must be given at deploy. It cannot hold a token. */
   readonly default?: NoInfer<Input<Value>> | null;
   /** Hides it, and whatever is made from it, in plans and outputs. */
@@ -86,8 +86,8 @@ export class Variable<
     const stack = enclosingStack(this);
     const name = nameIn(stack, this, props.logicalId, report);
     if (RESERVED.includes(name)) report(`The engine reserves the variable name "${name}".`, 'Choose another id.');
-    const typeText = fixedText(props.type, "A variable's type", report) ?? 'any';
-    const type = readType(typeText, report);
+    const typeText = fixedText(props.type, "A variable's type", report);
+    const type = readType(typeText ?? 'any', report);
     const sensitive = fixedFlag(props.sensitive, 'sensitive', report);
     const validations: ConditionRecord[] = [];
     const fallback = props.default === undefined ? undefined : toExpr(props.default, site, 'default');
@@ -121,7 +121,7 @@ export class Variable<
   }
 }
 
-function readType(text: string, report: Report): Type {
+export function readType(text: string, report: Report): Type {
   const type = recover(() => parseType(text));
   if (!(type instanceof EvaluationError)) return type;
   report(type.message, type.fix);
@@ -133,7 +133,7 @@ function firstInvalidIn(expr: Expr): Diagnostic | undefined {
   return first?.kind === 'invalid' ? first.diagnostic : undefined;
 }
 
-function readDefault(expr: Expr, type: Type, sensitive: boolean | undefined, report: Report): Value | undefined {
+export function readDefault(expr: Expr, type: Type, sensitive: boolean | undefined, report: Report): Value | undefined {
   const value = attemptConstant(expr);
   const problem = value instanceof EvaluationError ? value : firstInvalidIn(expr);
   if (problem) {

@@ -9,7 +9,7 @@ import { isKnown, objectValue, stringValue, unknown } from '../../expr/values';
 import { EvaluationError, recover } from '../../expr/values/evaluation-error';
 import type { Value } from '../../expr/values/value';
 import { filesIn } from './disk-files';
-import { stepsOf } from './lower/settings';
+import { entriesOf, stepsOf } from './lower/settings';
 import { readDeclarations } from './read/declarations';
 import { nested, reject, type Attribute, type SyntaxBlock, type SyntaxBody } from './read/syntax';
 
@@ -83,14 +83,7 @@ function templateAt(site: Site, text: string): Expr {
   }
 }
 
-function membersOf(expr: Expr): (readonly [string, Expr])[] {
-  if (expr.kind === 'tuple') return expr.items.flatMap(membersOf);
-  if (expr.kind !== 'object') return [];
-  return expr.values.flatMap((value, at) => {
-    const key = expr.keys[at];
-    return typeof key === 'string' && key !== '//' ? [[key, value] as const] : [];
-  });
-}
+const membersOf = (expr: Expr): (readonly [string, Expr])[] => entriesOf(expr).filter(([name]) => name !== '//');
 
 /** Evaluates as OpenTofu does before it opens the state: from variables, locals, paths and the workspace alone. */
 export function staticEvaluator(directory: string, readsTofu: boolean, scope: StaticScope): Evaluate {

@@ -1,6 +1,6 @@
 import type { Expr } from '../../expr/syntax/node';
 import type { ProviderRequirement } from '../../program/program';
-import { stepsOf } from './lower/settings';
+import { entriesOf, stepsOf } from './lower/settings';
 import type { Declarations } from './read/declarations';
 import { nested, type SyntaxBlock } from './read/syntax';
 
@@ -25,25 +25,22 @@ export function readRequirements({ blocks }: Declarations): Map<string, Provider
   );
 }
 
+type Requirements = ReadonlyMap<string, ProviderRequirement>;
+
 /** The provider of a resource or a data source: the one that it names, or else the first word of its type. */
-export function providerSourceOf(block: SyntaxBlock, requirements: ReadonlyMap<string, ProviderRequirement>): string {
+export function providerNameOf(block: SyntaxBlock): string {
   const [named] = stepsOf(block.attributes.get('provider')?.expr);
-  const name = typeof named === 'string' ? named : (block.labels[0] ?? '').replace(/_.*/, '');
-  return requirements.get(name)?.source ?? impliedSource(name);
+  return typeof named === 'string' ? named : (block.labels[0] ?? '').replace(/_.*/, '');
 }
+
+export const requirementFor = (name: string, requirements: Requirements): ProviderRequirement =>
+  requirements.get(name) ?? { name, source: impliedSource(name) };
+
+export const providerSourceOf = (block: SyntaxBlock, requirements: Requirements): string =>
+  requirementFor(providerNameOf(block), requirements).source;
 
 const impliedSource = (name: string): string =>
   name === 'terraform' ? 'terraform.io/builtin/terraform' : `hashicorp/${name}`;
 
 const textIn = (expr: Expr | undefined): string | undefined =>
   expr?.kind === 'literal' && typeof expr.value === 'string' ? expr.value : undefined;
-
-/** Nothing is evaluated, since `configuration_aliases` holds bare references. */
-function entriesOf(expr: Expr | undefined): (readonly [string, Expr])[] {
-  if (expr?.kind === 'tuple') return expr.items.flatMap(entriesOf);
-  if (expr?.kind !== 'object') return [];
-  return expr.values.flatMap((value, at) => {
-    const key = expr.keys[at];
-    return typeof key === 'string' ? [[key, value] as const] : [];
-  });
-}

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { error, StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
+import { error, refuse, StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
+import { projectDirectory } from '../../diagnostics/project';
 import type { Site } from '../../diagnostics/site';
 import { HclSyntaxError, parseExpression } from '../../expr/parse';
 import { has, Trait, type Expr } from '../../expr/syntax/node';
@@ -42,6 +43,15 @@ export function automaticFiles(root: string): string[] {
     filesMatching(root, pattern),
   );
   return names.map((name) => path.join(root, name));
+}
+
+/** The files that a stack's own `varFiles` name. They come before all that a command is given. */
+export function filesOfStack(stack: string, varFiles: readonly string[] = []): GivenVariables {
+  const files = varFiles.map((file) => path.resolve(projectDirectory(), file));
+  const missing = varFiles.find((_, at) => !fs.statSync(files[at] ?? '', { throwIfNoEntry: false })?.isFile());
+  if (missing === undefined) return { vars: {}, varFiles: files };
+  const message = `The stack "${stack}" lists ${missing} in its varFiles, and there is no such file.`;
+  return refuse(message, 'Create the file, or remove it from varFiles. The path starts at the folder of cdk.json.');
 }
 
 /** A flag that names a file which is not there, or a variable which no root declares. */

@@ -27,8 +27,8 @@ const MOST_STEPS = 8;
  * Warns of each relative path that names something in the project, which the engine would look for in the stack's
  * folder. The text is not changed: it may be no path at all, and what is emitted must not depend on the disk.
  */
-export function checkPaths({ stacks }: Program, outdir: string): Diagnostic[] {
-  const check = new PathCheck(path.join(outdir, stackDirectory('any')));
+export function checkPaths({ stacks }: Program, outdir: string, project = projectDirectory()): Diagnostic[] {
+  const check = new PathCheck(path.join(outdir, stackDirectory('any')), project);
   for (const { blocks, providers } of stacks) {
     for (const provider of providers) check.arguments(provider, provider.args);
     blocks.forEach((block) => {
@@ -56,7 +56,10 @@ class PathCheck {
   private readonly kinds = new Map<string, 'file' | 'folder' | undefined>();
   private readonly walked = new Set<Expr>();
 
-  constructor(private readonly stackFolder: string) {}
+  constructor(
+    private readonly stackFolder: string,
+    private readonly project: string,
+  ) {}
 
   arguments(owner: Owner, args: ReadonlyMap<string, Expr>): void {
     args.forEach((value, name) => this.argument(owner, name, value));
@@ -116,7 +119,7 @@ class PathCheck {
   private kindOf(text: string): 'file' | 'folder' | undefined {
     if (text.length > LONGEST_PATH || ROOTED_OR_NO_PATH.test(text)) return undefined;
     if (!this.kinds.has(text)) {
-      const file = path.resolve(projectDirectory(), text);
+      const file = path.resolve(this.project, text);
       const leavesOutput = path.posix.normalize(text).startsWith('../../../');
       const isMissed = fs.existsSync(file) && !(leavesOutput && fs.existsSync(path.resolve(this.stackFolder, text)));
       this.kinds.set(text, isMissed ? (fs.statSync(file).isDirectory() ? 'folder' : 'file') : undefined);

@@ -53,6 +53,6 @@ function reshapeEach(value: Expr, layout: BlockLayout, form: 'list' | 'map'): Ex
 
 function unlessNull(value: Expr, result: Expr): Expr {
   // An object that holds a secret would make the comparison, and so all of the result, sensitive.
-  const isNull = build.call('nonsensitive', [build.call('sensitive', [build.operation('==', [value, NULL])])]);
+  const isNull = build.declassified(build.operation('==', [value, NULL]));
   return build.conditional(isNull, NULL, result);
 }

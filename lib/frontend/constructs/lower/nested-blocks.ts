@@ -1,7 +1,17 @@
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
 import { ANY, FLAT, type PathStep } from '../../../expr/flow/demand';
 import { originsOf, type Origin } from '../../../expr/flow/origins';
-import { bound, call, forExpr, index, literal, loopOver, operation, tuple } from '../../../expr/syntax/build';
+import {
+  bound,
+  call,
+  declassified,
+  forExpr,
+  index,
+  literal,
+  loopOver,
+  operation,
+  tuple,
+} from '../../../expr/syntax/build';
 import { has, Trait, type BlockLayout, type Expr, type ObjectExpr } from '../../../expr/syntax/node';
 import { DYNAMIC, type Type } from '../../../expr/values/type';
 import type { BlockRecord, Body, NestedBlocks, ProviderRecord } from '../../../program/program';
@@ -76,7 +86,7 @@ function asCollection(value: Expr): Expr {
   const loop = loopOver(call('flatten', [tuple([value])]));
   const item = bound(loop, 'value');
   // A block that holds a secret would make the comparison, and so the whole list, sensitive.
-  const isPresent = call('nonsensitive', [call('sensitive', [operation('!=', [item, literal(null)])])]);
+  const isPresent = declassified(operation('!=', [item, literal(null)]));
   return forExpr(loop, { value: item, condition: isPresent });
 }
 

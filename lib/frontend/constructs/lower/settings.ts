@@ -8,7 +8,10 @@ import { providerNeededBy } from '../provider-function';
 import { clash, findClashes } from './clashes';
 import type { Contents } from './contents';
 
-type Settings = Pick<StackProgram, 'checks' | 'removed' | 'overrides' | 'encryption' | 'readers' | 'functionProviders'>;
+type Settings = Pick<
+  StackProgram,
+  'checks' | 'moved' | 'removed' | 'overrides' | 'encryption' | 'readers' | 'functionProviders'
+>;
 
 /** What reads values in a stack, besides its blocks, providers and outputs. */
 export function otherReadersOf(record: StackRecord): Reader[] {
@@ -62,6 +65,7 @@ export function readSettings(stack: Contents, diagnostics: Diagnostic[]): Settin
     readers,
     encryption,
     functionProviders,
+    moved: extrasOf(record, 'moved'),
     removed: extrasOf(record, 'removed'),
     overrides: extrasOf(record, 'overrides'),
   };

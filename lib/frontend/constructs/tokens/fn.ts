@@ -12,7 +12,8 @@ import { NUMERIC_ARITIES, type NumericFunctions } from './functions/numeric';
 import { STRING_ARITIES, type StringFunctions } from './functions/string';
 import { TIME_ARITIES, type TimeFunctions } from './functions/time';
 import { toExpr } from './input';
-import { projectPath } from './project-path';
+import { projectPath, takesPath } from './project-path';
+import { withSpread } from './spread';
 import { tokenOf } from './token';
 import { isProbe } from './token-object';
 import type { Token } from './types';
@@ -72,22 +73,22 @@ export const Fn = Object.freeze(
 
 function define(name: string, arity: Arity): (...args: unknown[]) => Token<unknown> {
   const [least, most] = typeof arity === 'number' ? [arity, arity] : arity;
-  const takesPath = name.startsWith('file') || name === 'templatefile' || name === 'abspath';
   return function invoke(...args) {
     // TypeScript lets an optional argument be given as undefined.
     while (most !== Infinity && args.length > least && args.length <= most && args.at(-1) === undefined) args.pop();
-    if (args.length < least || args.length > most) {
+    const site = new CallSite(invoke);
+    const { args: exprs, isSpread } = withSpread(
+      args.map((arg, position) => toExpr(arg, site, `Fn.${name}(argument ${position + 1})`)),
+    );
+    if (!isSpread && (args.length < least || args.length > most)) {
       refuse(
         `Fn.${name} takes ${describeArity(least, most)}, but was given ${args.length}.`,
         `Pass the arguments of the engine's ${name}(), in its order.`,
       );
     }
-    const site = new CallSite(invoke);
-    const exprs = args.map((arg, position) => {
-      const expr = toExpr(arg, site, `Fn.${name}(argument ${position + 1})`);
-      return takesPath && position === 0 ? projectPath(expr) : expr;
-    });
-    return tokenOf(call(name, exprs, site));
+    const [first] = exprs;
+    const hasPath = takesPath(name) && first && !(isSpread && exprs.length === 1);
+    return tokenOf(call(name, hasPath ? exprs.with(0, projectPath(first)) : exprs, site, isSpread));
   };
 }
 

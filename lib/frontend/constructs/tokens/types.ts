@@ -140,11 +140,51 @@ export type Comparable<T> =
   | null
   | (T extends ReadonlySet<infer Item> ? ReadonlySet<Input<Item>> : T extends string ? Late<string> : Input<T>);
 
+export type SplatItem<T> = 0 extends 1 & T ? Untyped : T extends Collection<infer Item> ? Item : NonNullable<T>;
+
+/** What one pass of the engine's `for` gives. With a `key` the result is a map, and with none a list. */
+export interface LoopEntry {
+  readonly key?: Input<string> | Input<number>;
+  readonly value: unknown;
+  /** The entry is left out if this is false. */
+  readonly if?: Input<boolean>;
+  /** With true, the values that share a key are gathered in a list. */
+  readonly grouped?: true;
+}
+
+export type LoopResult<Entry extends LoopEntry> = Entry extends { readonly key: unknown }
+  ? Record<string, Entry extends { readonly grouped: true } ? Resolved<Entry['value']>[] : Resolved<Entry['value']>>
+  : Resolved<Entry['value']>[];
+
+export type LoopValue<C> = 0 extends 1 & C ? Untyped : C extends Collection<infer Item> ? Item : ValueOf<C>;
+export type LoopKey<C> = 0 extends 1 & C
+  ? Untyped
+  : C extends readonly unknown[]
+    ? number
+    : C extends ReadonlySet<infer Item>
+      ? Item
+      : string;
+
+export interface LoopMethods extends SizedMethods {
+  /** The engine's own `for`, over a list, a set or a map. The key of a list's item is its index, and that of a set's is the item. */
+  for<C, Entry extends LoopEntry>(
+    this: Late<C>,
+    pass: (value: Token<LoopValue<C>>, key: Token<LoopKey<C>>) => Entry,
+  ): Token<LoopResult<Entry>>;
+}
+
 export interface CommonMethods {
   /** Whether the two are the same value. Lists, maps and objects are compared by content. */
   equals<T>(this: Late<T>, other: NoInfer<Comparable<T>>): Token<boolean>;
   notEquals<T>(this: Late<T>, other: NoInfer<Comparable<T>>): Token<boolean>;
+  /** The engine's own `==`, to which a list is never the same as a tuple, nor a map as an object. */
+  isIdenticalTo(other: unknown): Token<boolean>;
   isNull(): Token<boolean>;
+  /** The engine's `[*]`, which also takes a null as no item and any single value as one. `pick` may only step into the item. */
+  splat<T, Result = Token<SplatItem<T>>>(
+    this: Late<T>,
+    pick?: (item: Token<SplatItem<T>>) => Result,
+  ): Token<Resolved<Result>[]>;
   /** This value, or `fallback` if it is null. */
   orElse<T>(this: Late<T>, fallback: NoInfer<Input<NonNullable<T>>>): Token<NonNullable<T>>;
   orElse<T>(this: Late<T>, fallback: NoInfer<Input<T | null>>): Token<T | null>;
@@ -213,7 +253,7 @@ export interface BooleanMethods {
 }
 
 /** For lists and sets. A set is read in the engine's order. */
-export interface CollectionMethods extends SizedMethods {
+export interface CollectionMethods extends LoopMethods {
   /** A list of what `transform` gives for each item. */
   map<Item = Untyped, Result = unknown>(
     this: Late<Collection<Item>>,
@@ -275,7 +315,7 @@ export interface ListMethods extends CollectionMethods {
 }
 
 /** For maps and objects. Entries are read in the order of their keys. */
-export interface MapMethods extends SizedMethods {
+export interface MapMethods extends LoopMethods {
   /** The field or entry. A missing one is an error. */
   get<M, Key extends keyof M & string>(this: Late<M>, key: Key): Token<Exclude<M[Key], undefined>>;
   get<M>(this: Late<M>, key: Late<string>): Token<ValueOf<M>>;

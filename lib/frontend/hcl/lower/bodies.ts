@@ -1,4 +1,5 @@
 import groupBy from 'lodash/groupBy';
+import { withSpans, type Spans } from '../../../expr/parse/spans';
 import * as build from '../../../expr/syntax/build';
 import type { BlockLayout, Expr } from '../../../expr/syntax/node';
 import type { ConditionRecord, Naming, OptionsRecord, ProvisionerRecord } from '../../../program/program';
@@ -25,17 +26,18 @@ export function argumentsOf(
       typeOf,
     ),
   )) {
-    const objectOf = (block: SyntaxBody, inner = around): Expr => {
+    const objectOf = (block: SyntaxBlock, inner = around): Expr => {
       const members = argumentsOf(block, names, inner);
-      return build.object([...members.keys()], [...members.values()]);
+      return withSpans(build.object([...members.keys()], [...members.values()]), spansIn(block, members.keys()));
     };
     const listOf = (block: SyntaxBlock): Expr => {
       if (block.type !== 'dynamic') return build.tuple([objectOf(block)]);
       const [collection, [content]] = [block.attributes.get('for_each'), nested(block, 'content')];
       if (!collection || !content)
         reject(block.site, 'This dynamic block is not complete.', 'Give it a for_each and a content block.');
-      const loop = build.loopOver(names.bind(collection.expr, around));
-      const iterators = new Map(around.iterators).set(pathOf(block.attributes.get('iterator')?.expr) || type, loop);
+      const iterator = pathOf(block.attributes.get('iterator')?.expr) || type;
+      const loop = build.loopOver(names.bind(collection.expr, around), false, { value: iterator });
+      const iterators = new Map(around.iterators).set(iterator, loop);
       return build.forExpr(loop, { value: objectOf(content, { ...around, iterators }) }, block.site);
     };
     const isStatic = blocks.every((block) => block.type !== 'dynamic');
@@ -45,6 +47,15 @@ export function argumentsOf(
     );
   }
   return args;
+}
+
+/** Where a block is written, and each of these arguments in it. Nested blocks of one type count as one argument. */
+export function spansIn({ attributes, blocks, site }: SyntaxBlock, args: Iterable<string>): Spans {
+  const members = [...args].map((name) => {
+    const written = attributes.get(name) ? [attributes.get(name)] : blocks.filter((one) => typeOf(one) === name);
+    return { start: written[0]?.site.start ?? 0, end: written.at(-1)?.site.end ?? 0 };
+  });
+  return { start: site.start ?? 0, end: site.end ?? 0, members };
 }
 
 export function namingOf({ blocks }: SyntaxBody): Naming {

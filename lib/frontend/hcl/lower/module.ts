@@ -9,8 +9,8 @@ import { NO_OPTIONS, type Draft } from '../../../program/records';
 import type { Declarations } from '../read/declarations';
 import { nested, reject, type SyntaxBlock } from '../read/syntax';
 import { argumentsOf, conditionsOf, namingOf, optionsOf } from './bodies';
-import { Names } from './names';
-import { flagOf, itemsIn, pathOf, stepsOf, textOf } from './settings';
+import { Names, type Surroundings } from './names';
+import { entriesOf, flagOf, itemsIn, pathOf, stepsOf, textOf } from './settings';
 import { readVariable } from './variables';
 
 /** The call that a module is lowered for. */
@@ -137,11 +137,23 @@ export function lowerModule(declarations: Declarations, { stack, caller, folder,
       record.options = {
         ...optionsOf(syntax, names, around),
         provider: providerNamed(syntax.attributes.get('provider')?.expr),
+        providerKey: providerKeyIn(syntax.attributes.get('provider')?.expr, around),
+        actionTriggers: nested(nested(syntax, 'lifecycle')[0] ?? syntax, 'action_trigger').map((trigger) => {
+          const condition = trigger.attributes.get('condition');
+          return {
+            events: itemsIn(trigger, 'events').map(pathOf),
+            actions: itemsIn(trigger, 'actions').flatMap((item) => {
+              const action = names.find(withoutKeys(pathOf(item)));
+              return action?.kind === 'data' ? action : [];
+            }),
+            condition: condition && names.bind(condition.expr, around),
+          };
+        }),
       };
       dependsOn.push([record, itemsIn(syntax, 'depends_on').map((item) => names.bind(item))]);
       const triggeredBy = itemsIn(nested(syntax, 'lifecycle')[0], 'replace_triggered_by').flatMap(triggerOf);
       if (triggeredBy.length > 0) triggers.set(record, triggeredBy);
-      if (isCall) call(record, syntax);
+      if (isCall) call(record, syntax, around);
     });
     return record;
   }
@@ -154,20 +166,24 @@ export function lowerModule(declarations: Declarations, { stack, caller, folder,
     );
   }
 
-  function call(record: Draft<BlockRecord>, syntax: SyntaxBlock): void {
+  function call(record: Draft<BlockRecord>, syntax: SyntaxBlock, around: Surroundings): void {
     const source =
       syntax.attributes.get('source') ??
       reject(syntax.site, `${record.address} has no source.`, 'Give it one, such as source = "./network".');
     const passed = syntax.attributes.get('providers')?.expr;
-    const entries = (passed?.kind === 'object' ? passed.keys : []).flatMap((key, at) => {
-      const provider = providerNamed(passed?.kind === 'object' ? passed.values[at] : undefined);
-      return provider && typeof key === 'string' ? [[key, provider] as const] : [];
-    });
+    const mapped = <Result>(read: (expr: Expr) => Result | undefined): Map<string, Result> =>
+      new Map(
+        entriesOf(passed).flatMap(([name, expr]) => {
+          const result = read(expr);
+          return result ? [[name, result] as const] : [];
+        }),
+      );
     // OpenTofu lets a source be made from variables. Then only the engine's own installation tells where it leads.
     record.call = {
       source: textOf(syntax, 'source') ?? source.site.text ?? '',
       version: textOf(syntax, 'version'),
-      providers: new Map(entries),
+      providers: mapped(providerNamed),
+      providerKeys: mapped((expr) => providerKeyIn(expr, around)),
       module: undefined,
       unread: undefined,
     };
@@ -178,8 +194,16 @@ export function lowerModule(declarations: Declarations, { stack, caller, folder,
   }
 
   function providerNamed(expr: Expr | undefined): ProviderRecord | undefined {
-    const name = withoutKeys(pathOf(expr));
+    const name = stepsOf(expr)
+      .slice(0, 2)
+      .filter((step) => typeof step === 'string')
+      .join('.');
     return providers.find(({ address }) => address === prefix + name) ?? caller?.block.call?.providers.get(name);
+  }
+
+  function providerKeyIn(expr: Expr | undefined, around: Surroundings): Expr | undefined {
+    const [, , key] = stepsOf(expr);
+    return key === undefined ? undefined : typeof key === 'object' ? names.bind(key, around) : build.literal(key);
   }
 
   function triggerOf(expr: Expr): Trigger | [] {
@@ -233,23 +257,27 @@ export function lowerModule(declarations: Declarations, { stack, caller, folder,
     bindings.push(() => {
       // With OpenTofu's `for_each`, `each` is any one entry of that argument.
       const instances = syntax.attributes.get('for_each');
-      const iterators = new Map(instances && [['each', build.loopOver(names.bind(instances.expr))]]);
-      record.args = argumentsOf(syntax, names, { iterators }, ['alias', 'version']);
+      record.each = instances && build.loopOver(names.bind(instances.expr));
+      const iterators = new Map(record.each && [['each', record.each]]);
+      record.args = argumentsOf(syntax, names, { iterators }, ['alias', 'version', 'for_each']);
     });
   }
 
   function importOf(syntax: SyntaxBlock): void {
     const to = syntax.attributes.get('to')?.site.text ?? '';
-    const record: Draft<ImportRecord> = { ...placed(to, `import of ${to}`, syntax.site), kind: 'import', id: PENDING };
+    const [id, identity] = [syntax.attributes.get('id'), syntax.attributes.get('identity')];
+    const record: Draft<ImportRecord> = {
+      ...placed(to, `import of ${to}`, syntax.site),
+      ...{ kind: 'import', id: PENDING, isByIdentity: !id, to: [] },
+    };
     const around = { repeat: repeat(record, syntax) };
     imports.push(record);
-    bindings.push(
-      () =>
-        (record.id = names.bind(
-          (syntax.attributes.get('id') ?? syntax.attributes.get('identity'))?.expr ?? PENDING,
-          around,
-        )),
-    );
+    bindings.push(() => {
+      record.id = names.bind((id ?? identity)?.expr ?? PENDING, around);
+      record.to = stepsOf(syntax.attributes.get('to')?.expr).map((step) =>
+        typeof step === 'object' ? names.bind(step, around) : step,
+      );
+    });
   }
 
   for (const { name, expr, site } of declarations.locals) {

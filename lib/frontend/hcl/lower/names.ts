@@ -1,3 +1,4 @@
+import { spansOf, withSpans } from '../../../expr/parse/spans';
 import * as build from '../../../expr/syntax/build';
 import { has, Trait, UNBOUND, type Expr, type Index, type Loop, type Referent } from '../../../expr/syntax/node';
 import { withChildren } from '../../../expr/syntax/rewrite';
@@ -22,6 +23,15 @@ const UNDECLARED: Referent = { kind: 'undeclared', repeat: undefined };
 /** These need one more name than a resource does. */
 const PREFIXES = new Set(['data', 'ephemeral', 'resource']);
 const FROM_ENGINE = new Set(['path', 'terraform', 'tofu']);
+
+const iterators = new WeakMap<Expr, Loop>();
+
+/** What the name of an iterator stands for. */
+function entryOf(loop: Loop): Expr {
+  const entry = build.object(['key', 'value'], [build.bound(loop, 'key'), build.bound(loop, 'value')]);
+  iterators.set(entry, loop);
+  return entry;
+}
 
 /** Binds the names in the expressions of one module, in one call of it, to its records. */
 export class Names {
@@ -51,15 +61,14 @@ export class Names {
     const loops = new Map<Loop, Loop>();
     const boundOf = (expr: Expr): Expr => bound.get(expr) ?? expr;
     const loopOf = (loop: Loop): Loop => {
-      const rebuilt = loops.get(loop) ?? build.loopOver(boundOf(loop.collection), loop.isSplat);
+      const rebuilt = loops.get(loop) ?? build.loopOver(boundOf(loop.collection), loop.isSplat, loop.names);
       loops.set(loop, rebuilt);
       return rebuilt;
     };
     for (const node of postOrder([root], (expr) => has(expr, Trait.refers) || expr.free.length > 0)) {
-      const copy = withChildren(node, boundOf, loopOf);
+      const copy = withSpans(withChildren(node, boundOf, loopOf), spansOf(node));
       const iterator = copy.kind === 'reference' ? around.iterators?.get(copy.attribute) : undefined;
-      if (iterator)
-        bound.set(node, build.object(['key', 'value'], [build.bound(iterator, 'key'), build.bound(iterator, 'value')]));
+      if (iterator) bound.set(node, entryOf(iterator));
       else bound.set(node, copy.kind === 'index' ? this.step(copy, around) : copy);
     }
     return boundOf(root);
@@ -68,6 +77,8 @@ export class Names {
   private step(node: Index, { repeat }: Surroundings): Expr {
     const { collection, key } = node;
     if (key.kind !== 'literal' || typeof key.value !== 'string') return node;
+    const iterator = iterators.get(collection);
+    if (iterator && (key.value === 'key' || key.value === 'value')) return build.bound(iterator, key.value);
     if (collection.kind !== 'reference' || collection.target !== UNBOUND)
       return outputIn(collection, key.value) ?? node;
     const [start, name] = [collection.attribute, key.value];

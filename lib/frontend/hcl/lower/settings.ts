@@ -54,3 +54,13 @@ export function pathOf(expr: Expr | undefined): string {
     return isName ? `${path}${path && '.'}${step}` : formatAddress({ resource: path, key: step });
   }, '');
 }
+
+/** The members of an object as they are written, or of a list of objects. Nothing is evaluated: they may be bare references. */
+export function entriesOf(expr: Expr | undefined): (readonly [string, Expr])[] {
+  if (expr?.kind === 'tuple') return expr.items.flatMap(entriesOf);
+  if (expr?.kind !== 'object') return [];
+  return expr.values.flatMap((value, at) => {
+    const key = expr.keys[at];
+    return typeof key === 'string' ? [[key, value] as const] : [];
+  });
+}

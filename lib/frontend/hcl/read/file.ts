@@ -4,20 +4,22 @@ import { projectDirectory } from '../../../diagnostics/project';
 import { HclSyntaxError } from '../../../expr/parse';
 import { JsonReader } from './json';
 import { readNative } from './native';
-import { reject, SourceFile, type SyntaxBody } from './syntax';
+import { reject, SourceFile, type SyntaxFile } from './syntax';
 
 /** A module is read again for each call of it, each round of a deploy and each matcher of a test. */
-const parsed = new Map<string, { readonly bytes: Buffer; readonly body: SyntaxBody }>();
+const parsed = new Map<string, { readonly bytes: Buffer; readonly body: SyntaxFile }>();
 
 /** Reads a configuration file or a variable file, in either syntax. Throws a `StagecraftError` that names the line. */
-export function readFile(file: string, kind: 'configuration' | 'variables'): SyntaxBody {
+export function readFile(file: string, kind: 'configuration' | 'variables'): SyntaxFile {
   const bytes = fs.readFileSync(file);
   const key = JSON.stringify([projectDirectory(), file, kind]);
   const earlier = parsed.get(key);
   if (earlier?.bytes.equals(bytes)) return earlier.body;
   const source = new SourceFile(file, new TextDecoder().decode(bytes));
   try {
-    const body = file.endsWith('.json') ? new JsonReader(source)[kind]() : readNative(source);
+    const body = file.endsWith('.json')
+      ? { ...new JsonReader(source)[kind](), text: source.text, comments: new Map() }
+      : readNative(source);
     parsed.set(key, { bytes, body });
     return body;
   } catch (thrown) {

@@ -3,14 +3,14 @@ import { ExpressionParser } from '../../../expr/parse/expression';
 import { TemplateParser } from '../../../expr/parse/template';
 import { object } from '../../../expr/syntax/build';
 import type { Expr } from '../../../expr/syntax/node';
-import type { Attribute, SourceFile, SyntaxBlock, SyntaxBody } from './syntax';
+import type { Attribute, SourceFile, SyntaxBlock, SyntaxBody, SyntaxFile } from './syntax';
 
 const EQUALS = /=(?!=)/y;
 const PROVIDER = /("?)[\p{ID_Continue}.-]+\1/uy;
 const LINE_FIX = 'Write an argument as name = value, and a block as type "label" { ... }.';
 
 /** Reads a file in HCL's own syntax. Throws an `HclSyntaxError`. */
-export function readNative(source: SourceFile, onName?: Cursor['onName']): SyntaxBody {
+export function readNative(source: SourceFile, onName?: Cursor['onName']): SyntaxFile {
   const cursor = new Cursor(source.text, (offset) => source.lineAt(offset), onName);
   const expressions = new ExpressionParser(cursor);
 
@@ -94,5 +94,5 @@ export function readNative(source: SourceFile, onName?: Cursor['onName']): Synta
     return { attributes: new Map(name ? [[name, attribute(type, name, start)]] : []), blocks: [] };
   }
 
-  return body(undefined);
+  return { ...body(undefined), text: source.text, comments: cursor.comments };
 }

@@ -16,6 +16,12 @@ export interface SyntaxBody {
   readonly blocks: readonly SyntaxBlock[];
 }
 
+export interface SyntaxFile extends SyntaxBody {
+  readonly text: string;
+  /** By offset, each with its `#` or its slashes. */
+  readonly comments: ReadonlyMap<number, string>;
+}
+
 /** A block as it is written, in either syntax. */
 export interface SyntaxBlock extends SyntaxBody {
   readonly type: string;

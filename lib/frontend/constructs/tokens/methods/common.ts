@@ -1,10 +1,13 @@
 import { assume, bound, conditional, forExpr, index, literal, loopOver, tuple } from '../../../../expr/syntax/build';
-import type { Claim, Expr } from '../../../../expr/syntax/node';
+import { has, Trait, type Claim, type Expr } from '../../../../expr/syntax/node';
+import { isWrittenAsSplat } from '../../../../expr/syntax/print';
 import { isToken } from '../brand';
 import { isPlainText } from '../embedded';
 import type { CommonMethods } from '../types';
 import { isPrimitive, kindOf } from './kind';
 import type { Method, Step } from './step';
+
+const LOOP_PARTS = ['key', 'value', 'if', 'grouped'];
 
 /** The list whose first item, if it has one, an optional value is. */
 const candidatesOf = new WeakMap<Expr, Expr>();
@@ -31,15 +34,41 @@ export function choose(step: Step, condition: Expr, whenTrue: Expr, whenFalse: E
   return conditional(condition, whenTrue, whenFalse, step.site);
 }
 
-type Shared = Exclude<keyof CommonMethods, 'toString'> | 'isEmpty' | 'includes';
+type Shared = Exclude<keyof CommonMethods, 'toString'> | 'isEmpty' | 'includes' | 'for';
 
 /** The methods that several types share. Types are erased, so each must be right for all of them. */
 export const COMMON_METHODS: Record<Shared, Method> = {
   equals: (step, other) => compare(step, '==', step.input(other, 'other')),
   notEquals: (step, other) => compare(step, '!=', step.input(other, 'other')),
+  isIdenticalTo: (step, other) => step.operation('==', step.subject, step.input(other, 'other')),
   isNull: (step) => step.operation('==', step.subject, literal(null)),
   isEmpty: (step) => step.operation('==', step.call('length', step.subject), literal(0)),
   as: (step) => step.subject,
+
+  splat(step, pick) {
+    const loop = loopOver(step.subject, true);
+    const all = forExpr(loop, { value: pick === undefined ? bound(loop, 'value') : step.run(pick, loop) }, step.site);
+    if (all.kind !== 'for' || has(all, Trait.invalid) || isWrittenAsSplat(all)) return all;
+    return step.reject(
+      'The callback of .splat() may only step into the item, with .get(), .at() and .splat().',
+      'Use .map() to compute a value from each item.',
+    );
+  },
+
+  for(step, pass) {
+    const loop = loopOver(step.subject);
+    const entry = step.run(pass, loop);
+    if (entry.kind === 'invalid') return entry;
+    const parts = new Map(entry.kind === 'object' ? entry.keys.map((key, at) => [key, entry.values[at]]) : []);
+    const [key, value, condition, grouped] = LOOP_PARTS.map((name) => parts.get(name));
+    const isGrouped = grouped?.kind === 'literal' && grouped.value === true && key !== undefined;
+    if (value && parts.size === [key, value, condition, isGrouped].filter(Boolean).length)
+      return forExpr(loop, { key, value, condition, grouped: isGrouped }, step.site);
+    return step.reject(
+      'The callback of .for() must return an object with a value, and may add key, if and, with a key, grouped: true.',
+      "Write it as .for((item, name) => ({ key: name, value: item.get('id'), if: item.get('public') })).",
+    );
+  },
 
   orElse(step, given) {
     const fallback = step.input(given, 'fallback');

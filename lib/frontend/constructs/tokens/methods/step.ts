@@ -13,7 +13,7 @@ export interface Method {
   readonly variadic?: true;
 }
 
-export type MethodTable<Methods> = Record<Exclude<keyof Methods, 'length' | 'isEmpty' | 'includes'>, Method>;
+export type MethodTable<Methods> = Record<Exclude<keyof Methods, 'length' | 'isEmpty' | 'includes' | 'for'>, Method>;
 
 export const variadic = (method: Method): Method => Object.assign(method, { variadic: true as const });
 

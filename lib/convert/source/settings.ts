@@ -1,0 +1,117 @@
+import type { Diagnostic } from '../../diagnostics/diagnostic';
+import { portablePath, projectDirectory } from '../../diagnostics/project';
+import type { Site } from '../../diagnostics/site';
+import { fromPlain, valueToExpr } from '../../expr/eval/plain';
+import * as build from '../../expr/syntax/build';
+import type { Expr } from '../../expr/syntax/node';
+import { isRooted } from '../../frontend/constructs/tokens/project-path';
+import { backendOfRoot, readSettings, staticEvaluator } from '../../frontend/hcl/backend';
+import { flagOf, textOf } from '../../frontend/hcl/lower/settings';
+import { nested, type Attribute } from '../../frontend/hcl/read/syntax';
+import { automaticFiles } from '../../frontend/hcl/variable-values';
+import type { ImportRecord, Module, StackOverride } from '../../program/program';
+import { cannotConvert } from './audit';
+import type { Folder } from './folder';
+import { importsInto } from './imports';
+
+export interface Backend {
+  readonly type: string;
+  /** The paths of a local backend start at the project's folder. */
+  readonly config: Readonly<Record<string, unknown>>;
+}
+
+/** What the root says of itself, rather than of its objects. */
+export interface Settings {
+  readonly backend: Backend;
+  readonly requiredVersion: string | undefined;
+  readonly varFiles: readonly string[];
+  /** What has no construct. */
+  readonly overrides: readonly StackOverride[];
+}
+
+const STATE_PATHS = { path: 'terraform.tfstate', workspace_dir: 'terraform.tfstate.d' };
+
+export function settingsOf(root: Module, folder: Folder, readsTofu: boolean, problems: Diagnostic[]): Settings {
+  const { directory } = folder;
+  const blocks = folder.blocksOf('terraform');
+  // With no value for any variable, a setting that reads one is unread.
+  const evaluate = staticEvaluator(directory, readsTofu, { variable: () => undefined, workspace: 'default' });
+  const refuseUnread = ({ site, name }: Attribute): number =>
+    problems.push(
+      cannotConvert(
+        site,
+        `the setting "${name}" is computed, and in TypeScript it is a plain value`,
+        'Write the value out in a copy of the root, and convert the copy. The app can then read it from its context.',
+      ),
+    );
+  const { type = 'local', settings = {}, unread = [] } = backendOfRoot(directory, readsTofu, evaluate) ?? {};
+  unread.forEach(refuseUnread);
+  const fromProject = (file: string): string =>
+    isRooted(file) ? file : portablePath(projectDirectory(), `${directory}/${file}`);
+  const paths = Object.entries(type === 'local' ? STATE_PATHS : {}).map(([name, usual]): [string, string] => {
+    const given = settings[name];
+    return [name, fromProject(typeof given === 'string' ? given : usual)];
+  });
+
+  const metas = blocks
+    .flatMap((block) => nested(block, 'provider_meta'))
+    .map((meta) => {
+      const read = readSettings(meta, evaluate);
+      read.unread.forEach(refuseUnread);
+      return override(['terraform', 'provider_meta', ...meta.labels], literalOf(read.settings), meta.site);
+    });
+  const inJson = blocks.flatMap(
+    ({ attributes }) => attributes.get('provider_meta') ?? attributes.get('encryption') ?? [],
+  );
+  problems.push(...inJson.map(({ name, site }) => cannotConvert(site, `"${name}" is written in JSON`)));
+  return {
+    backend: { type, config: { ...settings, ...Object.fromEntries(paths) } },
+    requiredVersion: blocks.flatMap((block) => textOf(block, 'required_version') ?? []).join(', ') || undefined,
+    varFiles: automaticFiles(directory).map((file) => portablePath(projectDirectory(), file)),
+    overrides: [...metas, ...overridesOfBlocks(folder), ...importsIntoModules(root, problems)],
+  };
+}
+
+export const literalOf = (plain: unknown): Expr => valueToExpr(fromPlain(plain)) ?? build.literal(null);
+
+const override = (path: StackOverride['path'], value: Expr, site: Site): StackOverride => ({ path, value, site });
+
+function overridesOfBlocks(folder: Folder): StackOverride[] {
+  return [
+    ...folder
+      .blocksOf('variable')
+      .filter((block) => flagOf(block, 'const'))
+      .map(({ labels, site }) => override(['variable', ...labels, 'const'], build.literal(true), site)),
+    ...folder.blocksOf('output').flatMap(({ labels, attributes, site }) => {
+      const text = attributes.get('type')?.site.text;
+      return text ? override(['output', ...labels, 'type'], build.literal(text), site) : [];
+    }),
+  ];
+}
+
+/** `importId` belongs to a construct, and a resource inside a module has none. */
+function importsIntoModules(root: Module, problems: Diagnostic[]): StackOverride[] {
+  const imported = root.blocks.map((block) => importsInto(block, root)).filter(({ length }) => length > 0);
+  for (const imports of imported)
+    for (const { site } of imports.filter(({ isByIdentity }) => isByIdentity !== imports[0]?.isByIdentity))
+      problems.push(cannotConvert(site, 'one resource is imported both by id and by identity', APPLY_FIRST));
+  const others = root.imports.filter((one) => !imported.flat().includes(one));
+  return others.flatMap((one, at) => {
+    const to = fixedAddressOf(one);
+    if (to === undefined) problems.push(cannotConvert(one.site, whyNot(one), APPLY_FIRST));
+    const value = build.object(['to', one.isByIdentity ? 'identity' : 'id'], [build.literal(to ?? ''), one.id]);
+    return override(['import', imported.length + at], value, one.site);
+  });
+}
+
+const APPLY_FIRST = 'Apply the import in the root and remove its block, which has then done its work.';
+
+const whyNot = ({ to }: ImportRecord): string =>
+  to[0] === 'module'
+    ? 'an import into a module has a for_each or a computed key'
+    : 'this import names no resource of the root';
+
+/** Its name is its `to` as that is written. */
+function fixedAddressOf({ name, to, repeat }: ImportRecord): string | undefined {
+  return !repeat && to[0] === 'module' && to.every((step) => typeof step !== 'object') ? name : undefined;
+}
