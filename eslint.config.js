@@ -14,7 +14,7 @@ const LAYERS = [
   ['synth', 'engine'],
   ['deploy'],
   ['check', 'codegen'],
-  ['testing'],
+  ['testing', 'convert'],
   ['cli'],
 ];
 /** What lies below the front ends knows a `Program`, and not how it was written. */

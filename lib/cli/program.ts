@@ -120,6 +120,19 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
       (require('./commands/init') as typeof import('./commands/init')).init(command.optsWithGlobals()),
     );
 
+  program
+    .command('convert')
+    .description('write a TypeScript project for an HCL root, on the same state')
+    .argument('<root>', 'the folder of the .tf files, which is never changed')
+    .requiredOption('--to <folder>', 'the folder for the project; it must be empty or not exist')
+    .option('--constructs', 'turn local modules into construct classes, and move their objects')
+    .addOption(engineOption())
+    .option('--backend-config <key=value or file>', 'for reading the state with --constructs; may be repeated', collect)
+    .option('--json', 'print one JSON document')
+    .action((root: string, _: unknown, command: Command) =>
+      (require('./commands/convert') as typeof import('./commands/convert')).convert(root, command.optsWithGlobals()),
+    );
+
   const withStacks =
     (run: () => (stacks: string[], options: EngineOptions) => Promise<void>) =>
     (stacks: string[], _: unknown, command: Command) => {

@@ -12,6 +12,7 @@ import { digestOf } from './modules/configuration';
 import { Copies } from './modules/copies';
 import { openModule } from './modules/open';
 import { OutputTypes } from './modules/output-types';
+import type { GeneratedFile } from './providers';
 import { COPIES, GENERATED_FOLDER, GENERATOR, originOf, readRecords, RECORD_FILE, recordNameOf } from './records';
 import type { Records, Written } from './records';
 import { Schemas } from './schemas';
@@ -27,6 +28,8 @@ export interface GetRequest {
   readonly engine: () => Promise<Engine>;
   readonly onProgress: (name: string, step: string, done?: number, total?: number) => void;
   readonly onWarning: (warning: Diagnostic) => void;
+  /** Called with the files of each provider that is written. */
+  readonly onProvider?: (setting: ProviderSetting, files: readonly GeneratedFile[]) => void;
 }
 
 export interface Generated {
@@ -79,6 +82,7 @@ export async function get(request: GetRequest): Promise<Generated[]> {
     const schema = await schemas.ofListed(setting);
     const { providerFiles } = require('./providers') as typeof import('./providers');
     const files = providerFiles(setting, schema, filterOf(setting, schema));
+    request.onProvider?.(setting, files);
     for (const [done, file] of files.entries()) {
       texts.set(path.join(folder, file.path), file.print());
       request.onProgress(setting.name, 'writing', done + 1, files.length);

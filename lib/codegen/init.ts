@@ -25,8 +25,8 @@ const OWN_FOLDER = path.resolve(__dirname, '../..');
 const TOOLS = ['@swc/core', '@swc/jest', '@types/jest', '@types/node', 'jest', 'typescript'];
 const NO_TEST_YET = /no test specified/;
 
-/** Writes a new project into `folder`. It overwrites nothing. */
-export function initialise(folder: string): Initialised {
+/** Writes a new project into `folder`. It overwrites nothing. `title` is what to name the package after. */
+export function initialise(folder: string, title = path.basename(folder)): Initialised {
   const template = path.join(OWN_FOLDER, 'template');
   const [created, kept]: [string[], string[]] = [[], []];
   const write = (name: string, content: string | Buffer): void => {
@@ -45,8 +45,7 @@ export function initialise(folder: string): Initialised {
   for (const name of fs.readdirSync(template))
     write(name.replace(/^gitignore$/, '.gitignore'), fs.readFileSync(path.join(template, name)));
 
-  const name = path
-    .basename(folder)
+  const name = title
     .toLowerCase()
     .replace(/[^a-z0-9-]+/g, '-')
     .replace(/^-+/, '');

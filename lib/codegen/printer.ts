@@ -8,9 +8,11 @@ const project = new Project({
   manipulationSettings: { indentationText: IndentationText.TwoSpaces },
 });
 
-export function printFile(statements: readonly (StatementStructures | string)[]): string {
-  const head = [GENERATED_HEADER, "import * as stagecraft from 'stagecraft';"];
-  const structure: Partial<SourceFileStructure> = { statements: [...head, ...statements] };
+export const printFile = (statements: readonly (StatementStructures | string)[]): string =>
+  printStatements([GENERATED_HEADER, "import * as stagecraft from 'stagecraft';", ...statements]);
+
+export function printStatements(statements: readonly (StatementStructures | string)[]): string {
+  const structure: Partial<SourceFileStructure> = { statements: [...statements] };
   const file = project.createSourceFile('generated.ts', structure, { overwrite: true });
   const text = file.getFullText();
   project.removeSourceFile(file);

@@ -10,6 +10,8 @@ import type { ProviderSetting } from './settings';
 export interface GeneratedFile {
   /** Relative to the folder of generated code, with forward slashes. */
   readonly path: string;
+  /** Of a class: its name, and its type as `types` in `cdk.json` has it. The provider's own class has no type. */
+  readonly declares?: { readonly className: string; readonly type?: string; readonly block: BlockJson };
   readonly print: () => string;
 }
 
@@ -20,8 +22,9 @@ export function providerFiles(
   isWanted: (type: string) => boolean,
 ): GeneratedFile[] {
   const { name } = setting;
+  const own = { className: providerClassName(name), block: schema.provider?.block ?? {} };
   const files: GeneratedFile[] = [
-    { path: `${name}/provider.ts`, print: () => providerClass(setting, schema.provider?.block ?? {}) },
+    { path: `${name}/provider.ts`, declares: own, print: () => providerClass(setting, own.block) },
   ];
   const topLevel = new Namer(['provider'], '-');
   for (const kind of KINDS) {
@@ -30,13 +33,14 @@ export function providerFiles(
       const short = type.replace(/^[^_]+_(?=.)/, '');
       // Named before the filter, so that a file's name does not depend on what else is wanted.
       const path = `${name}/${kind.folder}${namer.take(short.replace(/[^A-Za-z0-9]/g, '-'))}.ts`;
-      const own = kind.classPrefix ? kind.classPrefix + pascalCase(short) : className(short, name);
-      const owner = own === providerClassName(name) ? `${own}Resource` : own;
-      if (isWanted(kind.prefix + type))
-        files.push({ path, print: () => blockClass(setting, { type, owner, kind }, block) });
+      const wish = kind.classPrefix ? kind.classPrefix + pascalCase(short) : className(short, name);
+      const owner = wish === own.className ? `${wish}Resource` : wish;
+      const declares = { className: owner, type: kind.prefix + type, block };
+      if (isWanted(declares.type))
+        files.push({ path, declares, print: () => blockClass(setting, { type, owner, kind }, block) });
     }
   }
-  const functions = Object.entries(schema.functions ?? {}).filter(([own]) => isWanted(FUNCTION_PREFIX + own));
+  const functions = Object.entries(schema.functions ?? {}).filter(([one]) => isWanted(FUNCTION_PREFIX + one));
   if (functions.length > 0) {
     // Named last, so that a resource of that name keeps its file.
     const path = `${name}/${topLevel.take('functions')}.ts`;

@@ -76,7 +76,7 @@ export function readSettings(
   return settings;
 }
 
-function nameOf(kind: keyof typeof EXAMPLES, source: string): string {
+export function nameOf(kind: keyof typeof EXAMPLES, source: string): string {
   const parts = source
     .replace(/\?.*$/, '')
     .replace(/\.git\b/, '')

@@ -97,15 +97,25 @@ async function convertInProject(request: ConvertRequest, options: SourceOptions)
 }
 
 function namesFor(root: string): Names {
-  const stackName = path.basename(root).normalize().replace(/[^\p{L}\p{N}_.-]+/gu, '-').replace(/^[.-]+/, '').slice(0, 100) || 'root';
+  const stackName =
+    path
+      .basename(root)
+      .normalize()
+      .replace(/[^\p{L}\p{N}_.-]+/gu, '-')
+      .replace(/^[.-]+/, '')
+      .slice(0, 100) || 'root';
   return { stackName, className: `${capitalised(identifierOf(stackName))}Stack` };
 }
 
 /** A module from elsewhere is unread until it is installed, but a local one only if it has a mistake. */
 function refuseInvalidModules(root: Module): void {
-  const unread = modulesIn(root).flatMap(({ blocks }) => blocks.flatMap(({ call }) => (call?.unread && isLocalSource(call.source) ? call.unread : [])));
+  const unread = modulesIn(root).flatMap(({ blocks }) =>
+    blocks.flatMap(({ call }) => (call?.unread && isLocalSource(call.source) ? call.unread : [])),
+  );
   if (unread.length > 0)
-    throw new StagecraftError(unread.map((one) => ({ ...one, severity: 'error', message: one.message.replace(/ So \S+ is unread.*/, '') })));
+    throw new StagecraftError(
+      unread.map((one) => ({ ...one, severity: 'error', message: one.message.replace(/ So \S+ is unread.*/, '') })),
+    );
 }
 
 async function generateClasses(request: ConvertRequest, catalogue: Catalogue, warnings: Diagnostic[]): Promise<void> {

@@ -27,8 +27,12 @@ export async function deployedAddresses(backend: Backend, access: StateAccess): 
 }
 
 function localStates({ config }: Backend): string[] {
-  const [file = '', folder = ''] = [config.path, config.workspace_dir].map((one) => path.resolve(projectDirectory(), String(one)));
-  const others = fs.existsSync(folder) ? fs.readdirSync(folder).map((name) => path.join(folder, name, 'terraform.tfstate')) : [];
+  const [file = '', folder = ''] = [config.path, config.workspace_dir].map((one) =>
+    path.resolve(projectDirectory(), String(one)),
+  );
+  const others = fs.existsSync(folder)
+    ? fs.readdirSync(folder).map((name) => path.join(folder, name, 'terraform.tfstate'))
+    : [];
   return [file, ...others].filter((one) => fs.existsSync(one)).map((one) => fs.readFileSync(one, 'utf8'));
 }
 
@@ -61,7 +65,9 @@ async function pulledStates({ type, config }: Backend, { engine, backendConfig }
 }
 
 function unreadable(details: readonly string[]): never {
-  const message = "--constructs must read the root's state to write a move for each object, and that state cannot be read.";
-  const fix = "Give the backend's credentials, and any --backend-config that the root needs. Or convert without --constructs.";
+  const message =
+    "--constructs must read the root's state to write a move for each object, and that state cannot be read.";
+  const fix =
+    "Give the backend's credentials, and any --backend-config that the root needs. Or convert without --constructs.";
   throw new StagecraftError([error(undefined, message, fix, details)]);
 }

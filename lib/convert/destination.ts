@@ -34,14 +34,20 @@ export class Destination {
     this.refuseUnlessEmpty();
     if (!fs.existsSync(this.directory)) fs.renameSync(this.draft, this.directory);
     // A shell may be standing in the empty folder, so that one stays.
-    else for (const name of fs.readdirSync(this.draft)) fs.renameSync(path.join(this.draft, name), path.join(this.directory, name));
+    else
+      for (const name of fs.readdirSync(this.draft))
+        fs.renameSync(path.join(this.draft, name), path.join(this.directory, name));
   }
 
   /** Removes the draft, and the folders that were made only for it. */
   readonly discard = (): void => {
     fs.rmSync(this.draft, { recursive: true, force: true });
     const isOurs = (folder: string): boolean => this.madeParent !== undefined && folder.startsWith(this.madeParent);
-    for (let folder = path.dirname(this.draft); isOurs(folder) && fs.readdirSync(folder).length === 0; folder = path.dirname(folder))
+    for (
+      let folder = path.dirname(this.draft);
+      isOurs(folder) && fs.readdirSync(folder).length === 0;
+      folder = path.dirname(folder)
+    )
       fs.rmdirSync(folder);
   };
 
@@ -50,6 +56,12 @@ export class Destination {
     const [first] = found?.isDirectory() ? fs.readdirSync(this.directory) : [];
     if (!found || (found.isDirectory() && first === undefined)) return;
     const cause = first === undefined ? 'is not a folder' : `is not empty: it holds ${first}`;
-    throw new StagecraftError([error(undefined, `${this.given} ${cause}. Nothing was written.`, 'Give --to an empty folder, or one that does not exist yet.')]);
+    throw new StagecraftError([
+      error(
+        undefined,
+        `${this.given} ${cause}. Nothing was written.`,
+        'Give --to an empty folder, or one that does not exist yet.',
+      ),
+    ]);
   }
 }

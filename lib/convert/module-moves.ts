@@ -8,16 +8,26 @@ import { isInlined } from './source/moves';
 import type { Source } from './source/source';
 
 /** The moves that take each object of an inlined module to its construct. */
-export async function movesFromModules(source: Source, stack: StackProgram, access: StateAccess): Promise<MovedRecord[]> {
+export async function movesFromModules(
+  source: Source,
+  stack: StackProgram,
+  access: StateAccess,
+): Promise<MovedRecord[]> {
   const { inlining, paths, root } = source;
   const [, ...modules] = inlining.modules();
-  const blocks = modules.flatMap((module) => module.blocks.filter((block) => block.kind === 'resource' && !inlining.classOf(block)));
+  const blocks = modules.flatMap((module) =>
+    module.blocks.filter((block) => block.kind === 'resource' && !inlining.classOf(block)),
+  );
   // In a repeated module an instance gets another key, and a `moved` block can give that to one instance only.
   const needsKeys = (block: BlockRecord): boolean => paths.homeOf(block).caller?.repeat !== undefined;
-  const whole = blocks.filter((block) => !needsKeys(block)).map((block) => ({ from: block.address, to: paths.addressOf(block) }));
+  const whole = blocks
+    .filter((block) => !needsKeys(block))
+    .map((block) => ({ from: block.address, to: paths.addressOf(block) }));
   const hasHistory =
     modules.some(({ moved = [], removed }) => moved.length + removed.length > 0) ||
-    [...(root.moved ?? []).flatMap(({ from, to }) => [from, to]), ...root.removed.map(({ address }) => address)].some((one) => isInlined(one, source));
+    [...(root.moved ?? []).flatMap(({ from, to }) => [from, to]), ...root.removed.map(({ address }) => address)].some(
+      (one) => isInlined(one, source),
+    );
   if (!hasHistory && !blocks.some(needsKeys)) return whole;
 
   const deployed = await deployedAddresses(source.settings.backend, access);
@@ -54,12 +64,19 @@ function instanceOf(block: BlockRecord, address: string): string {
 function hasPendingMove(address: string, source: Source): boolean {
   return source.inlining.modules().some(({ caller, moved = [] }) => {
     if (!caller) return moved.some((move) => isInlined(move.to, source) && afterMove(move, address) !== undefined);
-    const rest = isWithin(withoutKeys(address), caller.address) && address.slice(instanceOf(caller, address).length + 1);
+    const rest =
+      isWithin(withoutKeys(address), caller.address) && address.slice(instanceOf(caller, address).length + 1);
     return rest && moved.some((move) => afterMove(move, rest) !== undefined);
   });
 }
 
 function refuse(address: string): never {
   const message = `The state has ${address}, which the root would move or destroy in its next apply. So it is not known which construct that object belongs to.`;
-  throw new StagecraftError([error(undefined, message, 'Apply the root first, in every workspace, and convert it then. Or convert without --constructs.')]);
+  throw new StagecraftError([
+    error(
+      undefined,
+      message,
+      'Apply the root first, in every workspace, and convert it then. Or convert without --constructs.',
+    ),
+  ]);
 }

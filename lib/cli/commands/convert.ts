@@ -24,7 +24,9 @@ const plural = (count: number, noun: string): string => `${count} ${noun}${count
 
 export async function convert(given: string, options: ConvertOptions): Promise<void> {
   if (!holdsModule(given)) {
-    const cause = fs.existsSync(given) ? `${given} is not a folder with a .tf, .tf.json or .tofu file.` : `There is no folder ${given}.`;
+    const cause = fs.existsSync(given)
+      ? `${given} is not a folder with a .tf, .tf.json or .tofu file.`
+      : `There is no folder ${given}.`;
     throw new StagecraftError([error(undefined, cause, 'Give the folder in which you run the engine.')]);
   }
   const root = fs.realpathSync(given);
@@ -33,7 +35,8 @@ export async function convert(given: string, options: ConvertOptions): Promise<v
   /** The conversion names each place from the project's folder, and the user is not there. */
   const fromHere = (place: string | undefined): string | undefined =>
     place && portablePath(process.cwd(), path.resolve(destination.directory, place));
-  const placed = (diagnostics: readonly Diagnostic[]): Diagnostic[] => diagnostics.map((one) => ({ ...one, source: fromHere(one.source) }));
+  const placed = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
+    diagnostics.map((one) => ({ ...one, source: fromHere(one.source) }));
   const interrupt = (signal: NodeJS.Signals): void => {
     destination.discard();
     process.kill(process.pid, signal);
@@ -44,7 +47,13 @@ export async function convert(given: string, options: ConvertOptions): Promise<v
     // An engine is needed only to choose between them, or to fetch something.
     const differs = options.engine !== undefined || filesMatching(root, /\.tofu(\.json)?$/).length > 0;
     result = await convertRoot({
-      ...{ root, destination, engine, constructs: options.constructs ?? false, backendConfig: options.backendConfig ?? [] },
+      ...{
+        root,
+        destination,
+        engine,
+        constructs: options.constructs ?? false,
+        backendConfig: options.backendConfig ?? [],
+      },
       readsTofu: !differs || (await engine()).name === 'OpenTofu',
       version: (require('../../../package.json') as { version: string }).version,
       onProgress: (name, step, done) => done === undefined && process.stderr.write(`${name}: ${step}\n`),
@@ -57,7 +66,11 @@ export async function convert(given: string, options: ConvertOptions): Promise<v
     for (const signal of SIGNALS) process.off(signal, interrupt);
   }
 
-  const differences = result.differences.map((one) => ({ ...one, hcl: fromHere(one.hcl), typescript: fromHere(one.typescript) }));
+  const differences = result.differences.map((one) => ({
+    ...one,
+    hcl: fromHere(one.hcl),
+    typescript: fromHere(one.typescript),
+  }));
   const shown = { ...result, differences, warnings: placed(result.warnings), typeErrors: placed(result.typeErrors) };
   printDiagnostics([...shown.warnings, ...shown.typeErrors]);
   if (options.json) printJson({ directory: options.to, isSame: differences.length === 0, ...shown });
@@ -69,13 +82,20 @@ function reportOf({ files, blocks, differences, moves, typeErrors }: Conversion,
   const verdict =
     differences.length === 0
       ? [`Compared ${plural(blocks, 'block')} with ${root}: the same configuration.`]
-      : [`Compared ${plural(blocks, 'block')} with ${root}, and found ${plural(differences.length, 'difference')}. Do not deploy before you have mended each:`, ...differences.flatMap(linesOf)];
+      : [
+          `Compared ${plural(blocks, 'block')} with ${root}, and found ${plural(differences.length, 'difference')}. Do not deploy before you have mended each:`,
+          ...differences.flatMap(linesOf),
+        ];
   return [
     ...files.map((file) => `Wrote ${path.join(to, file)}`),
     '',
     ...verdict,
     ...(typeErrors.length > 0 ? [`The compiler reports ${plural(typeErrors.length, 'error')}, shown above.`] : []),
-    ...(moves > 0 ? [`${path.join(to, 'moves.ts')} has ${plural(moves, 'move')} out of the modules. After the first deploy, the HCL root no longer fits the state.`] : []),
+    ...(moves > 0
+      ? [
+          `${path.join(to, 'moves.ts')} has ${plural(moves, 'move')} out of the modules. After the first deploy, the HCL root no longer fits the state.`,
+        ]
+      : []),
     '',
     'Next:',
     ...[`cd ${to}`, 'npx synth plan', 'npm install', 'npm test'].map((command) => `  ${command}`),

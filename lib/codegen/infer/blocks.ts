@@ -20,7 +20,7 @@ function objectWith(fields: readonly Field[]): ObjectType {
   return { kind: 'object', attributes: new Map(attributes), isOpen: true };
 }
 
-function typeOfValue(value: Field['value']): StaticType {
+export function typeOfValue(value: Field['value']): StaticType {
   if ('plain' in value) return fromJson(value.plain);
   const element = objectWith(value.fields);
   return value.collection === 'single' ? element : { kind: value.collection, element };

@@ -23,7 +23,7 @@ export class Inference {
     return convertedTo(type, this.typeOf(value));
   }
 
-  private readonly typeOf = (expr: Expr): StaticType => {
+  readonly typeOf = (expr: Expr): StaticType => {
     const known = this.types.get(expr);
     if (known || this.depth >= DEEPEST) return known ?? ANY;
     // What a cycle finds when it comes back here.

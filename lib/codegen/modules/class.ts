@@ -3,12 +3,9 @@ import type { Module, OutputRecord, VariableRecord } from '../../program/program
 import { ANY, fromEngineType, partsOf, type StaticType } from '../infer/types';
 import { printFile } from '../printer';
 import type { ModuleSetting } from '../settings';
-import { camelCase, className, documentation, Namer, property } from '../spelling';
+import { className, documentation, property } from '../spelling';
+import { inputMembersOf, outputMembersOf } from './members';
 import { TypeNames, wrappedDocumentation } from './type-names';
-
-/** Every object has these, so an argument that was left out would seem to be given. */
-const INHERITED = Object.getOwnPropertyNames(Object.prototype);
-const MEMBERS = [...INHERITED, 'node', 'with', 'attr', 'output'];
 
 /**
  * A class whose arguments are the module's variables, and whose getters are its outputs.
@@ -21,14 +18,14 @@ export function moduleFile(
 ): string {
   const owner = className(name, 'module');
   const types = new TypeNames(owner);
-  const variables = named(module.variables, INHERITED);
+  const variables = inputMembersOf(module);
   const properties = variables.map(({ block, member }) => {
     const isOptional = block.default !== undefined;
     const declared = types.ofInput(block.name, fromEngineType(block.type, 'caller'));
     const type = `stagecraft.Input<${declared}${isOptional ? ' | null' : ''}>`;
     return { name: property(member), type, hasQuestionToken: isOptional, isReadonly: true, docs: docsOf(block) };
   });
-  const getAccessors = named(module.outputs, MEMBERS).map(({ block, own, member }) => {
+  const getAccessors = outputMembersOf(module).map(({ block, own, member }) => {
     const type = outputTypes.get(block) ?? ANY;
     const isMarked = partsOf(type).some(({ kind }) => kind === 'number' || kind === 'bool');
     const read = `this.output(${JSON.stringify(own)}${block.sensitive ? ', { sensitive: true }' : ''})`;
@@ -69,19 +66,6 @@ export function moduleFile(
       getAccessors,
     },
   ]);
-}
-
-/** A module's names follow no rule, so the class keeps each one beside its camelCase. */
-function named<Block extends VariableRecord | OutputRecord>(
-  blocks: readonly Block[],
-  members: readonly string[],
-): { block: Block; own: string; member: string }[] {
-  const namer = new Namer();
-  return blocks.map((block) => {
-    const own = block.name;
-    const wish = camelCase(own) || own;
-    return { block, own, member: namer.take(members.includes(wish) ? `${wish}Attribute` : wish) };
-  });
 }
 
 const docsOf = (block: VariableRecord | OutputRecord): string[] =>

@@ -18,9 +18,13 @@ const mapMembers = (members: ReadonlyMap<string, Term>, change: (value: Term, na
 export function asType(term: Term, type: StaticType): Term {
   if (term.kind === 'constant') return constant(convertedLiteral(term.value, type));
   if (term.kind === 'members') return mapMembers(term.members, (value, name) => asType(value, attributeOf(type, name)));
-  if (isApplied(term, 'tuple')) return apply('tuple', ...term.args.map((item, at) => asType(item, attributeOf(type, String(at)))));
+  if (isApplied(term, 'tuple'))
+    return apply('tuple', ...term.args.map((item, at) => asType(item, attributeOf(type, String(at)))));
   if (!isApplied(term, 'object')) return term;
-  return apply('object', ...term.args.map((part, at) => (at < term.args.length / 2 ? part : asType(part, elementOf(type)))));
+  return apply(
+    'object',
+    ...term.args.map((part, at) => (at < term.args.length / 2 ? part : asType(part, elementOf(type)))),
+  );
 }
 
 /** An argument or a nested block as the provider gets it: by its own names, and with a null the same as nothing. */
@@ -33,12 +37,15 @@ function asNested(term: Term, nesting: Nesting): Term {
   const fields = fieldsByName(nesting.fields);
   const one = (item: Term): Term => {
     if (item.kind !== 'members') return item;
-    const members = [...item.members].filter(([, value]) => !isNull(value)).map(([name, value]) => [toProviderName(name), value] as const);
+    const members = [...item.members]
+      .filter(([, value]) => !isNull(value))
+      .map(([name, value]) => [toProviderName(name), value] as const);
     return mapMembers(new Map(members), (value, name) => asField(value, fields.get(name)));
   };
   const several = (list: Term): Term => {
     if (isApplied(list, 'tuple')) return apply('tuple', ...list.args.map(one));
-    if (isApplied(list, 'concat')) return list.args.length === 1 ? several(list.args[0] ?? list) : apply('concat', ...list.args.map(several));
+    if (isApplied(list, 'concat'))
+      return list.args.length === 1 ? several(list.args[0] ?? list) : apply('concat', ...list.args.map(several));
     if (list.kind !== 'comprehension') return list;
     return {
       ...list,

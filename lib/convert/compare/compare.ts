@@ -26,7 +26,9 @@ export function compare(source: TypedSource, synthesized: Synthesized): Comparis
   const { catalogue, inlining, paths } = source;
   const converted = inlining.modules();
   const owners = new Map<string, BlockRecord | ProviderRecord>([
-    ...converted.flatMap(({ blocks, checks = [] }) => [...blocks, ...checks.flatMap(({ data }) => data ?? [])]).map((one) => [paths.addressOf(one), one] as const),
+    ...converted
+      .flatMap(({ blocks, checks = [] }) => [...blocks, ...checks.flatMap(({ data }) => data ?? [])])
+      .map((one) => [paths.addressOf(one), one] as const),
     ...source.root.providers.map((one) => [one.address, one] as const),
   ]);
   const before = describeHcl(source);
@@ -53,13 +55,15 @@ export function compare(source: TypedSource, synthesized: Synthesized): Comparis
   });
   const calls = converted.flatMap(({ blocks }) => blocks.filter((block) => block.call && !inlining.classOf(block)));
   const ofPaths = calls.flatMap((block) =>
-    (block.call?.module ? modulesIn(block.call.module) : []).flatMap(lostPathsIn).map(({ site, what }) =>
-      difference(
-        `${block.address} uses ${what}, which led to the root's folder and now leads to the stack's folder in cdk.out. Use path.module there, or pass the path in as an input.`,
-        site,
-        after.get(paths.addressOf(block))?.site,
+    (block.call?.module ? modulesIn(block.call.module) : [])
+      .flatMap(lostPathsIn)
+      .map(({ site, what }) =>
+        difference(
+          `${block.address} uses ${what}, which led to the root's folder and now leads to the stack's folder in cdk.out. Use path.module there, or pass the path in as an input.`,
+          site,
+          after.get(paths.addressOf(block))?.site,
+        ),
       ),
-    ),
   );
   return { blocks: before.size - 1, differences: [...ofBlocks, ...ofPaths] };
 }

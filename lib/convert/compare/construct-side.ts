@@ -43,7 +43,10 @@ export function describeStack({ stack, secretOutputs }: Synthesized, fieldsOf: F
       provider: provider?.address ?? block.requires?.name,
       source: block.call?.source,
       dependencies: awaitedBy(block),
-      triggers: [...verbatim.flatMap((item) => textIn(item) ?? []), ...(stack.triggers.get(block) ?? []).map((one) => triggerText(one, side))],
+      triggers: [
+        ...verbatim.flatMap((item) => textIn(item) ?? []),
+        ...(stack.triggers.get(block) ?? []).map((one) => triggerText(one, side)),
+      ],
     };
   }
 
@@ -51,14 +54,21 @@ export function describeStack({ stack, secretOutputs }: Synthesized, fieldsOf: F
     ...blocks.map((block) => [block.address, describer.block(block, factsOf(block))] as const),
     ...checks.map((check) => [`check.${check.name}`, describer.check(check)] as const),
     ...stack.variables.map((one) => [one.address, describer.variable(one)] as const),
-    ...stack.outputs.map((one) => [one.address, describer.output(one, one.sensitive ?? secretOutputs.has(one), awaitedBy(one))] as const),
+    ...stack.outputs.map(
+      (one) => [one.address, describer.output(one, one.sensitive ?? secretOutputs.has(one), awaitedBy(one))] as const,
+    ),
     ...providers
       .filter(({ args, alias }) => args.size > 0 || alias !== undefined)
-      .map((one) => [`provider.${one.address}`, describer.provider(one, givenCollectionOf(one), fieldsOf(one))] as const),
+      .map(
+        (one) => [`provider.${one.address}`, describer.provider(one, givenCollectionOf(one), fieldsOf(one))] as const,
+      ),
   ]);
   if (encryption) all.set('the encryption', describer.encryption(encryption));
 
-  const required = uniqBy([...providers.filter(({ source }) => source), ...blocks.flatMap(({ requires }) => requires ?? [])], ({ name }) => name);
+  const required = uniqBy(
+    [...providers.filter(({ source }) => source), ...blocks.flatMap(({ requires }) => requires ?? [])],
+    ({ name }) => name,
+  );
   const asOptions = [...(stack.moves ?? [])].flatMap(([{ address }, moves]) =>
     moves.map(({ from, key }) => ({ from: formatAddress(from), to: formatAddress({ resource: address, key }) })),
   );
@@ -73,7 +83,9 @@ export function describeStack({ stack, secretOutputs }: Synthesized, fieldsOf: F
       'variable files': texts(record.varFiles ?? []),
       moved: texts([...asOptions, ...(stack.moved ?? [])].map(({ from, to }) => `${from} to ${to}`).sort()),
       removed: texts(stack.removed.map(({ address, destroy }) => `${address} ${String(destroy)}`).sort()),
-      ...Object.fromEntries((stack.overrides ?? []).map(({ path, value }) => [path.join('.'), value && terms.of(value)])),
+      ...Object.fromEntries(
+        (stack.overrides ?? []).map(({ path, value }) => [path.join('.'), value && terms.of(value)]),
+      ),
     }),
   );
 }
@@ -83,11 +95,20 @@ function withoutUnusedSetting(args: BlockRecord['args']): BlockRecord['args'] {
   const config = args.get('config');
   if (config?.kind !== 'object' || args.has('workspace')) return args;
   const entries = entriesOf(config).filter(([name]) => name !== 'workspace_dir');
-  const kept = build.object(entries.map(([name]) => name), entries.map(([, value]) => value));
-  return new Map([...args].flatMap(([name, value]) => (name !== 'config' ? [[name, value]] : entries.length > 0 ? [[name, kept]] : [])));
+  const kept = build.object(
+    entries.map(([name]) => name),
+    entries.map(([, value]) => value),
+  );
+  return new Map(
+    [...args].flatMap(([name, value]) =>
+      name !== 'config' ? [[name, value]] : entries.length > 0 ? [[name, kept]] : [],
+    ),
+  );
 }
 
 /** A provider's `forEach` tries to make a set of what it is given. */
 function givenCollectionOf({ each }: ProviderRecord): Expr | undefined {
-  return each?.collection.kind === 'call' && each.collection.name === 'try' ? each.collection.args[1] : each?.collection;
+  return each?.collection.kind === 'call' && each.collection.name === 'try'
+    ? each.collection.args[1]
+    : each?.collection;
 }

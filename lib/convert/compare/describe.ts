@@ -36,7 +36,9 @@ export const texts = (items: readonly string[]): Term | undefined =>
 
 export function described(site: Site, given: Parts): Description {
   const parts = Object.entries(given).flatMap(([name, part]) =>
-    part === undefined || part === false ? [] : [[name, { term: typeof part === 'object' ? part : constant(part) }] as const],
+    part === undefined || part === false
+      ? []
+      : [[name, { term: typeof part === 'object' ? part : constant(part) }] as const],
   );
   return { site, parts: new Map(parts) };
 }
@@ -69,11 +71,17 @@ export class Describer {
       depends_on: texts([...new Set(facts.dependencies)].sort()),
       create_before_destroy: options.createBeforeDestroy,
       prevent_destroy: options.preventDestroy,
-      ignore_changes: ignoreChanges === 'all' ? 'all' : texts((ignoreChanges ?? []).map((path) => JSON.stringify(parsePath(path)?.map(({ step }) => step)))),
+      ignore_changes:
+        ignoreChanges === 'all'
+          ? 'all'
+          : texts((ignoreChanges ?? []).map((path) => JSON.stringify(parsePath(path)?.map(({ step }) => step)))),
       replace_triggered_by: texts(facts.triggers),
       action_trigger: this.list(
         actionTriggers.map(({ events, actions, condition }) =>
-          apply([...events, ...actions.map((one) => side.addressOf(one))].join(), ...(condition ? [terms.of(condition)] : [])),
+          apply(
+            [...events, ...actions.map((one) => side.addressOf(one))].join(),
+            ...(condition ? [terms.of(condition)] : []),
+          ),
         ),
       ),
       precondition: this.conditions(options.preconditions),
@@ -119,15 +127,25 @@ export class Describer {
 
   encryption({ site, key, fallback, enforced }: EncryptionRecord): Description {
     const ofKey = ({ type, name, config }: KeyRecord): Term => apply(`${type}.${name}`, this.members(config));
-    return described(site, { key: ofKey(key), fallback: typeof fallback === 'object' ? ofKey(fallback) : fallback, enforced });
+    return described(site, {
+      key: ofKey(key),
+      fallback: typeof fallback === 'object' ? ofKey(fallback) : fallback,
+      enforced,
+    });
   }
 
-  private withArguments(description: Description, owner: BlockRecord | ProviderRecord, { args, fields }: Pick<BlockFacts, 'args' | 'fields'>): Description {
+  private withArguments(
+    description: Description,
+    owner: BlockRecord | ProviderRecord,
+    { args, fields }: Pick<BlockFacts, 'args' | 'fields'>,
+  ): Description {
     const { call, argumentSites } = owner.kind === 'provider' ? { call: undefined, argumentSites: undefined } : owner;
     for (const [name, expr] of args) {
       const given = this.terms.of(expr);
       const variable = call?.module?.variables.find((one) => one.name === name);
-      const term = variable ? asType(given, fromEngineType(variable.type, 'caller')) : asField(given, fields?.get(name));
+      const term = variable
+        ? asType(given, fromEngineType(variable.type, 'caller'))
+        : asField(given, fields?.get(name));
       // To a module, a null is not the same as no value.
       if (call ?? (term.kind !== 'constant' || term.value !== null))
         description.parts.set(`argument "${name}"`, { term, site: argumentSites?.get(name) });
@@ -140,7 +158,9 @@ export class Describer {
   }
 
   private conditions(conditions: readonly ConditionRecord[]): Term | undefined {
-    return this.list(conditions.flatMap(({ condition, message }) => [this.terms.of(condition), this.terms.of(message)]));
+    return this.list(
+      conditions.flatMap(({ condition, message }) => [this.terms.of(condition), this.terms.of(message)]),
+    );
   }
 
   private list(items: readonly Term[]): Term | undefined {

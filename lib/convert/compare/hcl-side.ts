@@ -32,10 +32,15 @@ export function describeHcl(source: TypedSource): Map<string, Description> {
   const describer = new Describer(terms, side);
 
   const blocksIn = (block: BlockRecord): BlockRecord[] =>
-    inlining.classOf(block)?.blocks.filter(({ mode }) => mode !== 'action').flatMap(blocksIn) ?? [block];
+    inlining
+      .classOf(block)
+      ?.blocks.filter(({ mode }) => mode !== 'action')
+      .flatMap(blocksIn) ?? [block];
   /** Whatever a module call waits for, each block in it does. */
   const awaitedBy = (owner: Dependent, module: Module): string[] => [
-    ...dependenciesOf(owner, module).flatMap(blocksIn).map((block) => side.addressOf(block)),
+    ...dependenciesOf(owner, module)
+      .flatMap(blocksIn)
+      .map((block) => side.addressOf(block)),
     ...(module.caller ? awaitedBy(module.caller, paths.homeOf(module.caller)) : []),
   ];
 
@@ -48,10 +53,14 @@ export function describeHcl(source: TypedSource): Map<string, Description> {
       fields: catalogue.classOf(block)?.fields,
       provisioners: block.options.provisioners.map((one) => ({ ...one, args: provisionerArgumentsOf(one) })),
       imported: importOf(block, module),
-      provider: block.call ? undefined : (provider?.address ?? (named.includes('.') ? named : catalogue.providerOf(block)?.name)),
+      provider: block.call
+        ? undefined
+        : (provider?.address ?? (named.includes('.') ? named : catalogue.providerOf(block)?.name)),
       source: block.call && catalogue.moduleOf(block)?.source,
       dependencies: block.mode === 'action' ? [] : awaitedBy(block, module),
-      triggers: verbatimTriggersOf(block, syntax, module) ?? (module.triggers.get(block) ?? []).map((one) => triggerText(one, side)),
+      triggers:
+        verbatimTriggersOf(block, syntax, module) ??
+        (module.triggers.get(block) ?? []).map((one) => triggerText(one, side)),
     };
   }
 
@@ -63,7 +72,8 @@ export function describeHcl(source: TypedSource): Map<string, Description> {
     for (const check of checks) all.set(`check.${paths.nameOf(check)}`, describer.check(check));
   }
   for (const one of root.variables) all.set(one.address, describer.variable(one));
-  for (const one of root.outputs) all.set(one.address, describer.output(one, one.sensitive === true, awaitedBy(one, root)));
+  for (const one of root.outputs)
+    all.set(one.address, describer.output(one, one.sensitive === true, awaitedBy(one, root)));
   for (const one of root.providers.filter(({ args, alias }) => args.size > 0 || alias !== undefined))
     all.set(`provider.${one.address}`, describer.provider(one, one.each?.collection, catalogue.classOf(one)?.fields));
   if (encryption) all.set('the encryption', describer.encryption(encryption));
@@ -79,13 +89,23 @@ export function describeHcl(source: TypedSource): Map<string, Description> {
     'the settings',
     described(site, {
       backend: type,
-      ...Object.fromEntries(Object.entries(config).map(([name, value]) => [`backend setting "${name}"`, setting(name, value)])),
+      ...Object.fromEntries(
+        Object.entries(config).map(([name, value]) => [`backend setting "${name}"`, setting(name, value)]),
+      ),
       required_version: settings.requiredVersion,
-      required_providers: texts([...catalogue.providers.values()].map((one) => [one.name, one.source, one.version].join(' ')).sort()),
+      required_providers: texts(
+        [...catalogue.providers.values()].map((one) => [one.name, one.source, one.version].join(' ')).sort(),
+      ),
       'variable files': texts(settings.varFiles),
-      moved: texts(keptMovesOf(source).map(({ from, to }) => `${from} to ${to}`).sort()),
+      moved: texts(
+        keptMovesOf(source)
+          .map(({ from, to }) => `${from} to ${to}`)
+          .sort(),
+      ),
       removed: texts(removed.map(({ address, destroy = !source.readsTofu }) => `${address} ${destroy}`).sort()),
-      ...Object.fromEntries(settings.overrides.map(({ path: steps, value }) => [steps.join('.'), value && terms.of(value)])),
+      ...Object.fromEntries(
+        settings.overrides.map(({ path: steps, value }) => [steps.join('.'), value && terms.of(value)]),
+      ),
     }),
   );
 }

@@ -144,7 +144,9 @@ export class Normaliser {
     const key = own?.key ?? apply('current key', constant(this.side.pathOf(recordOf(binder))));
     if (part === 'key' || binder.kind !== 'forEach') return key;
     const source = this.of(binder.source, frame);
-    return source.kind === 'comprehension' && source.perInstance ? instanceAt(source, key) : apply('value at', source, key);
+    return source.kind === 'comprehension' && source.perInstance
+      ? instanceAt(source, key)
+      : apply('value at', source, key);
   }
 
   private keysOf(repeat: Repetition, frame: Frame | undefined): Term {
@@ -160,7 +162,8 @@ export class Normaliser {
     const local = localOf(target);
     if (local) return this.of(local.value, frame);
     const declared = target.kind === 'self' ? this.current : declarationOf(target);
-    if (declared?.kind === 'variable') return declared.caller ? this.of(this.parameter(declared), frame) : apply(declared.address);
+    if (declared?.kind === 'variable')
+      return declared.caller ? this.of(this.parameter(declared), frame) : apply(declared.address);
     if (!declared) return this.environment(expr);
     const outputs = this.side.inlined(declared)?.outputs.filter(({ name }) => attribute === '' || name === attribute);
     const members = outputs?.map(({ name, value, sensitive }): [string, Term] => {
@@ -180,7 +183,10 @@ export class Normaliser {
     const value = asParameter(variable.given?.value, variable);
     const bare = (expr: Expr): Expr =>
       substituted(expr, (node) => (node.kind === 'reference' && node.target === variable ? value : undefined));
-    const validations = variable.validations.map((one) => ({ condition: bare(one.condition), message: bare(one.message) }));
+    const validations = variable.validations.map((one) => ({
+      condition: bare(one.condition),
+      message: bare(one.message),
+    }));
     const parameter = validated(value, validations);
     this.parameters.set(variable, parameter);
     return parameter;

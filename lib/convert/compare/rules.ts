@@ -1,7 +1,7 @@
 // The equalities that the comparison knows. Each holds wherever the HCL evaluates with no error.
 import { apply, constant, isApplied, joined, textIn, type Comprehension, type Pass, type Term } from './terms';
 
-const isPerInstance = (term: Term | undefined): term is Comprehension =>
+const isPerInstance = (term: Term | undefined): term is Comprehension & { perInstance: object } =>
   term?.kind === 'comprehension' && term.perInstance !== undefined;
 
 export const instanceAt = (all: Comprehension, key: Term): Term => all.pass(key, key).value;
@@ -12,13 +12,14 @@ export function indexed(collection: Term, key: Term): Term {
   const [joinedLists] = isApplied(collection, 'concat') && collection.args.length === 2 ? collection.args : [];
   const [, fallback] = isApplied(collection, 'concat') ? collection.args : [];
   // What `orElse` writes.
-  const isFirst = key.kind === 'constant' && key.value === 0 && isApplied(fallback, 'tuple') && fallback.args.length === 1;
+  const isFirst =
+    key.kind === 'constant' && key.value === 0 && isApplied(fallback, 'tuple') && fallback.args.length === 1;
   return member ?? (isFirst ? optional(joinedLists, fallback.args[0]) : undefined) ?? apply('index', collection, key);
 }
 
 /** An attribute of the instance of a `when`, or else the fallback. */
 function optional(all: Term | undefined, fallback: Term = constant(null)): Term | undefined {
-  const value = isPerInstance(all) && all.perInstance?.isToggle ? instanceAt(all, constant(0)) : undefined;
+  const value = isPerInstance(all) && all.perInstance.isToggle ? instanceAt(all, constant(0)) : undefined;
   return value && apply('try', value, fallback);
 }
 
@@ -28,7 +29,12 @@ export function called(name: string, args: readonly Term[]): Term {
   if (!isPerInstance(first) || args.length !== 1) return apply(name, ...args);
   if (name === 'length' || (name === 'keys' && first.form === 'map')) return apply(name, first.source);
   if (name === 'values' && first.form === 'map')
-    return { kind: 'comprehension', form: 'list', source: first.source, pass: (key) => ({ value: instanceAt(first, key), conditions: [] }) };
+    return {
+      kind: 'comprehension',
+      form: 'list',
+      source: first.source,
+      pass: (key) => ({ value: instanceAt(first, key), conditions: [] }),
+    };
   return (name === 'one' ? optional(first) : undefined) ?? apply(name, ...args);
 }
 
@@ -69,7 +75,8 @@ export function looped(loop: Loop): Term {
   // A splat of a tuple is a tuple, as the result of a `for` is.
   const isTuple = source.form === 'list';
   const form = isSplat && isTuple ? 'list' : loop.form;
-  if (form === 'splat' || !(source.perInstance ?? (isTuple && !readsKey))) return { kind: 'comprehension', form, source, pass };
+  if (form === 'splat' || !(source.perInstance ?? (isTuple && !readsKey)))
+    return { kind: 'comprehension', form, source, pass };
   const keepsShape = !hasCondition && form === source.form && (form === 'list' || keepsKey);
   return {
     kind: 'comprehension',

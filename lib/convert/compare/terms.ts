@@ -44,8 +44,10 @@ export interface Comprehension {
 
 export const constant = (value: Literal['value']): Constant => ({ kind: 'constant', value });
 export const apply = (name: string, ...args: readonly Term[]): Application => ({ kind: 'application', name, args });
-export const isApplied = (term: Term | undefined, name: string): term is Application =>
-  term?.kind === 'application' && term.name === name;
+export const isApplied = <Name extends string>(
+  term: Term | undefined,
+  name: Name,
+): term is Application & { name: Name } => term?.kind === 'application' && term.name === name;
 export const textIn = (term: Term | undefined): string | undefined =>
   term?.kind === 'constant' && typeof term.value === 'string' ? term.value : undefined;
 
@@ -58,7 +60,10 @@ export const folder = (directory: string): Term => constant(FOLDER + directory.r
 export function joined(parts: readonly Term[]): Term {
   const pieces: Term[] = [];
   for (const part of parts.flatMap((one) => (isApplied(one, 'join text') ? one.args : [one]))) {
-    const text = part.kind === 'constant' && (typeof part.value === 'string' || isWrittenAlike(part.value)) ? String(part.value) : undefined;
+    const text =
+      part.kind === 'constant' && (typeof part.value === 'string' || isWrittenAlike(part.value))
+        ? String(part.value)
+        : undefined;
     const before = text === undefined ? undefined : textIn(pieces.at(-1));
     if (before !== undefined) pieces.pop();
     if (text === undefined) pieces.push(part);
@@ -76,7 +81,9 @@ export function joined(parts: readonly Term[]): Term {
 export function resolved(given: Term, directory: string): Term {
   const start = textIn(isApplied(given, 'join text') ? given.args[0] : given);
   if (isApplied(given, 'resolve') || start?.startsWith(FOLDER) || isRooted(start ?? '')) return given;
-  return start === undefined ? apply('resolve', given, folder(directory)) : joined([folder(directory), constant('/'), given]);
+  return start === undefined
+    ? apply('resolve', given, folder(directory))
+    : joined([folder(directory), constant('/'), given]);
 }
 
 /** Gives equal texts for equal terms. A loop's variables are named by how deep the loop is. */
@@ -91,7 +98,8 @@ export class Digests {
   }
 
   private textOf(term: Term, depth: number): string {
-    const all = (terms: readonly (Term | undefined)[], at = depth): string[] => terms.map((one) => (one ? this.of(one, at) : ''));
+    const all = (terms: readonly (Term | undefined)[], at = depth): string[] =>
+      terms.map((one) => (one ? this.of(one, at) : ''));
     switch (term.kind) {
       case 'constant':
         return JSON.stringify([typeof term.value, String(term.value)]);

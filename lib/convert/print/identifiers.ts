@@ -1,6 +1,7 @@
 import type { BlockRecord } from '../../program/program';
 import { shortTypeOf } from '../source/ids';
 import type { Statement } from '../source/order';
+import { toggleIn } from '../source/reads';
 
 const KEYWORDS = `abstract any arguments as async await boolean break case catch class const constructor continue
   debugger declare default delete do else enum eval export exports extends false finally for function global if
@@ -53,7 +54,15 @@ export function wishesFor(statement: Statement): string[] {
   const noun = nounOf(statement);
   const isBuiltIn = statement.call !== undefined || statement.type.startsWith('terraform_');
   const own = name === 'this' ? noun : isBuiltIn || name.endsWith(noun) ? name : `${name}_${noun}`;
-  return [own, `${own}_${isBuiltIn ? noun : kind}`].map(identifierOf);
+  const { repeat } = statement;
+  const isSeveral = repeat !== undefined && !toggleIn(repeat.source);
+  return [...(isSeveral ? [pluralOf(own)] : []), own, `${own}_${isBuiltIn ? noun : kind}`].map(identifierOf);
 }
+
+const pluralOf = (noun: string): string =>
+  noun
+    .replace(/(?<=[^aeiou])y$/, 'ies')
+    .replace(/(?<=ss|x|[cs]h)$/, 'es')
+    .replace(/(?<=[a-rt-z])$/, 's');
 
 export const nounOf = (block: BlockRecord): string => (block.call ? 'module' : shortTypeOf(block));

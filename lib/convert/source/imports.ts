@@ -33,6 +33,8 @@ function idsByKey({ to, id, repeat }: ImportRecord): Expr {
   if (!repeat) return build.object([key], [id]);
   const loop = build.loopOver(repeat.source);
   const inLoop = (expr: Expr): Expr =>
-    substituted(expr, (node) => (node.kind === 'bound' && node.binder === repeat ? build.bound(loop, node.part) : undefined));
+    substituted(expr, (node) =>
+      node.kind === 'bound' && node.binder === repeat ? build.bound(loop, node.part) : undefined,
+    );
   return build.forExpr(loop, { key: typeof key === 'string' ? build.literal(key) : inLoop(key), value: inLoop(id) });
 }
