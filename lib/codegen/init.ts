@@ -1,7 +1,8 @@
-import { execSync } from 'node:child_process';
+import { exec } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { error, StagecraftError } from '../diagnostics/diagnostic';
 
 interface PackageJson {
@@ -25,8 +26,11 @@ const OWN_FOLDER = path.resolve(__dirname, '../..');
 const TOOLS = ['@swc/core', '@swc/jest', '@types/jest', '@types/node', 'jest', 'typescript'];
 const NO_TEST_YET = /no test specified/;
 
-/** Writes a new project into `folder`. It overwrites nothing. `title` is what to name the package after. */
-export function initialise(folder: string, title = path.basename(folder)): Initialised {
+/**
+ * Writes a new project into `folder`. It overwrites nothing. `title` is what to name the package after.
+ * All but this package's tarball is there as soon as it returns, so that the caller need not wait for npm.
+ */
+export async function initialise(folder: string, title = path.basename(folder)): Promise<Initialised> {
   const template = path.join(OWN_FOLDER, 'template');
   const [created, kept]: [string[], string[]] = [[], []];
   const write = (name: string, content: string | Buffer): void => {
@@ -40,7 +44,6 @@ export function initialise(folder: string, title = path.basename(folder)): Initi
   const existing = fs.existsSync(path.join(folder, 'package.json')) ? readPackage(folder) : undefined;
   const installed = { ...existing?.devDependencies, ...existing?.dependencies };
   const tarball = `stagecraft-${own.version ?? ''}.tgz`;
-  if (!installed.stagecraft) write(tarball, packOwnCopy(own));
   // npm leaves a .gitignore out of a package.
   for (const name of fs.readdirSync(template))
     write(name.replace(/^gitignore$/, '.gitignore'), fs.readFileSync(path.join(template, name)));
@@ -51,14 +54,14 @@ export function initialise(folder: string, title = path.basename(folder)): Initi
     .replace(/^-+/, '');
   const fresh = { name: name && name !== own.name ? name : 'infrastructure', private: true, scripts: { test: 'jest' } };
   const missing = Object.fromEntries(Object.entries(tools).filter(([tool]) => !(tool in installed)));
-  if (!existing) {
+  if (!existing)
     write(
       'package.json',
       format({ ...fresh, dependencies: { stagecraft: `file:${tarball}` }, devDependencies: tools }),
     );
-  } else if (installed.stagecraft) {
-    completePackage(folder, existing, missing);
-  } else {
+  if (!installed.stagecraft) write(tarball, await packOwnCopy(own));
+  if (existing && installed.stagecraft) completePackage(folder, existing, missing);
+  else if (existing) {
     kept.push('package.json');
     const specifiers = Object.entries(missing).map(([tool, range]) => `"${tool}@${range}"`);
     return {
@@ -82,14 +85,15 @@ function completePackage(folder: string, existing: PackageJson, tools: Readonly<
 }
 
 /** This very copy, since a registry's package of the same name is another, and npx's cache does not last. */
-function packOwnCopy(own: PackageJson): Buffer {
+async function packOwnCopy(own: PackageJson): Promise<Buffer> {
   const copy = fs.mkdtempSync(path.join(os.tmpdir(), 'stagecraft-init-'));
   try {
     for (const name of [...(own.files ?? []), 'LICENSE', 'README.md'])
       fs.cpSync(path.join(OWN_FOLDER, name), path.join(copy, name), { recursive: true });
     // Its scripts would build it again, from source that is not there.
     fs.writeFileSync(path.join(copy, 'package.json'), format({ ...own, scripts: undefined }));
-    return fs.readFileSync(path.join(copy, execSync('npm pack --silent', { cwd: copy, encoding: 'utf8' }).trim()));
+    const { stdout } = await promisify(exec)('npm pack --silent', { cwd: copy });
+    return fs.readFileSync(path.join(copy, stdout.trim()));
   } finally {
     fs.rmSync(copy, { recursive: true, force: true });
   }
@@ -103,7 +107,7 @@ function readPackage(folder: string): PackageJson {
       error(
         'package.json',
         `It cannot be read: ${(failure as Error).message}.`,
-        'Correct it, or run synth init in an empty folder.',
+        'Make the file valid JSON, or run synth init in an empty folder.',
       ),
     ]);
   }

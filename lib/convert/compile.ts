@@ -36,6 +36,7 @@ export function printUntilItCompiles(printer: ProjectPrinter, directory: string)
       [...parsed.keys()].some((file) => file.startsWith(`${folder}/`)) || (host.directoryExists?.(folder) ?? false),
     getSourceFile: (file, ...rest) => parsed.get(file) ?? host.getSourceFile(file, ...rest),
   };
+  let troubled = new Set<string | undefined>();
   let program: ts.Program | undefined;
   for (let round = 1; ; round++) {
     const { files, findings } = printer.print(casts);
@@ -44,14 +45,22 @@ export function printUntilItCompiles(printer: ProjectPrinter, directory: string)
       file: `${directory.replaceAll(path.sep, '/')}/${name}.ts`,
       ...readMarks(marked),
     }));
-    for (const { file, text } of read)
-      if (parsed.get(file)?.text !== text)
-        parsed.set(file, ts.createSourceFile(file, text, ts.ScriptTarget.ES2022, true));
+    const changed = read.filter(({ file, text }) => parsed.get(file)?.text !== text);
+    for (const { file, text } of changed)
+      parsed.set(file, ts.createSourceFile(file, text, ts.ScriptTarget.ES2022, true));
     const current = (program = ts.createProgram([...parsed.keys()], options, inMemory, program));
+    // A file comes after those that it imports, so all before the first that has changed are as sound as they were.
+    const unsettled = read.slice(
+      Math.max(
+        0,
+        read.findIndex((one) => changed.includes(one) || troubled.has(one.file)),
+      ),
+    );
     const hasErrors = findings.some(({ severity }) => severity === 'error');
-    const complaints = (hasErrors ? [] : read).flatMap(({ file, spans }) =>
+    const complaints = (hasErrors ? [] : unsettled).flatMap(({ file, spans }) =>
       current.getSemanticDiagnostics(parsed.get(file)).map((complaint) => ({ complaint, spans })),
     );
+    troubled = new Set(complaints.map(({ complaint }) => complaint.file?.fileName));
     const causes = complaints.filter(({ complaint }) => !FOLLOWS_FROM_ANOTHER.has(complaint.code));
     const blamed = new Set(
       (causes.length > 0 ? causes : complaints).flatMap(({ complaint, spans }) =>

@@ -22,7 +22,7 @@ import { Scaffold, type Names } from './scaffold';
 import { Catalogue } from './source/catalogue';
 import { foldersFor } from './source/folder';
 import { storedPathsIn } from './source/paths';
-import { readSource, type Source, type SourceOptions } from './source/source';
+import { readSource, type Source, type SourceOptions, type TypedSource } from './source/source';
 import { synthesize } from './synthesize';
 
 export interface ConvertRequest extends StateAccess, Pick<GetRequest, 'version' | 'onProgress'> {
@@ -58,16 +58,24 @@ export async function convert(request: ConvertRequest): Promise<Conversion> {
 
 async function convertInProject(request: ConvertRequest, options: SourceOptions): Promise<Conversion> {
   const warnings: Diagnostic[] = [];
-  const names = namesFor(options.directory);
   const draft = readSource(options);
   refuseInvalidModules(draft.root);
   const catalogue = new Catalogue(options.folders, draft.inlining, options.directory);
-  const scaffold = new Scaffold(request.destination, names);
   await generateClasses(request, catalogue, warnings);
-  await scaffold.start(options.directory, catalogue);
   // Again, now that the modules from elsewhere are installed.
   const source = { ...readSource(options), catalogue };
+  const scaffold = new Scaffold(request.destination, namesFor(options.directory));
+  return scaffold.whileInitialising(() => writeAndProve(source, scaffold, request, warnings));
+}
 
+async function writeAndProve(
+  source: TypedSource,
+  scaffold: Scaffold,
+  access: StateAccess,
+  warnings: Diagnostic[],
+): Promise<Conversion> {
+  const { names } = scaffold;
+  await scaffold.start(source.directory, source.catalogue);
   const printer = new ProjectPrinter(source, names.className);
   if (printer.hasClasses) await scaffold.writeMoves([]);
   const { files, findings, compiles } = printUntilItCompiles(printer, projectDirectory());
@@ -76,7 +84,7 @@ async function convertInProject(request: ConvertRequest, options: SourceOptions)
   for (const [name, text] of files) await scaffold.write(`${name}.ts`, text);
 
   const synthesis = synthesize(projectDirectory(), names.className, names.stackName);
-  const moves = printer.hasClasses ? await movesFromModules(source, synthesis.stack, request) : [];
+  const moves = printer.hasClasses ? await movesFromModules(source, synthesis.stack, access) : [];
   if (printer.hasClasses) await scaffold.writeMoves(moves);
   await scaffold.writeTest(synthesis.addresses);
   warnings.push(

@@ -23,14 +23,23 @@ export interface Names {
 export class Scaffold {
   constructor(
     private readonly destination: Destination,
-    private readonly names: Names,
+    readonly names: Names,
   ) {}
 
-  /** What `synth init` writes, with the root's providers, modules and lock file. */
+  /** Writes what `synth init` does, and packs this package while `work` goes on. */
+  async whileInitialising<Result>(work: () => Promise<Result>): Promise<Result> {
+    const { draft, directory } = this.destination;
+    const initialising = initialise(draft, path.basename(directory));
+    const working = work();
+    await Promise.allSettled([initialising, working]);
+    await initialising;
+    return working;
+  }
+
+  /** The root's providers, modules and lock file, and the app. */
   async start(root: string, { providers, modules }: Catalogue): Promise<void> {
     const { destination } = this;
     const { stackName, className } = this.names;
-    initialise(destination.draft, path.basename(destination.directory));
     // Until `npm install` replaces it, so that the project works at once.
     fs.mkdirSync(path.join(destination.draft, 'node_modules/.bin'), { recursive: true });
     fs.symlinkSync(PACKAGE_FOLDER, path.join(destination.draft, 'node_modules/stagecraft'), 'junction');

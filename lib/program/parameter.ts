@@ -17,7 +17,9 @@ const NULL = build.literal(null);
 /** What a module's variable makes of the value that it is given, as an expression. `given` is undefined if it is given none. */
 export function asParameter(given: Expr | undefined, declared: ParameterDeclaration): Expr {
   const { type, nullable, sensitive } = declared;
-  const fallback = declared.default && valueToExpr(declared.default);
+  const written = declared.default;
+  const typed = written && recover(() => convert(written, type));
+  const fallback = typed && valueToExpr(typed instanceof EvaluationError ? written : typed);
   const chosen = given && fallback && nullable === false ? unlessNull(given, fallback) : (given ?? fallback ?? NULL);
   const value =
     type.kind === 'dynamic'

@@ -104,10 +104,11 @@ export class Describer {
   variable(variable: VariableRecord): Description {
     const { site, typeText, description, sensitive, ephemeral, deprecated, nullable, validations } = variable;
     const fallback = variable.default && valueToExpr(variable.default);
+    const type = fromEngineType(variable.type);
     return described(site, {
       ...{ description, sensitive, ephemeral, deprecated, nullable: nullable === false },
       type: typeText?.replace(/^(list|map)$/, '$1(any)'),
-      default: variable.default && (fallback ? this.terms.of(fallback) : 'a number of many digits'),
+      default: variable.default && (fallback ? asType(this.terms.of(fallback), type) : 'a number of many digits'),
       validation: this.conditions(validations),
     });
   }

@@ -7,7 +7,7 @@ import type { Module } from '../../program/program';
 import { typeText } from './code';
 import type { Project } from './context';
 import type { SourceFile } from './file';
-import type { Identifiers } from './identifiers';
+import { Identifiers } from './identifiers';
 import { ModulePrinter } from './module';
 
 export interface ConstructClass {
@@ -26,8 +26,10 @@ export function printConstructClass(
   outer: Identifiers,
 ): string {
   const { name, module, takesProviders } = own;
-  const printer = new ModulePrinter(project, module, outer, takesProviders);
-  const body = printer.print(printer.order.statements, { file, scope: 'this' });
+  const printer = new ModulePrinter(project, module, takesProviders);
+  const identifiers = new Identifiers(outer);
+  printer.name(printer.order.statements, identifiers);
+  const body = printer.print(printer.order.statements, { file, scope: 'this', identifiers });
   const files = [...project.source.folders.at(module.directory ?? '').files.keys()];
   const properties = inputMembersOf(module).map(({ block, member }) => ({
     name: property(member),

@@ -10,7 +10,7 @@ import { isBound, readsPart, textIn, toggleIn } from '../source/reads';
 import { arrow, nestedIn, parameterIn } from './callbacks';
 import { keyText, memberText, quoted, tokenCode, type Code } from './code';
 import type { Context, Instance } from './context';
-import { nounOf } from './identifiers';
+import { Identifiers, nounOf } from './identifiers';
 import { hasSecretInput, isRemoteStateClass } from './built-in';
 
 /** All instances of a block, which is what its name stands for if it has a count or a for_each. */
@@ -81,16 +81,21 @@ export function instanceIn(context: Context, expr: Expr): Instance | undefined {
   return { name: context.current?.statement === block ? '' : context.codeOf(block).text, block };
 }
 
+/** `association` for an `aws_route_table_association`. */
+export const itemNameOf = (block: BlockRecord): string =>
+  (block.call || block.type === 'terraform_data' ? block.name : nounOf(block)).replace(/^.*_(?=[a-z]{3})/, '');
+
 /** `method` is `map`, or for a `when` also `get`. `toList` takes the place of a `map` that must give a collection. */
 export function gather(
   context: Context,
   block: BlockRecord,
   method: 'map' | 'get' | 'toList',
   pick: (inner: Context, instance: Instance) => Code & { readonly key?: string | undefined },
-  wish = block.call || block.type === 'terraform_data' ? block.name : nounOf(block),
+  wish?: string,
 ): Code {
-  const inner = nestedIn(context);
-  const name = parameterIn(inner, wish);
+  // With no wish, the callback reads nothing but its parameter, which may therefore hide any name.
+  const inner = wish === undefined ? { ...context, identifiers: new Identifiers() } : nestedIn(context);
+  const name = parameterIn(inner, wish ?? itemNameOf(block));
   const picked = pick(inner, { name, block });
   const called = method === 'toList' && !isWhen(block, context) ? 'map' : method;
   return tokenCode(

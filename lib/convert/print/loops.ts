@@ -5,7 +5,7 @@ import { bodyOf, isBound, readsPart } from '../source/reads';
 import { arrow, parameterIn, parametersFor } from './callbacks';
 import { objectText, tokenCode, type Code } from './code';
 import { receiver, typeOf, type Context } from './context';
-import { deeper, gather, isAll, isWhen, ownerOf, projected } from './instances';
+import { deeper, gather, isAll, isWhen, itemNameOf, ownerOf, projected } from './instances';
 import { marked } from './marked';
 
 /** Prints the value of each pass. A dynamic block has a way of its own. */
@@ -93,7 +93,7 @@ function overInstances(context: Context, expr: For, all: Instances, printValue: 
       const binding = { instance, key: name === undefined ? undefined : tokenCode(name) };
       return { ...printValue({ ...inner, bindings: new Map(inner.bindings).set(loop, binding) }, value), key: name };
     },
-    loop.names?.value,
+    loop.names?.value ?? itemNameOf(block),
   );
   return isKeyed && !key ? tokenCode(`${picked.text}.values()`) : picked;
 }

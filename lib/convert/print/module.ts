@@ -10,13 +10,14 @@ import { Comments } from './comments';
 import type { Context, Project } from './context';
 import { printExpression } from './expressions';
 import type { SourceFile } from './file';
-import { Identifiers, wishesFor } from './identifiers';
+import { wishesFor, type Identifiers } from './identifiers';
 import { printStatement } from './statements';
 
 /** Where some of a module's statements are printed. */
 export interface Place {
   readonly file: SourceFile;
   readonly scope: string;
+  readonly identifiers: Identifiers;
   /** The parameter that holds the constants of another file, if the statement is in one. */
   readonly holderOf?: (statement: Statement) => string | undefined;
 }
@@ -24,7 +25,6 @@ export interface Place {
 /** Prints the statements of the root, or of a module that becomes a class. */
 export class ModulePrinter {
   readonly order: Order;
-  readonly identifiers: Identifiers;
   readonly comments: Comments;
   readonly ids: Ids;
   private readonly constants = new Map<Statement, Code>();
@@ -33,9 +33,8 @@ export class ModulePrinter {
   constructor(
     private readonly project: Project,
     private readonly module: Module,
-    outer: Identifiers,
     private readonly takesProviders = false,
-    alsoRead: readonly Statement[] = [],
+    private readonly alsoRead: readonly Statement[] = [],
   ) {
     const { source } = project;
     this.order = orderOf(module, (call) => !source.inlining.classOf(call));
@@ -48,26 +47,33 @@ export class ModulePrinter {
         error(first.site, `This cannot be converted: these read each other in a circle: ${names}.`, fix),
       ]);
     }
-    this.identifiers = new Identifiers(outer);
     this.comments = new Comments(source.folders.at(module.directory ?? ''));
     this.ids = new Ids(module);
-    const read = new Set([...[...this.order.reads.values()].flat(), ...alsoRead]);
+  }
+
+  /** Chooses the names of the constants that these statements declare in one function. */
+  name(statements: readonly Statement[], identifiers: Identifiers): void {
+    const {
+      module,
+      project: { source },
+    } = this;
+    const read = new Set([...[...this.order.reads.values()].flat(), ...this.alsoRead]);
     const isNamed = (one: Statement): boolean =>
       read.has(one) ||
       one.kind === 'local' ||
       ((one.kind === 'resource' || one.kind === 'data') && hasAfterthoughts({ source, module }, one));
     // Variables and locals have the first choice, since their names are all that they have.
     const rank = ({ kind }: Statement): number => (kind === 'local' ? 0 : kind === 'variable' ? 1 : 2);
-    for (const one of this.order.statements.filter(isNamed).sort((a, b) => rank(a) - rank(b)))
-      this.constants.set(one, plainCode(this.identifiers.take(...wishesFor(one))));
+    for (const one of statements.filter(isNamed).sort((a, b) => rank(a) - rank(b)))
+      this.constants.set(one, plainCode(identifiers.take(...wishesFor(one))));
   }
 
   nameOf(statement: Statement): string | undefined {
     return this.constants.get(statement)?.text;
   }
 
-  contextAt({ file, scope, holderOf }: Place, site: Context['site'], commented?: string): Context {
-    const { module, ids, comments, identifiers, takesProviders } = this;
+  contextAt({ file, scope, identifiers, holderOf }: Place, site: Context['site'], commented?: string): Context {
+    const { module, ids, comments, takesProviders } = this;
     return {
       ...{ ...this.project, module, ids, comments, identifiers, takesProviders, scope, site },
       ...{ file: commented, bindings: new Map(), print: printExpression },

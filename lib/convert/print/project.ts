@@ -27,7 +27,8 @@ export class ProjectPrinter {
   ) {
     const [fileNames, names] = [new Namer([], '-'), new Identifiers()];
     names.take(className);
-    const [, ...calls] = source.inlining.modules();
+    // A class comes after those that it makes.
+    const calls = source.inlining.modules().slice(1).reverse();
     for (const { directory = '' } of calls) {
       if (this.classes.has(directory)) continue;
       const stem = path.basename(directory).replace(/[^\p{L}\p{N}_-]/gu, '-');

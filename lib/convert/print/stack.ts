@@ -7,7 +7,7 @@ import { components, type Order, type Statement } from '../source/order';
 import { namedIn } from '../source/reads';
 import type { Project } from './context';
 import { SourceFile, type ClassNames } from './file';
-import { capitalised, identifierOf, type Identifiers } from './identifiers';
+import { capitalised, identifierOf, Identifiers } from './identifiers';
 import { ModulePrinter } from './module';
 import { settingsReadBy, settingsText, stackPropsText } from './stack-settings';
 
@@ -49,7 +49,7 @@ export function printStack(
 ): Map<string, string> {
   const { source } = project;
   const readBySettings = namedIn(settingsReadBy(source));
-  const printer = new ModulePrinter(project, source.root, identifiers, false, readBySettings);
+  const printer = new ModulePrinter(project, source.root, false, readBySettings);
   const { order, comments } = printer;
   const stack = new SourceFile(STACK_FILE, classNames);
   const texts = new Map<string, string>();
@@ -59,6 +59,7 @@ export function printStack(
     .map(({ site }) => comments.around(site))
     .join('');
   const fileNames = new Namer([], '-');
+  const inConstructor = new Identifiers(identifiers);
   const all = partsOf(order);
   const parts = (all.length > 1 ? all : []).map((part) => {
     const stems = part.sources.map((file) => path.basename(file).replace(/\.(tf|tofu)(\.json)?$/, ''));
@@ -67,7 +68,7 @@ export function printStack(
     return {
       ...part,
       file: new SourceFile(`${PARTS_FOLDER}/${fileNames.take(stem.replace(/[^\p{L}\p{N}_-]/gu, '-'))}`, classNames),
-      holder: printer.identifiers.take(identifierOf(stem), identifierOf(`${stem}_part`)),
+      holder: inConstructor.take(identifierOf(stem), identifierOf(`${stem}_part`)),
       add: identifiers.take(`add${title}`),
       type: identifiers.take(`${title}Part`),
     };
@@ -79,11 +80,14 @@ export function printStack(
   const calls = parts.map((part) => {
     const { file, holder, add, type } = part;
     const needed = parts.filter((other) => other !== part && readsOf(part).some((one) => homeOf(one) === other));
+    const own = new Identifiers(identifiers);
+    for (const other of needed) own.take(other.holder);
+    printer.name(part.statements, own);
     const wanted = new Set([...parts.filter((other) => other !== part).flatMap(readsOf), ...readBySettings]);
     const given = part.statements.filter((one) => wanted.has(one)).map((one) => printer.nameOf(one));
     const holderOf = (statement: Statement): string | undefined =>
       homeOf(statement) === part ? undefined : homeOf(statement)?.holder;
-    const body = printer.print(part.statements, { file, scope: 'stack', holderOf });
+    const body = printer.print(part.statements, { file, scope: 'stack', identifiers: own, holderOf });
     const parameters = [
       { name: 'stack', type: file.use('Stack', true) },
       ...needed.map((other) => ({ name: other.holder, type: file.useFrom(other.file.name, other.type, true) })),
@@ -101,7 +105,13 @@ export function printStack(
     return { text: given.length > 0 ? `const ${holder} = ${call}` : call, finish };
   });
 
-  const place = { file: stack, scope: 'this', holderOf: (statement: Statement) => homeOf(statement)?.holder };
+  if (parts.length === 0) printer.name(order.statements, inConstructor);
+  const place = {
+    file: stack,
+    scope: 'this',
+    identifiers: inConstructor,
+    holderOf: (statement: Statement) => homeOf(statement)?.holder,
+  };
   const body =
     parts.length > 0 ? `${calls.map(({ text }) => text).join('')}\n` : printer.print(order.statements, place);
   const settings = settingsText(printer.contextAt(place, { source: undefined }));

@@ -6,6 +6,7 @@ import { hasDynamic } from '../../expr/values/type';
 import type { CheckRecord, OutputRecord, ProviderRecord, VariableRecord } from '../../program/program';
 import { innerIdOf } from '../source/ids';
 import type { Statement } from '../source/order';
+import { printTyped } from './arguments';
 import { bodyText, printBlock } from './blocks';
 import { mayReadSecret } from './built-in';
 import { arrow, nestedIn, parameterIn, parametersFor } from './callbacks';
@@ -70,7 +71,7 @@ function printVariable(context: Context, variable: VariableRecord): Code {
   const wanted: StaticType = fromEngineType(type, 'caller');
   const props = {
     type: textOf(written?.replace(/^(list|map)$/, '$1(any)')),
-    default: fallback && context.print(fallback.expr, wanted).text,
+    default: fallback && printTyped(context, fallback.expr, wanted).text,
     sensitive: variable.sensitive?.toString(),
     nullable: variable.nullable?.toString(),
     validations: conditions && `(${current.name}) => ${conditions}`,
