@@ -13,6 +13,7 @@ const TO_ANY = 2;
 const MOST_ROUNDS = 16;
 /** A callback's parameter has no type because the method that takes it was not found. */
 const FOLLOWS_FROM_ANOTHER = new Set([7006, 7022, 7024, 7031]);
+const NO_SUCH_PROPERTY = new Set([2353, 2561]);
 const NO_SUCH_MEMBER = new Set([2339, 2551, 2684]);
 
 export interface Compiled {
@@ -109,7 +110,8 @@ function targetOf({ file, start = 0, length = 0, code }: ts.Diagnostic): Span {
     node = child;
   if (!node || node === file) return pointed;
   const { parent } = node;
-  if (ts.isPropertyAssignment(parent) && parent.name === node) node = parent.initializer;
+  if (NO_SUCH_PROPERTY.has(code) && ts.isObjectLiteralElement(parent)) node = parent.parent;
+  else if (ts.isPropertyAssignment(parent) && parent.name === node) node = parent.initializer;
   else if (ts.isPropertyAccessExpression(parent) && parent.name === node)
     node = NO_SUCH_MEMBER.has(code) ? parent.expression : parent.parent;
   if (ts.isArrowFunction(node)) node = node.body;

@@ -24,6 +24,8 @@ export function synthesize(directory: string, className: string, stackName: stri
   const load = createRequire(path.join(directory, 'main.ts'));
   const { App } = load('stagecraft') as Library;
   const testing = load('stagecraft/testing') as Testing;
+  // So that each block knows its line in the TypeScript.
+  process.setSourceMapsEnabled(true);
   const unregister = register();
   try {
     const app = new App();

@@ -2,6 +2,7 @@ import type { StaticType } from '../../codegen/infer/types';
 import type { Field } from '../../codegen/schema';
 import { collectionText, property } from '../../codegen/spelling';
 import type { Literal } from '../../expr/syntax/node';
+import { LINE_BREAK, withoutMarks } from './marks';
 
 /** A TypeScript expression to which a method call can be added with no parentheses, if it is a token. */
 export interface Code {
@@ -16,8 +17,6 @@ export interface Code {
   readonly block?: { readonly fields: readonly Field[]; readonly levels: number } | undefined;
 }
 
-/** Stands for a line break in a template literal until the file is finished, so that nothing indents the text. */
-export const LINE_BREAK = '\x03';
 const LONGEST_CAST = 60;
 // eslint-disable-next-line no-control-regex -- These are what must be escaped.
 const UNPRINTABLE = /[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff]/g;
@@ -60,7 +59,7 @@ export const memberText = (holder: string, name: string): string =>
 /** An object literal on one line, which the formatter breaks if it is long. A member with no value is left out. */
 export function objectText(members: Readonly<Record<string, string | false | undefined>>): string {
   const entries = Object.entries(members).flatMap(([name, text]) =>
-    text ? (text === name ? name : `${keyText(name)}: ${text}`) : [],
+    text ? (withoutMarks(text) === name ? text : `${keyText(name)}: ${text}`) : [],
   );
   return `{ ${entries.join(', ')} }`;
 }

@@ -103,6 +103,11 @@ export function printObject(
   printValue: (value: Expr, key: string | undefined) => Code,
   nameOf = (key: string): string => key,
 ): Code {
+  const isComputed = (key: string | Expr): boolean => typeof key !== 'string' && key.kind !== 'literal';
+  const written = (key: string | Expr): string =>
+    String(typeof key === 'string' ? key : key.kind === 'literal' && key.value);
+  // JavaScript puts whole numbers first, which would change the winner if a computed key turned out to be one of them.
+  if (expr.keys.some(isComputed) && expr.keys.some((key) => /^\d+$/.test(written(key)))) return printMap(context, expr);
   const members = new Map<string, Code>();
   const entries = expr.values.map((value, at) => (): string | undefined => {
     const key = expr.keys[at] ?? '';
@@ -118,6 +123,14 @@ export function printObject(
   });
   const text = membersText(context, '{}', entries, spansOf(expr));
   return { text, isToken: false, members: expr.keys.every((key) => typeof key === 'string') ? members : undefined };
+}
+
+function printMap(context: Context, expr: ObjectExpr): Code {
+  const entries = expr.values.map((value, at) => (): string => {
+    const key = expr.keys[at] ?? '';
+    return `[${typeof key === 'string' ? quoted(key) : context.print(build.template([key])).text}, ${context.print(value).text}]`;
+  });
+  return plainCode(`new Map<string, any>(${membersText(context, '[]', entries, spansOf(expr))})`);
 }
 
 function printIndex(context: Context, expr: Index): Code {

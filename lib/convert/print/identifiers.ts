@@ -53,7 +53,8 @@ export function wishesFor(statement: Statement): string[] {
   if (kind !== 'resource' && kind !== 'data') return [name, `${name}_${kind ?? 'check'}`].map(identifierOf);
   const noun = nounOf(statement);
   const isBuiltIn = statement.call !== undefined || statement.type.startsWith('terraform_');
-  const own = name === 'this' ? noun : isBuiltIn || name.endsWith(noun) ? name : `${name}_${noun}`;
+  const own =
+    name === 'this' || noun.endsWith(`_${name}`) ? noun : isBuiltIn || name.endsWith(noun) ? name : `${name}_${noun}`;
   const { repeat } = statement;
   const isSeveral = repeat !== undefined && !toggleIn(repeat.source);
   return [...(isSeveral ? [pluralOf(own)] : []), own, `${own}_${isBuiltIn ? noun : kind}`].map(identifierOf);
@@ -63,6 +64,6 @@ const pluralOf = (noun: string): string =>
   noun
     .replace(/(?<=[^aeiou])y$/, 'ies')
     .replace(/(?<=ss|x|[cs]h)$/, 'es')
-    .replace(/(?<=[a-rt-z])$/, 's');
+    .replace(/(?<=[a-rt-z])(?<!data|ed)$/, 's');
 
 export const nounOf = (block: BlockRecord): string => (block.call ? 'module' : shortTypeOf(block));

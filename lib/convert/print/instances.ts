@@ -83,7 +83,10 @@ export function instanceIn(context: Context, expr: Expr): Instance | undefined {
 
 /** `association` for an `aws_route_table_association`. */
 export const itemNameOf = (block: BlockRecord): string =>
-  (block.call || block.type === 'terraform_data' ? block.name : nounOf(block)).replace(/^.*_(?=[a-z]{3})/, '');
+  ((block.call ?? block.type === 'terraform_data') && block.name !== 'this' ? block.name : nounOf(block)).replace(
+    /^.*_(?=[a-z]{3})/,
+    '',
+  );
 
 /** `method` is `map`, or for a `when` also `get`. `toList` takes the place of a `map` that must give a collection. */
 export function gather(

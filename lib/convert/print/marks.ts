@@ -1,7 +1,8 @@
 import type { Span } from '../../expr/parse/spans';
-import { LINE_BREAK } from './code';
 
-/* eslint-disable no-control-regex -- No text of the user's is printed with these characters. */
+/** Stands for a line break in a template literal until the file is finished, so that nothing indents the text. */
+export const LINE_BREAK = '\x03';
+// eslint-disable-next-line no-control-regex -- No text of the user's is printed with a control character.
 const MARK = /\/\*\x01(\d*)\*\//g;
 
 /** How far the compiler's complaints have pushed each marked piece of code: 1 for a cast to its type, and 2 to `any`. */

@@ -3,7 +3,7 @@ import groupBy from 'lodash/groupBy';
 import { StructureKind } from 'ts-morph';
 import { Namer } from '../../codegen/spelling';
 import type { FileSite } from '../../diagnostics/site';
-import { components, type Order, type Statement } from '../source/order';
+import { byPlace, components, type Order, type Statement } from '../source/order';
 import { namedIn } from '../source/reads';
 import type { Project } from './context';
 import { SourceFile, type ClassNames } from './file';
@@ -31,7 +31,10 @@ function partsOf({ statements, reads }: Order): Part[] {
   ];
   return components(Object.keys(byFile).sort(), next).map((sources) => ({
     sources: sources.sort(),
-    statements: statements.filter((one) => sources.includes(fileOf(one))),
+    statements: components(
+      statements.filter((one) => sources.includes(fileOf(one))).sort(byPlace),
+      (one) => reads.get(one) ?? [],
+    ).flat(),
   }));
 }
 
