@@ -1,21 +1,25 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import { mustRunEngine, onEachEngine } from '../support/engines';
+import { mustRunEngine, onEngine } from '../support/engines';
 import { project, synth } from '../support/project';
 import { readPages } from './pages';
-import { blocksOf, isWholeApp } from './samples';
+import { blocksOf } from './samples';
 
-onEachEngine('the rewrite in migrating.md', (engine) => {
-  test('takes over what its HCL deployed, with no change', async () => {
+onEngine('tofu', 'the conversion in migrating.md', (engine) => {
+  test('gives the code that is shown, which takes over what the HCL deployed', async () => {
     const blocks = blocksOf((await readPages()).find(({ name }) => name === 'docs/migrating.md')!);
-    const directory = project({
-      'infra/main.tf': blocks.find(({ language }) => language === 'hcl')!.code,
-      'main.ts': blocks.find(isWholeApp)!.code,
-    });
+    const [hcl, session, code] = ['hcl', 'text', 'ts'].map(
+      (one) => blocks.find(({ language }) => language === one)!.code,
+    );
+    const directory = project({ 'infra/main.tf': hcl! });
     mustRunEngine(engine, path.join(directory, 'infra'), ['init']);
     mustRunEngine(engine, path.join(directory, 'infra'), ['apply', '-auto-approve']);
 
-    const flags = ['--app', 'main.ts', '--no-check', '--engine', engine.path, '--detailed-exitcode'];
-    expect(synth(directory, ['plan', ...flags])).toMatchObject({
+    const [command = '', ...printed] = session!.split('\n');
+    expect(synth(directory, command.split(' ').slice(3)).stdout).toContain(printed.join('\n'));
+    const converted = path.join(directory, 'infra-ts');
+    expect(fs.readFileSync(path.join(converted, 'stack.ts'), 'utf8').trim()).toBe(code);
+    expect(synth(converted, ['plan', '--no-check', '--engine', engine.path, '--detailed-exitcode'])).toMatchObject({
       status: 0,
       stdout: expect.stringContaining('No changes'),
     });

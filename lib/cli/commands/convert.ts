@@ -78,7 +78,11 @@ export async function convert(given: string, options: ConvertOptions): Promise<v
   if (differences.length + result.typeErrors.length > 0) throw new ReportedFailure();
 }
 
-function reportOf({ files, blocks, differences, moves, typeErrors }: Conversion, root: string, to: string): string {
+function reportOf(
+  { files, blocks, differences, moves, typeErrors, warnings }: Conversion,
+  root: string,
+  to: string,
+): string {
   const verdict =
     differences.length === 0
       ? [`Compared ${plural(blocks, 'block')} with ${root}: the same configuration.`]
@@ -90,6 +94,9 @@ function reportOf({ files, blocks, differences, moves, typeErrors }: Conversion,
     ...files.map((file) => `Wrote ${path.join(to, file)}`),
     '',
     ...verdict,
+    ...(warnings.length > 0
+      ? [`Read the ${plural(warnings.length, 'warning')} above. One about a path means that the plan may not be empty.`]
+      : []),
     ...(typeErrors.length > 0 ? [`The compiler reports ${plural(typeErrors.length, 'error')}, shown above.`] : []),
     ...(moves > 0
       ? [
