@@ -73,7 +73,7 @@ export function expectRoundTrips(root: Root) {
   plain.expectEmptyPlan();
   const withConstructs = new Converted(root, '--constructs');
   if (withConstructs.report.moves > 0) withConstructs.expectOnlyMoves();
-  else withConstructs.expectEmptyPlan();
+  else if (withConstructs.code() !== plain.code()) withConstructs.expectEmptyPlan();
   for (const converted of [plain, withConstructs]) expect(converted.code()).not.toMatch(/\braw\b/);
   return { plain, withConstructs };
 }
