@@ -4,7 +4,7 @@ import { unzipSync } from 'fflate';
 import { Workspace } from '../deploy/cli-support';
 import { awsToolchain } from '../support/aws';
 import { Emulator } from '../support/emulator';
-import { onEachEngine } from '../support/engines';
+import { onEachEngine, takingTurns } from '../support/engines';
 
 const toolchain = awsToolchain();
 const GIVEN = 'given-only-for-this-run';
@@ -39,6 +39,7 @@ if (${name === 'terraform'})
   }
 
   onEachEngine('an ephemeral password', (engine) => {
+    const test = takingTurns(engine, 'terraform');
     test('reaches a write-only argument through two saved rounds, and is found nowhere else', async () => {
       const site = new Workspace(engine, appFor(engine.name));
       site.env = { ...toolchain!.env, AWS_ENDPOINT_URL: aws.url };

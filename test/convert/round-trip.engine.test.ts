@@ -3,18 +3,18 @@ import path from 'node:path';
 import mapValues from 'lodash/mapValues';
 import range from 'lodash/range';
 import { CASES, Root } from '../hcl/support';
-import { onEachEngineWithProviders } from '../support/engines';
+import { isFullRun, onEachEngineWithProviders } from '../support/engines';
 import { readFiles } from '../support/project';
 import { RandomRoot } from '../support/random-roots';
-import { expectRoundTrips, isLongRun } from './support';
+import { expectRoundTrips } from './support';
 
 const FIRST_SEED = Number(process.env.SEED ?? 1);
 const SEEDS = range(FIRST_SEED, FIRST_SEED + Number(process.env.RUNS ?? 1));
 const SAMPLE = readFiles(path.join(__dirname, 'sample'));
 
 onEachEngineWithProviders('a deployed root that is converted plans no change', (engine) => {
-  // Both engines get both in the long run. The printer is the same for either.
-  if (isLongRun || engine.name === 'terraform')
+  // Both engines get both in a full run. The printer is the same for either.
+  if (isFullRun || engine.name === 'terraform')
     test('one with most of the language', () => {
       const root = new Root(engine, SAMPLE);
       root.succeed('deploy');
@@ -41,7 +41,7 @@ onEachEngineWithProviders('a deployed root that is converted plans no change', (
       );
     });
 
-  if (isLongRun || engine.name === 'tofu')
+  if (isFullRun || engine.name === 'tofu')
     test.each(SEEDS)('a random one: seed %i', (seed) => {
       const root = new Root(engine, {});
       // A module that stays HCL cannot find the root's files by a relative path, which the comparison reports.
@@ -56,7 +56,7 @@ onEachEngineWithProviders('a deployed root that is converted plans no change', (
     });
 
   const expectedOf = (name: string) => JSON.parse(fs.readFileSync(path.join(CASES, name, 'expected.json'), 'utf8'));
-  if (isLongRun)
+  if (isFullRun)
     test.each(fs.readdirSync(CASES).filter((name) => !expectedOf(name).refuse))('%s', (name) => {
       const root = new Root(engine, name);
       const expected = expectedOf(name);

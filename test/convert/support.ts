@@ -3,9 +3,6 @@ import path from 'node:path';
 import type { Root } from '../hcl/support';
 import { readFiles, synth } from '../support/project';
 
-/** With it, every shared case is converted, and each root is checked. That takes too long for every run. */
-export const isLongRun = Boolean(process.env.STAGECRAFT_TEST_CONVERT_ALL);
-
 /** The project that `synth convert` writes beside a root. */
 export class Converted {
   readonly directory: string;

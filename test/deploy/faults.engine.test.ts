@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import { OLD_OVERRIDE_FILE } from '../../lib/deploy/runner/session';
-import { onEachEngine } from '../support/engines';
+import { onEachEngine, takingTurns } from '../support/engines';
 import { ALL, twoStages, Workspace } from './cli-support';
 
 const DEPLOY = ['deploy', '--auto-approve'];
 
 onEachEngine('a fault', (engine) => {
+  const test = takingTurns(engine);
   async function startGated(site = new Workspace(engine, twoStages({ second: "gate('c')" }))) {
     const run = site.start(DEPLOY);
     await run.reaches('c');

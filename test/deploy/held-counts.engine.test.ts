@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { Root } from '../hcl/support';
-import { onEachEngine } from '../support/engines';
+import { onEachEngine, takingTurns } from '../support/engines';
 import type { Files } from '../support/project';
 import { expectOrder } from './support';
 
@@ -15,6 +15,7 @@ const USER = data('c', `for_each = toset(${ITEMS})`, 'triggers_replace = terrafo
 const CREATE_FIRST = 'create_before_destroy = true';
 
 onEachEngine('a held count', (engine) => {
+  const test = takingTurns(engine);
   function deployed(files: Files) {
     const root = new Root(engine, files);
     root.succeed('deploy');
@@ -214,7 +215,7 @@ onEachEngine('a held count', (engine) => {
   });
 
   if (engine.name === 'tofu') {
-    test('works in an encrypted state, with the passphrase in a variable', () => {
+    it('works in an encrypted state, with the passphrase in a variable', () => {
       const encryption = `variable "pass" {}\nterraform {\n encryption {\n key_provider "pbkdf2" "k" {\n passphrase = var.pass\n iterations = 200000\n}
         method "aes_gcm" "m" { keys = key_provider.pbkdf2.k }\n state { method = method.aes_gcm.m }\n plan { method = method.aes_gcm.m }\n}\n}\n`;
       const root = new Root(engine, { 'main.tf': encryption + PRODUCER + USER });
@@ -223,7 +224,7 @@ onEachEngine('a held count', (engine) => {
       expectOrder(deploy(2).operations, ['-c["a"]', '-c["b"]'], ['-p']);
     });
 
-    test('may be an `enabled`', () => {
+    it('may be an `enabled`', () => {
       const enabled = lifecycle('enabled = length(terraform_data.p.output) > 1');
       const root = deployed({ 'main.tf': PRODUCER + data('c', 'triggers_replace = terraform_data.p.id', enabled) });
       expect(again(root).operations).toEqual(['-c', '-p', '+p', '+c']);

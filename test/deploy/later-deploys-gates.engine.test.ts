@@ -13,7 +13,7 @@ import {
   when,
 } from 'stagecraft';
 import type { Stack } from 'stagecraft';
-import { onEachEngine, onEachEngineWithProviders } from '../support/engines';
+import { onEachEngine, onEachEngineWithProviders, takingTurns } from '../support/engines';
 import { expectOrder, make, producer, Site } from './support';
 
 @dataSource('terraform_remote_state')
@@ -45,6 +45,7 @@ onEachEngineWithProviders('a provider that waits', (engine) => {
 });
 
 onEachEngine('a deploy', (engine) => {
+  const test = takingTurns(engine);
   test('imports by a late id, and asks before it replaces the producer under the object', async () => {
     const site = new Site(engine);
     const build = (version: number) => (stack: Stack) =>

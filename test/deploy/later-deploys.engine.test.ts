@@ -1,10 +1,11 @@
 import { count, Fn, forEach, Module, Output, TerraformData, when } from 'stagecraft';
 import type { Stack } from 'stagecraft';
-import { mustRunEngine, onEachEngine } from '../support/engines';
+import { mustRunEngine, onEachEngine, takingTurns } from '../support/engines';
 import { writeFiles } from '../support/project';
 import { expectOrder, make, producer, Site } from './support';
 
 onEachEngine('a later deploy', (engine) => {
+  const test = takingTurns(engine);
   test('follows a list that grows, loses a middle key and empties, and leaves the other instances alone', async () => {
     const site = new Site(engine);
     const deploy = (items: string[]) =>

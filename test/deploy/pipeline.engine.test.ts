@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { engines, onEachEngine, scratchDirectory } from '../support/engines';
+import { engines, onEachEngine, scratchDirectory, takingTurns } from '../support/engines';
 import { project, synth } from '../support/project';
 
 const FILES = {
@@ -15,6 +15,7 @@ app.synth();`,
 };
 
 onEachEngine('a saved round', (engine) => {
+  const test = takingTurns(engine);
   const run = (directory: string, ...args: string[]) =>
     synth(directory, [...args, '--no-check', '--engine', engine.path]);
 

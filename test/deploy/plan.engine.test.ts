@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { onEachEngine } from '../support/engines';
+import { onEachEngine, takingTurns } from '../support/engines';
 import { project, readFiles, synth, writeFiles } from '../support/project';
 
 const app = (body: string) => ({
@@ -28,6 +28,7 @@ new TerraformData(web, 'behind', { input: reader.id });
 ${extra}`);
 
 onEachEngine('synth plan', (engine) => {
+  const test = takingTurns(engine);
   const run = (directory: string, ...args: string[]) =>
     synth(directory, [...args, '--no-check', '--engine', engine.path]);
   const stacksOf = (directory: string, ...args: string[]) => {

@@ -1,9 +1,10 @@
-import { onEachEngine } from '../support/engines';
+import { onEachEngine, takingTurns } from '../support/engines';
 import { stacksOf, twoStages, Workspace } from './cli-support';
 
 const READER = `new TerraformData(new Stack(app, 'web'), 'x', { input: all.map((one) => one.id) });`;
 
 onEachEngine('stacks', (engine) => {
+  const test = takingTurns(engine);
   test('run in order, the independent side by side, and are destroyed in reverse', async () => {
     const site = new Workspace(
       engine,

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { onEachEngineWithProviders, runEngine } from '../support/engines';
+import { onEachEngineWithProviders, runEngine, takingTurns } from '../support/engines';
 import { expectSimulationOfState } from '../support/deployed';
 import { CASES, Root } from './support';
 import { withoutKeys } from '../../lib/address/address';
@@ -21,6 +21,7 @@ function expectSameCauses({ directory }: Root, log: string) {
 }
 
 onEachEngineWithProviders('a plain root', (engine) => {
+  const test = takingTurns(engine);
   test.each(fs.readdirSync(CASES))('%s', (name) => {
     const expected = JSON.parse(fs.readFileSync(path.join(CASES, name, 'expected.json'), 'utf8'));
     const root = new Root(engine, name);

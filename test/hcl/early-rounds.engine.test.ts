@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expectOrder } from '../deploy/support';
-import { onEachEngine, type Engine } from '../support/engines';
+import { onEachEngine, takingTurns, type Engine } from '../support/engines';
 import type { Files } from '../support/project';
 import { Root } from './support';
 
@@ -42,6 +42,7 @@ function expectRefusal(root: Root, flags: string[], message: RegExp) {
 }
 
 onEachEngine('the users of a replaced object', (engine) => {
+  const test = takingTurns(engine);
   // OpenTofu keeps the object unless it is told otherwise.
   const REMOVED = `removed {\n from = terraform_data.db\n ${engine.name === 'tofu' ? '' : 'lifecycle { destroy = false }'}\n}`;
 
@@ -152,6 +153,7 @@ onEachEngine('the users of a replaced object', (engine) => {
 });
 
 onEachEngine('an early round', (engine) => {
+  const test = takingTurns(engine);
   const swapped = (module: Files) =>
     deployed(engine, {
       'main.tf': `variable "v" { default = 1 }
@@ -374,7 +376,7 @@ onEachEngine('an early round', (engine) => {
   });
 
   if (engine.name === 'tofu') {
-    test('stages a late `enabled`', () => {
+    it('stages a late `enabled`', () => {
       const root = new Root(engine, {
         'main.tf': `${BYSTANDER}\n${NET}
           resource "terraform_data" "c" {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Workspace } from '../deploy/cli-support';
 import { expectOrder } from '../deploy/support';
-import { onEachEngine } from '../support/engines';
+import { onEachEngine, takingTurns } from '../support/engines';
 import { Root } from './support';
 
 const STAGED = `
@@ -20,6 +20,7 @@ resource "terraform_data" "c" {
 }`;
 
 onEachEngine('--dir', (engine) => {
+  const test = takingTurns(engine);
   test('lets the old gateway outlive the routes that use it', () => {
     const root = new Root(engine, 'removed-but-still-depended-on');
     root.succeed('deploy');

@@ -1,6 +1,6 @@
 import { Workspace } from '../deploy/cli-support';
 import { idsIn, startPg, type Backend } from '../state/backends';
-import { onEachEngine, onEachEngineWithProviders, type Engine } from '../support/engines';
+import { onEachEngine, onEachEngineWithProviders, takingTurns, type Engine } from '../support/engines';
 import { findPostgres } from '../support/toolchain';
 
 const MORE = "const { Construct, Module, RawResource, Removed, forEach, moved, when } = require('stagecraft');";
@@ -110,6 +110,7 @@ exit $status`;
 }
 
 onEachEngine('a move between local states', (engine) => {
+  const test = takingTurns(engine);
   test('survives a kill at each step', () => survivesKills(engine));
 });
 
@@ -121,6 +122,7 @@ const bin = findPostgres();
   afterAll(() => backend?.stop());
 
   onEachEngine('a move between states', (engine) => {
+    const test = takingTurns(engine, 'terraform');
     test('survives a kill at each step', () => survivesKills(engine, backend));
   });
 });

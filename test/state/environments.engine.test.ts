@@ -1,12 +1,13 @@
 import fs from 'node:fs';
 import { stacksOf, Workspace } from '../deploy/cli-support';
-import { mustRunEngine, onEachEngine, onEngine } from '../support/engines';
+import { mustRunEngine, onEachEngine, onEngine, takingTurns } from '../support/engines';
 import { idsIn, startHttp } from './backends';
 
 const local = (path: string) => `{ backend: { type: 'local', config: { path: ${path} } } }`;
 const RESOURCE = 'resource "terraform_data" "x" {}\n';
 
 onEachEngine('an environment', (engine) => {
+  const test = takingTurns(engine);
   test('that the context selects has its own engine data, and is initialised once', async () => {
     const site = new Workspace(
       engine,

@@ -1,4 +1,4 @@
-import { onEachEngineWithProviders } from '../support/engines';
+import { onEachEngineWithProviders, takingTurns } from '../support/engines';
 import { findPostgres } from '../support/toolchain';
 import { startPg, type Backend } from './backends';
 import { liveThrough } from './life-cycle';
@@ -11,6 +11,7 @@ const bin = findPostgres();
   afterAll(() => backend?.stop());
 
   onEachEngineWithProviders('two environments', (engine) => {
+    const test = takingTurns(engine, 'terraform');
     test('live through a refused write, a stale lock, drift and a rename', () => liveThrough(engine, backend));
   });
 });

@@ -1,6 +1,6 @@
 import { Workspace } from '../deploy/cli-support';
 import { awsToolchain } from '../support/aws';
-import { onEachEngineWithProviders } from '../support/engines';
+import { onEachEngineWithProviders, takingTurns } from '../support/engines';
 import { startS3, type Backend } from './backends';
 import { liveThrough } from './life-cycle';
 
@@ -12,6 +12,7 @@ const toolchain = awsToolchain();
   afterAll(() => backend?.stop());
 
   onEachEngineWithProviders('two environments', (engine) => {
+    const test = takingTurns(engine);
     test('live through a refused write, a stale lock, drift and a rename', () => liveThrough(engine, backend));
 
     test('may be workspaces, each created by its first deploy from a fresh output folder', async () => {

@@ -11,6 +11,9 @@ export interface Engine {
 /** `npm run test:quick` sets it: no engine, provider or server is looked for. */
 export const isQuickRun = Boolean(process.env.STAGECRAFT_TEST_QUICK);
 
+/** `npm run test:all` sets it: every scenario runs on both engines, and the random tests take more seeds. */
+export const isFullRun = Boolean(process.env.STAGECRAFT_TEST_ALL);
+
 /** Found or installed once, before any test file runs. */
 export const engines: Engine[] = JSON.parse(process.env.STAGECRAFT_TEST_ENGINES ?? '[]');
 
@@ -30,6 +33,21 @@ export function onEachEngineWithProviders(title: string, declare: (engine: Engin
 /** For what Stagecraft decides by itself, where a second engine would only cost time. */
 export function onEngine(name: Engine['name'], title: string, declare: (engine: Engine) => void) {
   declareOn(providerMirror ? engines : [], title, declare, [name]);
+}
+
+/**
+ * A `test` for scenarios that each deploy several times. Unless the run is a full one, the two engines take turns, so
+ * every test that is declared with it must be declared for both.
+ */
+export function takingTurns({ name }: Engine, first: Engine['name'] = 'tofu') {
+  let turn = name === first ? 0 : 1;
+  const isMine = () => isFullRun || turn++ % 2 === 0;
+  const one = (title: string, run: () => unknown) => void (isMine() && test(title, run as () => void));
+  const each = (rows: readonly unknown[]) => {
+    const mine = rows.filter(isMine);
+    return mine.length > 0 ? test.each(mine) : () => {};
+  };
+  return Object.assign(one, { each }) as unknown as typeof test;
 }
 
 function declareOn(

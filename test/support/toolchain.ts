@@ -24,7 +24,7 @@ export function findEngines(pinned: boolean): Engine[] {
   });
 }
 
-/** The oldest OpenTofu that the twin test runs on, from conda-forge. */
+/** The oldest OpenTofu that the tests run on, from conda-forge. */
 export function findOldestTofu() {
   const prefix = install('opentofu-1.9', ['opentofu=1.9']);
   return prefix && path.join(prefix, 'bin', 'tofu');

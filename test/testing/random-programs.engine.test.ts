@@ -3,7 +3,7 @@ import range from 'lodash/range';
 import { Stack } from 'stagecraft';
 import type { App } from 'stagecraft';
 import { synthesize, synthesizeInto, type Build } from '../support/apps';
-import { onEachEngine, scratchDirectory } from '../support/engines';
+import { isFullRun, onEachEngine, scratchDirectory } from '../support/engines';
 import { buildProgram, randomProgram, variablesOf } from '../support/random-programs';
 import type { RandomProgram, RepeatStep, Step, Term } from '../support/random-programs';
 import { applyAndRecord, expectSimulationToMatch, FEEDS, type Applied } from '../support/real-apply';
@@ -11,7 +11,7 @@ import { applyAndRecord, expectSimulationToMatch, FEEDS, type Applied } from '..
 const FIRST_SEED = Number(process.env.STAGECRAFT_TEST_SEED ?? 1);
 const PROGRAMS = range(FIRST_SEED, FIRST_SEED + 100).map((seed) => randomProgram(seed));
 /** Terraform's apply is about ten times slower. */
-const BATCHES = { tofu: chunk(PROGRAMS, 25), terraform: [PROGRAMS.slice(0, 10)] };
+const BATCHES = { tofu: chunk(PROGRAMS, 25).slice(0, isFullRun ? undefined : 1), terraform: [PROGRAMS.slice(0, 10)] };
 
 function together(programs: RandomProgram[]): Build {
   return (main, app) => {

@@ -1,4 +1,4 @@
-import { onEachEngine } from '../support/engines';
+import { isFullRun, onEachEngine } from '../support/engines';
 import { FORMS, seriesOf } from './model/series';
 import { describeComparison } from './report/describe';
 import { outcomeOf, runSeries } from './run/steps';
@@ -10,7 +10,9 @@ const SEEDS = {
 };
 
 onEachEngine('a staged deploy does what its twin does', (engine) => {
-  const cases = FORMS.flatMap((form) => SEEDS[engine.name][form].map((seed) => [form, seed] as const));
+  const cases = FORMS.flatMap((form) =>
+    SEEDS[engine.name][form].slice(0, isFullRun ? undefined : 1).map((seed) => [form, seed] as const),
+  );
 
   test.each(cases)('as %s, with seed %i', async (form, seed) => {
     const failures: string[] = [];
