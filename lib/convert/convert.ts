@@ -1,5 +1,5 @@
-import fs from 'node:fs';
 import path from 'node:path';
+import partition from 'lodash/partition';
 import uniqBy from 'lodash/uniqBy';
 import { check, toDiagnostic } from '../check';
 import { get, type GetRequest } from '../codegen/get';
@@ -7,7 +7,6 @@ import { readSettings } from '../codegen/settings';
 import { formatDiagnostic, StagecraftError, warning, type Diagnostic } from '../diagnostics/diagnostic';
 import { PROJECT_VARIABLE, projectDirectory } from '../diagnostics/project';
 import { checkPaths } from '../frontend/constructs/lower/check-paths';
-import { dataDirectoryOf } from '../frontend/hcl/read/data-directory';
 import { isLocalSource } from '../frontend/hcl/read/folder';
 import type { Module } from '../program/program';
 import { modulesIn } from '../program/records';
@@ -15,13 +14,13 @@ import { compare, type Comparison } from './compare/compare';
 import { printUntilItCompiles } from './compile';
 import type { StateAccess } from './deployed';
 import type { Destination } from './destination';
-import { movesFromModules } from './module-moves';
+import { aboutUndeployed, movesFromModules } from './module-moves';
 import { capitalised, identifierOf } from './print/identifiers';
 import { ProjectPrinter } from './print/project';
 import { Scaffold, type Names } from './scaffold';
 import { Catalogue } from './source/catalogue';
 import { foldersFor } from './source/folder';
-import { storedPathsIn } from './source/paths';
+import { pathHazardsOf } from './source/path-hazards';
 import { readSource, type Source, type SourceOptions, type TypedSource } from './source/source';
 import { synthesize } from './synthesize';
 
@@ -87,15 +86,18 @@ async function writeAndProve(
   const moves = printer.hasClasses ? await movesFromModules(source, synthesis.stack, access) : [];
   if (printer.hasClasses) await scaffold.writeMoves(moves);
   await scaffold.writeTest(synthesis.addresses);
+  const hazards = uniqBy(pathHazardsOf(source), ({ site, message }) => `${site.source ?? ''} ${message}`);
+  const [changes, doubts] = partition(hazards, ({ isDifference }) => isDifference);
   warnings.push(
+    ...(printer.hasClasses ? aboutUndeployed(source, moves) : []),
     ...findings,
     ...source.inlining.warnings,
-    ...storedPathsIn(source.root),
+    ...doubts.map(({ site, message, fix }) => warning(site, message, fix)),
     ...checkPaths(synthesis.program, synthesis.outdir, source.directory).map((one) => aboutRoot(one, source)),
-    ...aboutWorkspace(source),
+    ...source.settings.warnings,
   );
   return {
-    ...compare(source, synthesis),
+    ...compare(source, synthesis, changes),
     stackName: names.stackName,
     files: [...files.keys()].map((name) => `${name}.ts`).sort(),
     moves: moves.length,
@@ -110,7 +112,7 @@ function namesFor(root: string): Names {
       .basename(root)
       .normalize()
       .replace(/[^\p{L}\p{N}_.-]+/gu, '-')
-      .replace(/^[.-]+/, '')
+      .replace(/^[.-]+|-+$/g, '')
       .slice(0, 100) || 'root';
   return { stackName, className: `${capitalised(identifierOf(stackName))}Stack` };
 }
@@ -142,11 +144,3 @@ const aboutRoot = (found: Diagnostic, { rootPath }: Source): Diagnostic => ({
   message: found.message.replace('in the project', 'in the root'),
   fix: `If it is a path on this machine, write it as projectPath(path, { from: '${rootPath}' }). A plan will show its new text.`,
 });
-
-/** The engine remembers the workspace of a folder, and `synth` takes it from the environment alone. */
-function aboutWorkspace({ directory }: Source): Diagnostic[] {
-  const file = path.join(dataDirectoryOf(directory), 'environment');
-  const name = fs.existsSync(file) ? fs.readFileSync(file, 'utf8').trim() : 'default';
-  const fix = `Set TF_WORKSPACE=${name} for each synth command that is meant for it.`;
-  return name === 'default' ? [] : [warning(undefined, `The root has the workspace "${name}" selected.`, fix)];
-}

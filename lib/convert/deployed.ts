@@ -8,6 +8,7 @@ import { EngineFailure, EngineRoot } from '../engine/root';
 import { quote } from '../expr/syntax/quote';
 import { readStateFile } from '../manifest/state-file';
 import type { Backend } from './source/settings';
+import type { Source } from './source/source';
 
 export interface StateAccess {
   readonly engine: () => Promise<Engine>;
@@ -16,9 +17,14 @@ export interface StateAccess {
 }
 
 /** The addresses of the managed objects in every workspace of the root's backend. Nothing is written there. */
-export async function deployedAddresses(backend: Backend, access: StateAccess): Promise<string[]> {
-  const isLocal = backend.type === 'local' && access.backendConfig.length === 0;
-  const texts = isLocal ? localStates(backend) : await pulledStates(backend, access);
+export async function deployedAddresses({ settings, directory }: Source, access: StateAccess): Promise<string[]> {
+  const { backend, givenApart } = settings;
+  if (givenApart.length > 0 && access.backendConfig.length === 0)
+    unreadable([`The root was initialised with -backend-config for ${givenApart.join(', ')}.`]);
+  const texts =
+    backend.type === 'local'
+      ? localStates(backend, access.backendConfig, directory)
+      : await pulledStates(backend, access);
   const addresses = texts
     .filter((text) => text.trim() !== '')
     .flatMap((text) => readStateFile(text)?.instances ?? unreadable(['It is encrypted, or is not a state file.']))
@@ -26,7 +32,15 @@ export async function deployedAddresses(backend: Backend, access: StateAccess): 
   return [...new Set(addresses)];
 }
 
-function localStates({ config }: Backend): string[] {
+/** A relative path among the flags starts at the root, as it did for the engine's `init`. */
+function localStates(backend: Backend, flags: readonly string[], root: string): string[] {
+  const given = flags.map((flag): [string, string] => {
+    const [, name, value] =
+      /^(path|workspace_dir)=(.*)$/s.exec(flag) ??
+      unreadable(['For a local backend, give --backend-config as path=<file>.']);
+    return [name ?? '', path.resolve(root, value ?? '')];
+  });
+  const config = { ...backend.config, ...Object.fromEntries(given) };
   const [file = '', folder = ''] = [config.path, config.workspace_dir].map((one) =>
     path.resolve(projectDirectory(), String(one)),
   );
@@ -66,7 +80,7 @@ async function pulledStates({ type, config }: Backend, { engine, backendConfig }
 
 function unreadable(details: readonly string[]): never {
   const message =
-    "--constructs must read the root's state to write a move for each object, and that state cannot be read.";
+    "--constructs must read the root's state to be sure of a move for each object, and that state cannot be read.";
   const fix =
     "Give the backend's credentials, and any --backend-config that the root needs. Or convert without --constructs.";
   throw new StagecraftError([error(undefined, message, fix, details)]);

@@ -60,7 +60,10 @@ export function literalJson(value: Value): Json {
   if (value.kind === 'string' || value.kind === 'bool') return value.value;
   if (value.kind !== 'number') return null;
   const [exact, nearest] = [value.value.toString(), value.value.toNumber()];
-  return value.value.isInteger() && !Number.isSafeInteger(nearest) ? DIGITS_MARK + exact : nearest;
+  const isExact = value.value.isInteger()
+    ? Number.isSafeInteger(nearest)
+    : exact.replace(/^[-0.]+|\./g, '').length <= 15 || String(nearest) === exact;
+  return isExact ? nearest : DIGITS_MARK + exact;
 }
 
 /** An object with no empty members, which the engine would reject. */

@@ -84,27 +84,79 @@ resource "terraform_data" "a" { input = "\${path.module}/a.txt" }`,
   expect(status).toBe(1);
 });
 
-test('with --constructs, an object that the root has yet to move stops it', () => {
-  const instance = { index_key: 'a', attributes: { id: '1' } };
-  const resources = [
-    { module: 'module.m[0]', mode: 'managed', type: 'terraform_data', name: 'a', instances: [instance] },
-  ];
-  const stderr = refusal(
+test('each path that no longer leads where it did is a difference', () => {
+  const { stdout } = convert(
     {
-      'infra/main.tf': 'module "m" {\n source = "./m"\n count = 2\n}',
-      'infra/m/main.tf': `resource "terraform_data" "a" { for_each = toset(["b"]) }
-moved {
-  from = terraform_data.a["a"]
-  to   = terraform_data.a["b"]
+      'infra/main.tf': `module "m" {
+  source = "./m"
+  flag   = "flag.txt"
+}
+resource "terraform_data" "keyed" { for_each = toset(["\${path.module}/a"]) }
+resource "terraform_data" "templated" { input = templatefile("a.tftpl", {}) }
+locals { script = "\${path.module}/a.sh" }
+resource "terraform_data" "run" {
+  provisioner "local-exec" { command = local.script }
+  provisioner "local-exec" { command = "\${path.module}/a.sh" }
 }`,
+      'infra/a.tftpl': '${fileexists("flag.txt")}',
+      'infra/m/main.tf': 'variable "flag" {}\nresource "terraform_data" "a" { count = fileexists(var.flag) ? 1 : 0 }',
+    },
+    '--json',
+  );
+  expect(JSON.parse(stdout).differences.map(({ hcl }: any) => hcl)).toEqual([
+    'infra/main.tf:5',
+    'infra/main.tf:6',
+    'infra/main.tf:8',
+    'infra/m/main.tf:2',
+  ]);
+});
+
+test("the state that the root was initialised for is the stack's, and a module keeps a guard that nothing reads", () => {
+  const { status, stderr, read } = convert(
+    {
+      'infra/main.tf': `terraform {\n backend "local" {}\n}
+module "guard" { source = "./guard" }
+module "app" { source = "./app" }
+resource "terraform_data" "app_db" {}`,
+      'infra/.terraform/terraform.tfstate': JSON.stringify({
+        backend: { type: 'local', config: { path: 'prod.tfstate' } },
+      }),
+      'infra/app/main.tf': 'resource "terraform_data" "db" {}',
+      'infra/guard/main.tf':
+        'variable "env" {\n default = "a"\n validation {\n condition = var.env == "a"\n error_message = "No."\n }\n}',
+    },
+    '--constructs',
+  );
+  expect(read('stack.ts')).toContain("path: '../../infra/prod.tfstate'");
+  expect(read('moves.ts')).toContain("to: 'terraform_data.app_module_db'");
+  expect(stderr).toContain('module.guard stays a module, because one of its variables has a validation');
+  expect(status).toBe(0);
+});
+
+test.each([
+  ['another key', 'module.m.terraform_data.a["a"]', { module: 'module.m', name: 'a', key: 'a' }],
+  ['a first count', 'module.m.terraform_data.b', { module: 'module.m', name: 'b' }],
+  ['a chain into the module', 'terraform_data.old', { name: 'old' }],
+])(
+  'with --constructs, an object that the root has yet to move stops it: %s',
+  (_, address, { key, ...resource }: any) => {
+    const resources = [
+      { ...resource, mode: 'managed', type: 'terraform_data', instances: [{ index_key: key, attributes: {} }] },
+    ];
+    const moved = (from: string, to: string) => `moved {\n from = ${from}\n to = ${to}\n}\n`;
+    const files = {
+      'infra/main.tf': `module "m" { source = "./m" }
+${moved('terraform_data.old', 'terraform_data.mid')}${moved('terraform_data.mid', 'module.m.terraform_data.b[0]')}`,
+      'infra/m/main.tf': `resource "terraform_data" "a" { for_each = toset(["b"]) }
+resource "terraform_data" "b" { count = 1 }
+${moved('terraform_data.a["a"]', 'terraform_data.a["b"]')}`,
       'infra/terraform.tfstate.d/prod/terraform.tfstate': JSON.stringify({
         version: 4,
         lineage: 'x',
         serial: 1,
         resources,
       }),
-    },
-    '--constructs',
-  );
-  expect(stderr).toContain('The state has module.m[0].terraform_data.a["a"], which the root would move');
-});
+    };
+    expect(refusal(files, '--constructs')).toContain(`The state has ${address}, which the root would move`);
+  },
+);

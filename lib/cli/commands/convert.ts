@@ -94,9 +94,7 @@ function reportOf(
     ...files.map((file) => `Wrote ${path.join(to, file)}`),
     '',
     ...verdict,
-    ...(warnings.length > 0
-      ? [`Read the ${plural(warnings.length, 'warning')} above. One about a path means that the plan may not be empty.`]
-      : []),
+    ...(warnings.length > 0 ? [`Read the ${plural(warnings.length, 'warning')} above before you plan.`] : []),
     ...(typeErrors.length > 0 ? [`The compiler reports ${plural(typeErrors.length, 'error')}, shown above.`] : []),
     ...(moves > 0
       ? [

@@ -1,7 +1,6 @@
 import type { Site } from '../../diagnostics/site';
 import type { BlockRecord, ProviderRecord } from '../../program/program';
-import { lostPathsIn } from '../source/paths';
-import { modulesIn } from '../../program/records';
+import type { PathHazard } from '../source/path-hazards';
 import type { TypedSource } from '../source/source';
 import { describeStack, type Synthesized } from './construct-side';
 import { describeHcl } from './hcl-side';
@@ -22,7 +21,11 @@ export interface Comparison {
 }
 
 /** Compares the root with the stack that its conversion synthesizes, block by block and argument by argument. */
-export function compare(source: TypedSource, synthesized: Synthesized): Comparison {
+export function compare(
+  source: TypedSource,
+  synthesized: Synthesized,
+  hazards: readonly PathHazard[] = [],
+): Comparison {
   const { catalogue, inlining, paths } = source;
   const converted = inlining.modules();
   const owners = new Map<string, BlockRecord | ProviderRecord>([
@@ -53,17 +56,8 @@ export function compare(source: TypedSource, synthesized: Synthesized): Comparis
       return difference(`In ${name}, the ${part} ${how}.`, one?.site ?? was.site, is.site);
     });
   });
-  const calls = converted.flatMap(({ blocks }) => blocks.filter((block) => block.call && !inlining.classOf(block)));
-  const ofPaths = calls.flatMap((block) =>
-    (block.call?.module ? modulesIn(block.call.module) : [])
-      .flatMap(lostPathsIn)
-      .map(({ site, what }) =>
-        difference(
-          `${block.address} uses ${what}, which led to the root's folder and now leads to the stack's folder in cdk.out. Use path.module there, or pass the path in as an input.`,
-          site,
-          after.get(paths.addressOf(block))?.site,
-        ),
-      ),
+  const ofPaths = hazards.map(({ site, message, fix, block }) =>
+    difference(`${message} ${fix}`, site, block && after.get(paths.addressOf(block))?.site),
   );
   return { blocks: before.size - 1, differences: [...ofBlocks, ...ofPaths] };
 }

@@ -2,6 +2,7 @@ import { parsePath } from '../../address/address';
 import { fromEngineType } from '../../codegen/infer/types';
 import type { Field } from '../../codegen/schema';
 import type { Site } from '../../diagnostics/site';
+import { literalJson } from '../../emit/json';
 import { valueToExpr } from '../../expr/eval/plain';
 import type { Expr } from '../../expr/syntax/node';
 import type { BlockRecord, CheckRecord, ConditionRecord, EncryptionRecord, KeyRecord } from '../../program/program';
@@ -108,7 +109,9 @@ export class Describer {
     return described(site, {
       ...{ description, sensitive, ephemeral, deprecated, nullable: nullable === false },
       type: typeText?.replace(/^(list|map)$/, '$1(any)'),
-      default: variable.default && (fallback ? asType(this.terms.of(fallback), type) : 'a number of many digits'),
+      default:
+        variable.default &&
+        (fallback ? asType(this.terms.of(fallback), type) : JSON.stringify(literalJson(variable.default))),
       validation: this.conditions(validations),
     });
   }

@@ -49,9 +49,12 @@ export function describeHcl(source: TypedSource): Map<string, Description> {
     const named = pathOf(syntax.attributes.get('provider')?.expr) || providerNameOf(syntax);
     const provider = block.options.provider ?? module.caller?.call?.providers.get(named);
     return {
-      args: argumentsOf(block),
+      args: argumentsOf(block, source.directory),
       fields: catalogue.classOf(block)?.fields,
-      provisioners: block.options.provisioners.map((one) => ({ ...one, args: provisionerArgumentsOf(one) })),
+      provisioners: block.options.provisioners.map((one) => ({
+        ...one,
+        args: provisionerArgumentsOf(one, source.directory),
+      })),
       imported: importOf(block, module),
       provider: block.call
         ? undefined

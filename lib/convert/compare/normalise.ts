@@ -72,7 +72,9 @@ export class Normaliser {
         const [names, values] = [keys.flatMap((key) => textIn(key) ?? []), all(expr.values)];
         if (names.length === keys.length)
           return { kind: 'members', members: new Map(names.map((name, at) => [name, values[at] as Term])) };
-        return apply('object', ...keys, ...values);
+        const counts = (_: Term, at: number): boolean =>
+          !keys.slice(at + 1).some((key) => textIn(key) !== undefined && textIn(key) === textIn(keys[at]));
+        return apply('object', ...keys.filter(counts), ...values.filter(counts));
       }
       case 'index':
         return indexed(this.of(expr.collection, frame), this.of(expr.key, frame));

@@ -71,7 +71,9 @@ export function joined(parts: readonly Term[]): Term {
   }
   const tidy = pieces.map((piece) => {
     const text = textIn(piece);
-    return text?.includes(FOLDER) ? constant(text.replace(/(?<=\udc00)[^\udc00]*/g, path.posix.normalize)) : piece;
+    return text?.includes(FOLDER)
+      ? constant(text.replace(/(?<=\udc00)[^\udc00]*/g, (one) => path.posix.normalize(one)))
+      : piece;
   });
   const [only = constant(''), second] = tidy;
   return !second && textIn(only) !== undefined ? only : apply('join text', ...tidy);

@@ -53,7 +53,7 @@ export function printBlock(context: Context, block: BlockRecord, late: readonly 
 }
 
 /** Whether the construct is named again after it is made. */
-export const hasAfterthoughts = (context: Pick<Context, 'source' | 'module'>, block: BlockRecord): boolean =>
+export const isNamedAgain = (context: Pick<Context, 'source' | 'module'>, block: BlockRecord): boolean =>
   !block.repeat &&
   (verbatimTriggersOf(block, context.source.folders.syntaxOf(block), context.module) !== undefined ||
     (context.source.inlining.classOf(block) !== undefined && context.module.dependencies.has(block)));
@@ -87,7 +87,7 @@ function construction(
 }
 
 function classAndArguments(context: Context, block: BlockRecord, late: readonly string[]): [string, ...string[]] {
-  const args = argumentsOf(block);
+  const args = argumentsOf(block, context.source.directory);
   const generated = context.constructOf(block) ?? context.source.catalogue.classOf(block);
   if (block.call && generated) return [context.useClass(generated), inputsText(context, block, late)];
   const { fields } = generated ?? {};
@@ -119,7 +119,7 @@ function inputsText(context: Context, block: BlockRecord, late: readonly string[
   const isInlined = context.constructOf(block) !== undefined;
   return argumentsText(context, block, block.args, (name, value, inner) => {
     const { member = name, block: variable } = members.get(name) ?? {};
-    const fix = 'Remove it, or correct its name. The engine refuses this too.';
+    const fix = 'Remove it, or rename it to one of the variables that the module declares. The engine refuses this too.';
     if (!variable) context.findings.push(error(inner.site, `${block.address} has no variable "${name}".`, fix));
     if (late.includes(name)) return variable?.default ? undefined : `${keyText(member)}: undefined as never`;
     const type = variable ? fromEngineType(variable.type, 'caller') : ANY;

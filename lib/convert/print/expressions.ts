@@ -63,7 +63,7 @@ const undeclared = ({ site }: Context, name: string): never =>
   reject(
     site,
     `${name} is not declared, or cannot be used here.`,
-    'Declare it, or correct the name. The engine refuses this too.',
+    'Declare it, or change the name to one that is declared. The engine refuses this too.',
   );
 
 function printReference(context: Context, expr: Reference): Code {

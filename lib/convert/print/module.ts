@@ -4,7 +4,7 @@ import type { Module } from '../../program/program';
 import { Ids } from '../source/ids';
 import { importsInto } from '../source/imports';
 import { orderOf, type Order, type Statement } from '../source/order';
-import { hasAfterthoughts } from './blocks';
+import { isNamedAgain } from './blocks';
 import { memberText, plainCode, type Code } from './code';
 import { Comments } from './comments';
 import type { Context, Project } from './context';
@@ -61,7 +61,7 @@ export class ModulePrinter {
     const isNamed = (one: Statement): boolean =>
       read.has(one) ||
       one.kind === 'local' ||
-      ((one.kind === 'resource' || one.kind === 'data') && hasAfterthoughts({ source, module }, one));
+      ((one.kind === 'resource' || one.kind === 'data') && isNamedAgain({ source, module }, one));
     // Variables and locals have the first choice, since their names are all that they have.
     const rank = ({ kind }: Statement): number => (kind === 'local' ? 0 : kind === 'variable' ? 1 : 2);
     for (const one of statements.filter(isNamed).sort((a, b) => rank(a) - rank(b)))

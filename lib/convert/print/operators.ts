@@ -20,9 +20,9 @@ export function printOperation(context: Context, { operator, operands }: Operati
   const subject = receiver(context, left, wanted).text;
   const other = right && context.print(right, wanted).text;
   // The engine makes a bool of either side. A conditional, which `and` and `or` are, would make a string of both.
-  const isText = right && wanted === BOOL && typeOf(context, right).kind === 'string';
+  const mayBeText = right && wanted === BOOL && typeOf(context, right).kind !== 'bool';
   return tokenCode(
-    `${subject}.${METHODS[operator]}(${isText ? `${context.use('Fn')}.tobool(${other ?? ''})` : (other ?? '')})`,
+    `${subject}.${METHODS[operator]}(${mayBeText ? `${context.use('Fn')}.tobool(${other ?? ''})` : (other ?? '')})`,
   );
 }
 

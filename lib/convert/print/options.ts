@@ -110,7 +110,7 @@ function provisionerText(context: Context, provisioner: ProvisionerRecord): stri
     `type: ${quoted(type)}`,
     ...(atDestroy ? ["when: 'destroy'"] : []),
     ...(continuesOnFailure ? ["onFailure: 'continue'"] : []),
-    ...entries(provisionerArgumentsOf(provisioner)),
+    ...entries(provisionerArgumentsOf(provisioner, context.source.directory)),
     ...(connection ? [`connection: { ${entries(connection).join(', ')} }`] : []),
   ].join(', ')} }`;
 }

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { portablePath, projectDirectory } from '../../diagnostics/project';
 import * as build from '../../expr/syntax/build';
 import type { Expr } from '../../expr/syntax/node';
@@ -33,7 +34,7 @@ export function printPath(context: Context, path: Expr, place: 'function' | 'arg
   const written =
     text === undefined
       ? fromProject(context, path)
-      : withStart(text === '.' && rest.length === 0 ? rootPath : `${rootPath}/${text.replace(/^\.\//, '')}`, rest);
+      : withStart(rest.length > 0 ? `${rootPath}/${text}` : posix.join(rootPath, text), rest);
   const code = context.print(written ?? path, { kind: 'string' });
   if (written && place === 'function') return code;
   return tokenCode(`${context.use('projectPath')}(${code.text}${written ? '' : `, { from: ${quoted(rootPath)} }`})`);

@@ -1,7 +1,7 @@
 import { error, type Diagnostic } from '../../diagnostics/diagnostic';
 import type { Site } from '../../diagnostics/site';
 import { flagOf, textOf } from '../../frontend/hcl/lower/settings';
-import { LABEL_COUNTS, nested, type SyntaxBlock } from '../../frontend/hcl/read/syntax';
+import { LABEL_COUNTS, nested, type Attribute, type SyntaxBlock } from '../../frontend/hcl/read/syntax';
 import type { Folder } from './folder';
 
 const CONDITION = ['condition', 'error_message'];
@@ -27,6 +27,13 @@ const ELSEWHERE = 'Take it out of a copy of the root, convert the copy, and add 
 
 export const cannotConvert = (site: Site, what: string, fix = ELSEWHERE): Diagnostic =>
   error(site, `This cannot be converted: ${what}.`, fix);
+
+export const computed = ({ name, site }: Attribute): Diagnostic =>
+  cannotConvert(
+    site,
+    `"${name}" is computed, and in TypeScript it is a plain value`,
+    'Write the value out in a copy of the root, and convert the copy. The app can then read it from its context.',
+  );
 
 /** Names all that a module says and that the converter would otherwise pass over. */
 export function audit({ files, declarations }: Folder): Diagnostic[] {
@@ -70,11 +77,5 @@ function notConstant(
 ): Diagnostic[] {
   return [...block.attributes.values()]
     .filter(({ name, expr }) => applies(name) && expr.kind !== 'literal' && read(block, name) === undefined)
-    .map(({ name, site }) =>
-      cannotConvert(
-        site,
-        `"${name}" is computed, and in TypeScript it is a plain value`,
-        'Write the value out in a copy of the root, and convert the copy. The app can then read it from its context.',
-      ),
-    );
+    .map(computed);
 }

@@ -15,8 +15,15 @@ export class Ids {
 
   constructor({ blocks, checks = [], variables, outputs, providers }: Module) {
     const uses = countBy(blocks, ({ name }) => name);
+    // As a construct, `module.app` would give its `db` the name `app_db`.
+    const hides = ({ name, call }: BlockRecord): boolean =>
+      blocks.some((other) =>
+        call?.module?.blocks.some(
+          (inner) => other.name.startsWith(`${name}_${inner.name}`) && (inner.call ?? inner.type === other.type),
+        ),
+      );
     for (const block of blocks) {
-      const isVague = !block.call && ((uses[block.name] ?? 0) > 1 || block.name === 'this');
+      const isVague = block.call ? hides(block) : (uses[block.name] ?? 0) > 1 || block.name === 'this';
       const kind = block.kind === 'data' ? `${block.mode ?? block.kind}_${shortTypeOf(block)}` : shortTypeOf(block);
       this.ids.set(block, this.take(!isVague ? block.name : block.name === 'this' ? kind : `${block.name}_${kind}`));
     }

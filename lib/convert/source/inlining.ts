@@ -5,6 +5,7 @@ import { modulesIn } from '../../program/records';
 import { audit } from './audit';
 import type { Folders } from './folder';
 import { orderOf } from './order';
+import { nodesBehind, readsPart } from './reads';
 
 /** Which local modules become construct classes. */
 export class Inlining {
@@ -52,6 +53,15 @@ export class Inlining {
     const [unknown] = audit(this.folders.at(module.directory ?? ''));
     const chains = [block.repeat, ...modulesIn(module).flatMap((one) => one.repeats)].map((one) => one?.chain ?? []);
     const isGivenProviders = this.folders.syntaxOf(block).attributes.has('providers');
+    const always = [
+      ...repeats.map(({ source }) => source),
+      ...module.blocks
+        .filter((one) => one.repeat === block.repeat && !one.call)
+        .flatMap(({ args }) => [...args.values()]),
+    ];
+    const certain = new Set<unknown>(
+      nodesBehind(always).flatMap((node) => (node.kind === 'reference' ? node.target : [])),
+    );
     const obstacles: [holds: boolean, reason: string][] = [
       [unknown !== undefined, `${unknown?.source ?? ''} cannot be converted`],
       [providers.length > 0, 'it configures a provider'],
@@ -85,10 +95,23 @@ export class Inlining {
         [...triggers.values()].flat().some(({ block: named }) => repeats.some(({ owner }) => owner === named)),
         'a replace_triggered_by in it names a repeated resource',
       ],
+      [
+        module.variables.some((one) => one.validations.length > 0 && !certain.has(one)),
+        'one of its variables has a validation, which in a construct would run only where the value is used',
+      ],
+      [
+        block.repeat !== undefined && module.blocks.some(readsKeyAtDestroy),
+        'it is repeated, and a provisioner in it reads a key when its resource is destroyed',
+      ],
       [orderOf(module, () => false).inCycles.length > 0, 'its blocks read each other in a circle'],
     ];
     return obstacles.find(([holds]) => holds)?.[1];
   }
 }
+
+const readsKeyAtDestroy = ({ options, repeat }: BlockRecord): boolean =>
+  options.provisioners.some(
+    ({ atDestroy, args }) => atDestroy && repeat && readsPart([...args.values()], repeat, 'key'),
+  );
 
 const CYCLE = 'one of its inputs is made from one of its outputs';

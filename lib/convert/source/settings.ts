@@ -1,4 +1,5 @@
-import type { Diagnostic } from '../../diagnostics/diagnostic';
+import isEmpty from 'lodash/isEmpty';
+import { warning, type Diagnostic } from '../../diagnostics/diagnostic';
 import { portablePath, projectDirectory } from '../../diagnostics/project';
 import type { Site } from '../../diagnostics/site';
 import { fromPlain, valueToExpr } from '../../expr/eval/plain';
@@ -7,12 +8,13 @@ import type { Expr } from '../../expr/syntax/node';
 import { isRooted } from '../../frontend/constructs/tokens/project-path';
 import { backendOfRoot, readSettings, staticEvaluator } from '../../frontend/hcl/backend';
 import { flagOf, textOf } from '../../frontend/hcl/lower/settings';
-import { nested, type Attribute } from '../../frontend/hcl/read/syntax';
+import { nested } from '../../frontend/hcl/read/syntax';
 import { automaticFiles } from '../../frontend/hcl/variable-values';
 import type { ImportRecord, Module, StackOverride } from '../../program/program';
-import { cannotConvert } from './audit';
+import { cannotConvert, computed } from './audit';
 import type { Folder } from './folder';
 import { importsInto } from './imports';
+import { recordedIn, type Recorded } from './recorded';
 
 export interface Backend {
   readonly type: string;
@@ -27,6 +29,9 @@ export interface Settings {
   readonly varFiles: readonly string[];
   /** What has no construct. */
   readonly overrides: readonly StackOverride[];
+  /** The settings of the backend that only `-backend-config` has given. */
+  readonly givenApart: readonly string[];
+  readonly warnings: readonly Diagnostic[];
 }
 
 const STATE_PATHS = { path: 'terraform.tfstate', workspace_dir: 'terraform.tfstate.d' };
@@ -36,20 +41,13 @@ export function settingsOf(root: Module, folder: Folder, readsTofu: boolean, pro
   const blocks = folder.blocksOf('terraform');
   // With no value for any variable, a setting that reads one is unread.
   const evaluate = staticEvaluator(directory, readsTofu, { variable: () => undefined, workspace: 'default' });
-  const refuseUnread = ({ site, name }: Attribute): number =>
-    problems.push(
-      cannotConvert(
-        site,
-        `the setting "${name}" is computed, and in TypeScript it is a plain value`,
-        'Write the value out in a copy of the root, and convert the copy. The app can then read it from its context.',
-      ),
-    );
   const { type = 'local', settings = {}, unread = [] } = backendOfRoot(directory, readsTofu, evaluate) ?? {};
-  unread.forEach(refuseUnread);
+  problems.push(...unread.map(computed));
+  const recorded = recordedIn(directory, type);
   const fromProject = (file: string): string =>
     isRooted(file) ? file : portablePath(projectDirectory(), `${directory}/${file}`);
   const paths = Object.entries(type === 'local' ? STATE_PATHS : {}).map(([name, usual]): [string, string] => {
-    const given = settings[name];
+    const given = recorded.settings[name] ?? settings[name];
     return [name, fromProject(typeof given === 'string' ? given : usual)];
   });
 
@@ -57,19 +55,41 @@ export function settingsOf(root: Module, folder: Folder, readsTofu: boolean, pro
     .flatMap((block) => nested(block, 'provider_meta'))
     .map((meta) => {
       const read = readSettings(meta, evaluate);
-      read.unread.forEach(refuseUnread);
+      problems.push(...read.unread.map(computed));
       return override(['terraform', 'provider_meta', ...meta.labels], literalOf(read.settings), meta.site);
     });
   const inJson = blocks.flatMap(
     ({ attributes }) => attributes.get('provider_meta') ?? attributes.get('encryption') ?? [],
   );
   problems.push(...inJson.map(({ name, site }) => cannotConvert(site, `"${name}" is written in JSON`)));
+  const isOwn = (name: string, value: unknown): boolean =>
+    typeof value === 'object' ? Object.hasOwn(settings, name) : String(settings[name]) === String(value);
+  const givenApart = Object.entries(type === 'local' ? {} : recorded.settings)
+    .filter(([name, value]) => !isOwn(name, value) && !(typeof value === 'object' && isEmpty(value)))
+    .map(([name]) => name);
   return {
+    givenApart,
+    warnings: warningsAbout(recorded, givenApart, blocks[0]?.site),
     backend: { type, config: { ...settings, ...Object.fromEntries(paths) } },
     requiredVersion: blocks.flatMap((block) => textOf(block, 'required_version') ?? []).join(', ') || undefined,
     varFiles: automaticFiles(directory).map((file) => portablePath(projectDirectory(), file)),
     overrides: [...metas, ...overridesOfBlocks(folder), ...importsIntoModules(root, problems)],
   };
+}
+
+/** The engine remembers both in the root's folder, and `synth` takes both from each command. */
+function warningsAbout({ workspace }: Recorded, givenApart: readonly string[], site: Site | undefined): Diagnostic[] {
+  const ofBackend = warning(
+    site,
+    `The root was initialised with -backend-config for ${givenApart.join(', ')}. Those values may be secrets, so they are not in the project.`,
+    'Give the same --backend-config to each synth command. Without it, the stack may use another state.',
+  );
+  const ofWorkspace = warning(
+    undefined,
+    `The root has the workspace "${workspace}" selected.`,
+    `Set TF_WORKSPACE=${workspace} for each synth command that is meant for it.`,
+  );
+  return [...(givenApart.length > 0 ? [ofBackend] : []), ...(workspace === 'default' ? [] : [ofWorkspace])];
 }
 
 export const literalOf = (plain: unknown): Expr => valueToExpr(fromPlain(plain)) ?? build.literal(null);

@@ -18,7 +18,7 @@ resource "terraform_data" "this" {
   input    = { zone = each.key, id = random_id.this[0].hex }
 
   provisioner "local-exec" {
-    command = "test -f names.txt && test -n ${self.id}"
+    command = "test -f ${path.module}/names.txt && test -n ${self.id}"
   }
 }
 

@@ -8,6 +8,7 @@ output "zones" {
     is_tuple   = var.zones == ["b", "a", "b"]
     splat      = var.untyped[*]
     mixed      = var.on ? 1 : "none"
+    coerced    = [var.on && var.loose.on, var.loose.ratio]
     arithmetic = -length(var.zones) * 2 % 4 - -1
   }
 }

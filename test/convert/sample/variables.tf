@@ -30,6 +30,10 @@ variable "secret" {
   sensitive = true
 }
 
+variable "loose" {
+  default = { on = "true", ratio = 0.12345678901234567890123 }
+}
+
 variable "on" {
   type    = bool
   default = true

@@ -7,7 +7,6 @@ import type { Expr } from '../../../expr/syntax/node';
 import { stackDirectory } from '../../../manifest/manifest';
 import type { BlockRecord, Program, ProviderRecord } from '../../../program/program';
 import { declarationOf } from '../../../program/records';
-import { PROJECT } from '../tokens/project-path';
 
 /** No schema says which arguments are paths, but their last word mostly does. */
 const PATH_NAME =
@@ -168,5 +167,5 @@ function choicesOf(expr: Expr, steps = 0): readonly Expr[] {
 /** The branch in which `projectPath` puts the project's folder before a token. */
 function isResolved(expr: Expr): boolean {
   const start = expr.kind === 'template' ? expr.parts[0] : undefined;
-  return start?.kind === 'reference' && start.target === PROJECT;
+  return start?.kind === 'reference' && start.target.kind === 'project';
 }
