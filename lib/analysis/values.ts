@@ -12,7 +12,7 @@ import { declarationOf, definitionOf, namedValueOf } from '../program/records';
 import type { LinkedProgram } from './link';
 
 /** What an analysis may take as given. With nothing, its results hold in every run. */
-export interface Circumstances {
+export interface AnalysisOptions {
   /** The calls that a simulation replaces. They count as unknown. */
   readonly hasStandIn?: World['hasStandIn'] | undefined;
   readonly files?: Files | undefined;
@@ -28,7 +28,7 @@ const DEEP = 40;
 const DEEPEST = 120;
 
 /** Sees no further than the constructs: every variable, attribute and module output is unknown. */
-export const sealedEvaluator = ({ hasStandIn = () => false }: Circumstances = {}): Evaluator =>
+export const sealedEvaluator = ({ hasStandIn = () => false }: AnalysisOptions = {}): Evaluator =>
   new Evaluator({ reference: (node) => unknown(node.type), hasStandIn });
 
 /** Gives the evaluator what a program's names stand for: locals, and the inputs and outputs of modules. */
@@ -40,7 +40,7 @@ export class ProgramValues implements World {
 
   constructor(
     { stacks }: LinkedProgram,
-    private readonly circumstances: Circumstances,
+    private readonly circumstances: AnalysisOptions,
   ) {
     this.files = circumstances.files;
     this.cyclic = new Set(stacks.flatMap(({ cyclic }) => [...cyclic.keys()]));

@@ -38,7 +38,7 @@ export interface Explanation {
   /** The chain goes on past its last link. */
   readonly isCut?: true;
   /** For a late count: each place where the shape is lost. It takes all their remedies to remove the stage. */
-  readonly lost?: readonly Loss[];
+  readonly lost?: readonly UnknownShape[];
   /** There are more such places. */
   readonly hasMoreLosses?: true;
   /** For a late count in a module: how its caller can remove the stage, with no change to the module. */
@@ -54,7 +54,7 @@ export interface InputRemedy {
   readonly isPartOfLast?: true;
 }
 
-export interface Loss {
+export interface UnknownShape {
   readonly source: string | undefined;
   readonly reason: string;
   readonly remedy: string;

@@ -11,7 +11,7 @@ import type { StateValues } from './state';
 import type { Instance, SimulateOptions } from './types';
 
 /** Makes up a value for an attribute that was not given, or leaves it unknown. */
-export type Inventor = (placeholder: Placeholder, part: (step: string | number) => Value) => Value | undefined;
+export type ValueGenerator = (placeholder: Placeholder, part: (step: string | number) => Value) => Value | undefined;
 
 /** What a simulation has besides the values that are given. */
 export interface Surroundings {
@@ -34,7 +34,7 @@ export interface WorldSetup extends Surroundings {
   /** Whose addresses are written with no stack in front. */
   readonly home: StackRecord | undefined;
   readonly instanceOf: (block: BlockRecord, scope: Scope) => Instance;
-  readonly invent?: Inventor | undefined;
+  readonly invent?: ValueGenerator | undefined;
 }
 
 /** What the parts of one simulated world share. */

@@ -12,7 +12,7 @@ export interface Missing {
   readonly value: Unknown;
   readonly placeholder: Placeholder;
   /** The step that needs it, or none if it is the repeat's source itself. */
-  readonly user: Placeholder | undefined;
+  readonly consumer: Placeholder | undefined;
   /** It is a member of a collection that the step was given. */
   readonly isMember: boolean;
 }
@@ -35,12 +35,12 @@ const CATCHING = new Set(['try', 'can']);
 export function findMissing(source: Value, placeholders: Placeholders, causes: readonly Cause[]): Missing[] {
   const found: Missing[] = [];
   const seen = new Set<Value>();
-  const pending = [{ value: source, user: undefined as Placeholder | undefined, isMember: false }];
-  for (const { value, user, isMember } of pending) {
+  const pending = [{ value: source, consumer: undefined as Placeholder | undefined, isMember: false }];
+  for (const { value, consumer, isMember } of pending) {
     if (isKnown(value) || seen.has(value)) continue;
     seen.add(value);
     if (isSequence(value) || isMapping(value)) {
-      for (const member of membersOf(value)) pending.push({ value: member, user, isMember: true });
+      for (const member of membersOf(value)) pending.push({ value: member, consumer, isMember: true });
     }
     const placeholder = placeholders.of(value);
     if (!placeholder || value.kind !== 'unknown') continue;
@@ -50,8 +50,9 @@ export function findMissing(source: Value, placeholders: Placeholders, causes: r
       placeholder.source ??
       (isOpaque || (placeholder.node.kind === 'reference' && placeholder.operands.length === 0))
     )
-      found.push({ value, placeholder, user, isMember });
-    for (const operand of placeholder.operands) pending.push({ value: operand, user: placeholder, isMember: false });
+      found.push({ value, placeholder, consumer, isMember });
+    for (const operand of placeholder.operands)
+      pending.push({ value: operand, consumer: placeholder, isMember: false });
   }
   // The values of a map go into it as well as its keys, but synthesis knows which of them decide the count.
   const deciding = new Set(causes.map((cause) => cause.label.replace(/^[^:]*:/, '')));

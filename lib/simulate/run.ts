@@ -14,7 +14,7 @@ import type { RepeatRecord, StackRecord, VariableRecord } from '../program/progr
 import { isConstruct } from '../program/records';
 import { blocksOf, isCall, keyIn, pathTo } from './addresses';
 import { Conditions, withSelf } from './conditions';
-import type { Inventor, Surroundings } from './context';
+import type { ValueGenerator, Surroundings } from './context';
 import type { GivenValues } from './given';
 import { Mark } from './marks';
 import {
@@ -62,7 +62,7 @@ export class Run {
 
   constructor(
     readonly subject: Subject,
-    invent?: Inventor,
+    invent?: ValueGenerator,
   ) {
     const { program, stacks: chosen, states, hcl, hidesSensitive, caller } = subject;
     const refusals = hcl ? chosen.flatMap((stack) => refusalsIn(stack, program.diagnostics, hcl.misspellingsIn)) : [];

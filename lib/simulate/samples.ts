@@ -25,7 +25,7 @@ const TEXT: Sample = { sizes: [], make: (_, name) => stringValue(`<${name}>`) };
 const FLAG: Sample = { sizes: [0, 1], make: (size) => boolValue(size > 0) };
 
 /** Types are erased, so what a missing value must be is told from the step that uses it. */
-export function sampleFor({ value, user, isMember }: Missing, repeat: RepeatRecord, many: number): Sample {
+export function sampleFor({ value, consumer, isMember }: Missing, repeat: RepeatRecord, many: number): Sample {
   const { min, max } = lengthBounds(value);
   const sizes = min === max ? [min] : [...new Set([0, 1, many])];
   const list: Sample = { sizes, make: (size, _, part) => tupleValue(upTo(size).map(part)) };
@@ -40,9 +40,9 @@ export function sampleFor({ value, user, isMember }: Missing, repeat: RepeatReco
   if (value.type.kind === 'bool') return FLAG;
   if (value.type.kind === 'number') return number;
 
-  const node = user?.node;
+  const node = consumer?.node;
   if (isMember) return node?.kind === 'call' && (node.name === 'flatten' || node.spread) ? list : TEXT;
-  const [first, second] = user?.operands ?? [];
+  const [first, second] = consumer?.operands ?? [];
   if (!node || (node.kind === 'call' && PASSING.has(node.name))) return source;
   switch (node.kind) {
     case 'conditional':

@@ -1,7 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { StagecraftError } from '../diagnostics/diagnostic';
 import type { Simulation } from '../simulate/types';
-import { findLosses, savedAddressesOf, type Version } from './matchers/guard/losses';
+import { findDestroyed, savedAddressesOf, type Version } from './matchers/guard/losses';
 
 export type { Version };
 
@@ -24,6 +24,6 @@ export function assertKeepsAddresses(
   previous: Version,
   options: KeepAddressesOptions = {},
 ): void {
-  const losses = findLosses(current, previous, options.allowRemoved ?? []);
-  if (losses.length > 0) throw new StagecraftError(losses);
+  const destroyed = findDestroyed(current, previous, options.allowRemoved ?? []);
+  if (destroyed.length > 0) throw new StagecraftError(destroyed);
 }

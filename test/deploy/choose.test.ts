@@ -22,7 +22,7 @@ const gate = (kind: GateManifest['kind'], block: string, awaited: string): GateM
   waitsFor: [awaited],
   source: 'main.ts:2',
 });
-const FORESIGHT = {
+const MANIFEST = {
   counts: [late('c', 'p'), late('d', 'q')],
   gates: [gate('provider', 'k.pod', 't.server'), gate('import', 't.adopted', 't.name.id')],
 };
@@ -50,7 +50,7 @@ const trace = (more: Partial<Waiting>): Waiting[] => [
 ];
 const guessed = (changes: string): Past[] => [{ waiting: trace({}), changes: changesOf(changes) }];
 const targeted = (...names: string[]) => ({ kind: 'targeted', targets: names.map((name) => `t.${name}`) });
-const stuck = (...names: string[]) => ({ kind: 'stuck', restless: names.map((name) => `t.${name}`) });
+const stuck = (...names: string[]) => ({ kind: 'stuck', perpetualDiffs: names.map((name) => `t.${name}`) });
 
 type Row = [string, changes: string, EngineProblem[], expected: object, { past?: Past[]; traced?: Waiting[] }];
 
@@ -76,7 +76,7 @@ test.each<Row>([
   ['an untraced count with one block to replace', '!x[0] !x[1]', [unknown('raw')], targeted('x[0]', 'x[1]'), {}],
   ['an untraced count with two deletions', '!x -y', [unknown('raw')], { kind: 'stuck', suspects: ['t.x', 't.y'] }, {}],
   ['an untraced count beside a foreseen one', '!p !x', [unknown('raw'), unknown('c')], targeted('p'), {}],
-  ['an untraced count after a restless update', '~b !x', [unknown('raw')], targeted('b', 'x'), { past: guessed('~b') }],
+  ['an untraced count after a perpetual diff', '~b !x', [unknown('raw')], targeted('b', 'x'), { past: guessed('~b') }],
   [
     'an untraced count with only a removal left',
     '~b -y',
@@ -84,7 +84,7 @@ test.each<Row>([
     targeted('b', 'y'),
     { past: guessed('~b') },
   ],
-  ['an untraced count with only a restless update', '~b', [unknown('raw')], stuck('b'), { past: guessed('~b') }],
+  ['an untraced count with only a perpetual diff', '~b', [unknown('raw')], stuck('b'), { past: guessed('~b') }],
   ['an untraced count with nothing to apply', '', [unknown('raw')], stuck(), {}],
   ['a namesake inside a module', '+a', [unknown('c', 'module/main.tf.json')], targeted('a'), {}],
   ['a traced count', '!x +a ~b', [unknown('raw')], targeted('x'), { traced: trace({ awaited: ['t.x'] }) }],
@@ -92,5 +92,5 @@ test.each<Row>([
 ])('chooses the round for %s', (_title, text, problems, expected, { past = [], traced = [] }) => {
   const changes = changesOf(text);
   const plan = { succeeded: problems.length === 0, hasChanges: changes.length > 0, changes, problems };
-  expect(chooseRound(plan, FORESIGHT, traced, past)).toMatchObject(expected);
+  expect(chooseRound(plan, MANIFEST, traced, past)).toMatchObject(expected);
 });

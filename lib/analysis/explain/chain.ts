@@ -13,7 +13,7 @@ import { routeTo, type Step } from '../waits/trail';
 import { describe } from './describe';
 
 /** How well a step accounts for a proof. */
-interface Merit {
+interface StepScore {
   /** By the latest count at or below it, or else by a claim. */
   readonly weight: number;
   /** The number of named steps on the longest way down. */
@@ -22,11 +22,11 @@ interface Merit {
 
 const LONGEST_CHAIN = 40;
 const CLAIM_WEIGHT = 1;
-const NO_MERIT: Merit = { weight: 0, height: 0 };
+const NO_MERIT: StepScore = { weight: 0, height: 0 };
 
 /** The lines from each count back to what decides it. */
 export class Chains {
-  private readonly merits = new Map<Step, Merit>();
+  private readonly merits = new Map<Step, StepScore>();
 
   constructor(private readonly program: ResolvedProgram) {}
 
@@ -73,7 +73,7 @@ export class Chains {
     // The repeat around a count has an explanation of its own, and would always outweigh what is written here.
     const own = isRepeat(step.subject) ? step.needs[0]?.step : undefined;
     if (own && own.subject.kind !== 'literal' && isProved(own)) return own;
-    let best: { step: Step; merit: Merit } | undefined;
+    let best: { step: Step; merit: StepScore } | undefined;
     for (const { step: next } of step.needs) {
       const merit = this.meritOf(next);
       const isBetter = !best || (merit.weight - best.merit.weight || merit.height - best.merit.height) > 0;
@@ -82,7 +82,7 @@ export class Chains {
     return best?.step;
   }
 
-  private meritOf(top: Step): Merit {
+  private meritOf(top: Step): StepScore {
     const unweighed = (step: Step): Step[] =>
       step.needs.map((need) => need.step).filter((next) => !this.merits.has(next));
     for (const step of this.merits.has(top) ? [] : sortByDependency([top], unweighed).order) {

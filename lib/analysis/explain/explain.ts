@@ -10,7 +10,7 @@ import { isRepeat } from '../vertex';
 import { labelsOf, type Cause } from '../waits/causes';
 import { Chains } from './chain';
 import { inputRemedies } from './inputs';
-import { Losses } from './losses';
+import { UnknownShapeFinder } from './losses';
 import { ADDED_UP } from './wording';
 
 const NEVER = 'That is unknown at every plan. Use plantimestamp() or a variable, or keep the value in a resource.';
@@ -29,7 +29,7 @@ function explainStack(stack: StagedStack, program: StagedProgram, chains: Chains
   const { counts, tracers, provers } = program;
   const tracer = tracers.get(stack.record);
   if (!tracer) return [];
-  const losses = new Losses(tracer, (expr) => generalValue(expr, provers.valued.evaluator));
+  const unknownShapes = new UnknownShapeFinder(tracer, (expr) => generalValue(expr, provers.valued.evaluator));
   const callers = new Map(
     stack.modules.flatMap(({ caller, repeats }) => repeats.map((repeat) => [repeat, caller] as const)),
   );
@@ -58,11 +58,11 @@ function explainStack(stack: StagedStack, program: StagedProgram, chains: Chains
       ...(caller && { module: caller.address }),
       ...(inherits && { inherits: inherits.path }),
       ...chains.of(repeat),
-      ...(verdict.known === 'apply' && losses.of(step)),
+      ...(verdict.known === 'apply' && unknownShapes.of(step)),
       ...(inputs.length > 0 && { inputs }),
     };
   };
-  // In this order, the losses of whatever a count reads are known before its own.
+  // In this order, the unknown shapes of whatever a count reads are known before its own.
   const explained = new Map(
     stack.order.filter(isRepeat).flatMap((repeat) => {
       const count = counts.get(repeat);

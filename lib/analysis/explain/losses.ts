@@ -3,7 +3,7 @@ import { SHAPE } from '../../expr/flow/demand';
 import type { Expr } from '../../expr/syntax/node';
 import { isSequence } from '../../expr/values';
 import type { Value } from '../../expr/values/value';
-import type { Explanation, Loss } from '../../manifest/insight';
+import type { Explanation, UnknownShape } from '../../manifest/insight';
 import { isRepeat } from '../vertex';
 import { Rank } from '../waits/causes';
 import type { Tracer } from '../waits/tracer';
@@ -23,7 +23,7 @@ interface Finding {
   readonly remedy?: string | undefined;
 }
 
-const MOST_LOSSES = 5;
+const MOST_REPORTED = 5;
 const USE_INPUTS = 'Apply it to what you gave the resources rather than to what they return.';
 const DECIDE_EARLY = 'Decide it from a variable, or from what you gave the resources.';
 const DEDUPLICATES = { reason: 'of unknown values, any two of which may be equal', remedy: USE_INPUTS };
@@ -52,8 +52,8 @@ const below = ({ site }: Pick<Place, 'site'>, step: Step): Place => ({ step, sit
 const wordingAt = (site: Site | undefined): Wording => (isFileSite(site) ? HCL : PROGRAM);
 
 /** Finds where late counts lose their shape. A count must be asked about after those that it reads. */
-export class Losses {
-  private readonly found = new Map<Step, readonly Loss[]>();
+export class UnknownShapeFinder {
+  private readonly found = new Map<Step, readonly UnknownShape[]>();
 
   constructor(
     private readonly tracer: Tracer,
@@ -63,18 +63,18 @@ export class Losses {
   of(count: Step): Pick<Explanation, 'lost' | 'hasMoreLosses'> {
     const all = this.allOf(count);
     if (all.length === 0) return {};
-    return { lost: all.slice(0, MOST_LOSSES), ...(all.length > MOST_LOSSES && { hasMoreLosses: true }) };
+    return { lost: all.slice(0, MOST_REPORTED), ...(all.length > MOST_REPORTED && { hasMoreLosses: true }) };
   }
 
   /** One for each late collection that is counted, and for each late value that is used as it is. */
-  private allOf(count: Step): readonly Loss[] {
+  private allOf(count: Step): readonly UnknownShape[] {
     const earlier = this.found.get(count);
     if (earlier) return earlier;
     this.found.set(count, []);
-    const losses = new Map<string, Loss>();
+    const unknownShapes = new Map<string, UnknownShape>();
     const seen = new Set<Step>();
     const places: Place[] = [below({ site: undefined }, count)];
-    const tested: [subject: Subject, loss: Loss][] = [];
+    const tested: [subject: Subject, unknownShape: UnknownShape][] = [];
     for (const place of places) {
       for (const { step } of place.step.needs) {
         if (!isLate(step) || seen.has(step)) continue;
@@ -82,29 +82,30 @@ export class Losses {
         const next = below(place, step);
         const test = this.atNullTest(next);
         if (test) {
-          tested.push([test.subject, test.loss]);
+          tested.push([test.subject, test.unknownShape]);
           continue;
         }
-        const ends = this.lossesAt(next, place);
+        const ends = this.unknownShapesAt(next, place);
         if (!ends) places.push(next);
-        for (const loss of ends ?? []) losses.set(JSON.stringify(loss), loss);
+        for (const unknownShape of ends ?? []) unknownShapes.set(JSON.stringify(unknownShape), unknownShape);
       }
-      if (losses.size > MOST_LOSSES) break;
+      if (unknownShapes.size > MOST_REPORTED) break;
     }
     // Where the value is needed too, its own remedy settles the test.
     const needed = new Set([...seen].map(({ subject }) => subject));
-    for (const [subject, loss] of tested) if (!needed.has(subject)) losses.set(JSON.stringify(loss), loss);
-    const all = [...losses.values()].slice(0, MOST_LOSSES + 1);
+    for (const [subject, unknownShape] of tested)
+      if (!needed.has(subject)) unknownShapes.set(JSON.stringify(unknownShape), unknownShape);
+    const all = [...unknownShapes.values()].slice(0, MOST_REPORTED + 1);
     this.found.set(count, all);
     return all;
   }
 
-  private lossesAt(place: Place, { step: user, site: usedAt }: Place): readonly Loss[] | undefined {
+  private unknownShapesAt(place: Place, { step: consumer, site: usedAt }: Place): readonly UnknownShape[] | undefined {
     const { step, site } = place;
     if (isCount(step)) return this.allOf(step);
-    if (user.subject.kind === 'forEach') return this.lossOfShape(place, wordingAt(usedAt).chooseKeys, false);
-    if (isCallOf('length', user.subject))
-      return this.lossOfShape(place, wordingAt(usedAt).stateLength(nameOf(place), usedAt?.source), true);
+    if (consumer.subject.kind === 'forEach') return this.traceShape(place, wordingAt(usedAt).chooseKeys, false);
+    if (isCallOf('length', consumer.subject))
+      return this.traceShape(place, wordingAt(usedAt).stateLength(nameOf(place), usedAt?.source), true);
     if (!isOrigin(step)) return undefined;
     const { reason, remedy = DECIDE_EARLY } = this.atOrigin(step);
     return [{ source: site?.source, reason, remedy }];
@@ -114,7 +115,7 @@ export class Losses {
    * Follows the shape of a collection back to the step that had a shape to lose, or to an attribute that never had one.
    * That step's own remedy is offered only if nothing else on the way would still be late. `sure` works regardless.
    */
-  private lossOfShape(start: Place, sure: string, isLengthEnough: boolean): readonly Loss[] {
+  private traceShape(start: Place, sure: string, isLengthEnough: boolean): readonly UnknownShape[] {
     const seen = new Set<Step>();
     let [place, isSole] = [start, true];
     let lossy: Place | undefined;
@@ -152,7 +153,7 @@ export class Losses {
   }
 
   /** A test for null needs so little of a value that a claim can settle it. */
-  private atNullTest(place: Place): { subject: Subject; loss: Loss } | undefined {
+  private atNullTest(place: Place): { subject: Subject; unknownShape: UnknownShape } | undefined {
     const { subject: expr, needs } = place.step;
     const { ruleOutNull } = wordingAt(place.site);
     const isNull = (operand: Expr): boolean => operand.kind === 'literal' && operand.value === null;
@@ -160,12 +161,12 @@ export class Losses {
     const subject = needs.map(({ step }) => step).find(isLate);
     if (!subject) return undefined;
     const origin = isOrigin(subject) ? subject : originBelow(subject);
-    const loss = {
+    const unknownShape = {
       source: place.site?.source,
       reason: `the test for null needs ${nameOfOrigin(origin) ?? 'an unknown value'}`,
       remedy: `${ruleOutNull(nameOf(below(place, subject)), place.site?.source)} If it may be, test what you gave the resources.`,
     };
-    return { subject: subject.subject, loss };
+    return { subject: subject.subject, unknownShape };
   }
 
   private atOrigin(step: Step): Finding {
@@ -198,7 +199,7 @@ export class Losses {
     if (expr.kind === 'conditional') {
       let test = step.needs[0]?.step;
       while (test?.subject.kind === 'operation' && test.subject.operator === '!') test = test.needs[0]?.step;
-      const remedy = test && this.atNullTest(below({ site: expr.site }, test))?.loss.remedy;
+      const remedy = test && this.atNullTest(below({ site: expr.site }, test))?.unknownShape.remedy;
       return { reason: `the choice between two collections needs ${origin}`, remedy };
     }
     if (expr.kind === 'reference') {

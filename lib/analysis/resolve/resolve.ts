@@ -5,7 +5,7 @@ import { EvaluationError } from '../../expr/values/evaluation-error';
 import type { BlockRecord, ImportRecord, OutputRecord, RepeatRecord, StackRecord } from '../../program/program';
 import { isConstruct } from '../../program/records';
 import type { LinkedProgram, LinkedStack } from '../link';
-import { ProgramValues, sealedEvaluator, type Circumstances } from '../values';
+import { ProgramValues, sealedEvaluator, type AnalysisOptions } from '../values';
 import { isBlock, isRepeat } from '../vertex';
 import type { Cause } from '../waits/causes';
 import { secretIn } from '../waits/secrets';
@@ -30,7 +30,7 @@ export interface ResolvedProgram extends LinkedProgram {
   readonly tracers: ReadonlyMap<StackRecord, Tracer>;
 }
 
-export interface ResolveOptions extends Circumstances {
+export interface ResolveOptions extends AnalysisOptions {
   /** As for the tracer. */
   readonly isCautious?: boolean;
 }
@@ -88,8 +88,8 @@ export function resolve(program: LinkedProgram, options: ResolveOptions = {}): R
   return { ...program, diagnostics, doomed, counts, importCauses, secretOutputs, evaluator, provers, tracers };
 }
 
-function proversFor(program: LinkedProgram, circumstances: Circumstances): Provers {
-  const proofsIn = (given: Circumstances): Proofs => new Proofs(new ProgramValues(program, given).evaluator);
+function proversFor(program: LinkedProgram, circumstances: AnalysisOptions): Provers {
+  const proofsIn = (given: AnalysisOptions): Proofs => new Proofs(new ProgramValues(program, given).evaluator);
   const sealed = new Proofs(sealedEvaluator(circumstances));
   const hasHcl = program.stacks.some(({ modules }) => modules.some(({ language }) => language === 'hcl'));
   const general = hasHcl ? proofsIn({ files: circumstances.files, hasStandIn: circumstances.hasStandIn }) : sealed;

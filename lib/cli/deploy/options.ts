@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { Dependents } from '../../deploy/policy/round';
+import type { DependentsOption } from '../../deploy/policy/round';
 import { collect, withAppOptions, withVariableOptions, type AppOptions, type VariableOptions } from '../options';
 
 /** The flags of every command that starts the engine. */
@@ -14,7 +14,7 @@ export interface EngineOptions extends AppOptions, VariableOptions {
   readonly lockTimeout?: number;
   readonly concurrency?: number;
   readonly replace?: readonly string[];
-  readonly dependents?: Dependents;
+  readonly dependents?: DependentsOption;
   readonly autoApprove?: boolean;
   readonly exclusively?: boolean;
   readonly refreshOnly?: boolean;

@@ -61,11 +61,11 @@ const mermaidText = (lines: readonly string[]): string =>
 const wholeStacks = ({ boxes }: Picture): Box[] => boxes.filter(({ stack }) => stack === undefined);
 
 function dotBox({ id, lines, isLate, isFolded }: Box, fit: Fit): string {
-  const looks = [
+  const styles = [
     ...(isLate ? [`color="${LATE}"`, `fillcolor="${LATE_FILL}"`] : []),
     ...(isFolded ? ['shape=box3d', 'margin="0.2,0.12"'] : []),
   ];
-  return `${id} [${[`label=${dotText(lines, fit)}`, ...looks].join(', ')}];`;
+  return `${id} [${[`label=${dotText(lines, fit)}`, ...styles].join(', ')}];`;
 }
 
 export const toDot = (picture: Picture): string => dotOf(picture, (text) => text);

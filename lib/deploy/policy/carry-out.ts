@@ -12,14 +12,14 @@ import { overlayOf, targetsFor } from './overlay';
 import { makePlan, type Steps } from './steps';
 import type { Work, WorkChooser } from './work';
 
-export interface Carried {
+export interface PlannedWork {
   readonly work: Work;
   readonly proposal: Pick<Proposal, 'kind' | 'plan' | 'pause' | 'taints'> & {
     readonly performed: readonly PlannedChange[];
   };
 }
 
-export interface Means {
+export interface WorkContext {
   readonly forecast: Forecast;
   readonly chooser: WorkChooser;
   /** Without it there is no overlay. */
@@ -32,10 +32,10 @@ export interface Means {
  */
 export function* planWork(
   { history, isSelective }: Situation,
-  { forecast, chooser, graph }: Means,
+  { forecast, chooser, graph }: WorkContext,
   changes: readonly PlannedChange[],
   finished?: ReadonlySet<string>,
-): Steps<Carried | { readonly obstacles: readonly EngineProblem[] }> {
+): Steps<PlannedWork | { readonly obstacles: readonly EngineProblem[] }> {
   const wanted = new Set(changes);
   for (;;) {
     const work = chooser.workFor([...wanted], finished);
@@ -50,7 +50,7 @@ export function* planWork(
     const plan = yield* makePlan(request, { overlay, isNeeded: ({ succeeded }) => succeeded });
     if (!plan.detail) return { obstacles: errorsOf(plan) };
 
-    const { performed, departures } = compare(plan.detail, work, forecast, chooser.users, plan.shadow);
+    const { performed, departures } = compare(plan.detail, work, forecast, chooser.dependents, plan.shadow);
     if (departures.length > 0) {
       const before = wanted.size;
       for (const change of departures.flatMap((address) => chooser.changesAt(address))) wanted.add(change);

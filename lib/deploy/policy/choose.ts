@@ -1,18 +1,18 @@
 import { blockOfAttribute, moduleOf, rootBlockOf, withoutKeys } from '../../address/address';
 import { deletes, errorsOf, isLate, type Change, type EngineProblem, type PlanReport } from '../../engine/report';
 import type { CountManifest, GateManifest, StackManifest } from '../../manifest/manifest';
-import type { Past } from './history';
+import type { PastRound } from './history';
 import { PendingChanges } from './pending';
 import type { Waiting } from './round';
 
 export type PlanSummary = Pick<PlanReport, 'succeeded' | 'hasChanges' | 'changes' | 'problems'>;
-export type Foresight = Pick<StackManifest, 'counts' | 'gates'>;
+export type ManifestCounts = Pick<StackManifest, 'counts' | 'gates'>;
 
 export type Choice =
   | { readonly kind: 'done' }
   | { readonly kind: 'full' }
   | { readonly kind: 'fail' }
-  /** `essential` is set if some targets only go along, and is then the others. */
+  /** If some targets are optional, `essential` lists the required ones. */
   | {
       readonly kind: 'targeted';
       readonly targets: readonly string[];
@@ -25,7 +25,7 @@ export interface Stuck {
   readonly kind: 'stuck';
   readonly waiting: readonly Waiting[];
   /** The resources that change again at every plan. */
-  readonly restless: readonly string[];
+  readonly perpetualDiffs: readonly string[];
   /** The blocks with a deletion, if a count that could not be traced must wait for one of several. */
   readonly suspects?: readonly string[];
 }
@@ -35,9 +35,9 @@ const distinct = <Item>(items: readonly Item[]): Item[] => [...new Set(items)];
 /** What follows a full plan. `traced` explains the unknown counts that the manifest does not. */
 export function chooseRound(
   plan: PlanSummary,
-  foresight: Foresight,
+  manifest: ManifestCounts,
   traced: readonly Waiting[],
-  past: readonly Pick<Past, 'waiting' | 'changes'>[],
+  past: readonly Pick<PastRound, 'waiting' | 'changes'>[],
 ): Choice {
   const errors = errorsOf(plan);
   const changed = new Set(
@@ -45,15 +45,15 @@ export function chooseRound(
       .filter(({ action }) => action !== 'read' && action !== 'move')
       .flatMap(({ address }) => blocksAround(address)),
   );
-  const providers = closedProviders(plan, foresight, past);
+  const providers = closedProviders(plan, manifest, past);
   if (plan.succeeded && providers.length === 0) return plan.hasChanges ? { kind: 'full' } : { kind: 'done' };
   if (providers.length === 0 && !errors.every(isLate)) return { kind: 'fail' };
 
-  const unforeseen = unforeseenProblems(plan, foresight);
+  const unforeseen = unforeseenProblems(plan, manifest);
   const foreseen = errors
     .filter((problem) => isLate(problem) && !unforeseen.includes(problem))
     .flatMap((problem) => {
-      const around = foreseenFor(problem, foresight);
+      const around = foreseenFor(problem, manifest);
       const open = around.filter((one) => waitingOf(one).awaited.some((address) => changed.has(address)));
       return open.length > 0 ? open : around;
     });
@@ -63,19 +63,19 @@ export function chooseRound(
     ...(traced.length > 0 ? traced : unforeseen.map(untraced)),
   ];
   if (waiting.some((one) => one.never))
-    return { kind: 'stuck', waiting: waiting.filter((one) => one.never), restless: [] };
+    return { kind: 'stuck', waiting: waiting.filter((one) => one.never), perpetualDiffs: [] };
 
   // A failed block hides the counts behind it, so what those wait for goes along if it can be planned already.
-  const hidden = lateOnes(foresight).flatMap((one) => waitingOf(one).awaited.filter((address) => changed.has(address)));
+  const hidden = lateOnes(manifest).flatMap((one) => waitingOf(one).awaited.filter((address) => changed.has(address)));
   const creations = plan.changes.filter(({ action }) => action === 'create' || action === 'import');
   const before = past.filter((round) => namesOf(round.waiting) === namesOf(waiting));
   const applied = new Set(before.flatMap((round) => round.changes.map(({ address }) => address)));
   const isUntraced = (one: Waiting): boolean => one.awaited.length === 0;
   const guesses = waiting.some(isUntraced) ? guessesIn(plan.changes, applied, waiting.every(isUntraced)) : [];
   const suspects = distinct(guesses.filter(deletes).map(({ address }) => withoutKeys(address)));
-  if (suspects.length > 1) return { kind: 'stuck', waiting, restless: [], suspects };
+  if (suspects.length > 1) return { kind: 'stuck', waiting, perpetualDiffs: [], suspects };
   // Where the configuration was read, the hidden counts are known, and no creation need go along on a guess.
-  const along = [...(unforeseen.length > 0 && traced.length === 0 ? creations : []), ...guesses];
+  const guessed = [...(unforeseen.length > 0 && traced.length === 0 ? creations : []), ...guesses];
   const pending = new PendingChanges(plan.changes);
   // A target inside a repeated module needs the module's keys.
   const targetsOf = (block: string): string[] =>
@@ -84,13 +84,13 @@ export function chooseRound(
     ...waiting.flatMap((one) => one.targets ?? one.awaited.flatMap(targetsOf)),
     ...hidden.flatMap(targetsOf),
   ];
-  const hiddenInModules = foresight.counts
+  const hiddenInModules = manifest.counts
     .filter(({ known, module }) => known === 'apply' && module !== undefined)
     .flatMap((count) => waitingOf(count).awaited.flatMap((block) => pending.within(block)));
-  const essential = distinct([...foreseeable, ...along.map(({ address }) => address)]);
+  const essential = distinct([...foreseeable, ...guessed.map(({ address }) => address)]);
   const targets = distinct([
     ...essential,
-    ...waiting.flatMap((one) => one.along ?? []),
+    ...waiting.flatMap((one) => one.extraTargets ?? []),
     ...(traced.length > 0 ? [] : pending.targetsFor(hiddenInModules.filter((change) => !deletes(change)))),
   ]);
 
@@ -103,7 +103,7 @@ export function chooseRound(
   ];
   const goesInCircles = before.length > 0 && relevant.every(({ address }) => applied.has(address));
   if (targets.length === 0 || goesInCircles)
-    return { kind: 'stuck', waiting, restless: distinct(relevant.map(({ address }) => address)) };
+    return { kind: 'stuck', waiting, perpetualDiffs: distinct(relevant.map(({ address }) => address)) };
   return { kind: 'targeted', targets, ...(essential.length < targets.length && { essential }), waiting };
 }
 
@@ -120,14 +120,14 @@ function guessesIn(changes: readonly Change[], applied: ReadonlySet<string>, isA
 }
 
 /** The unknown counts that the manifest did not predict, or all of them if there is no manifest. */
-export function unforeseenProblems(plan: PlanSummary, foresight: Foresight): EngineProblem[] {
+export function unforeseenProblems(plan: PlanSummary, manifest: ManifestCounts): EngineProblem[] {
   const pending = new PendingChanges(plan.changes);
   // What a module's output is made from was read from a copy, and holds only if the plan bears it out.
   const isBorneOut = (one: CountManifest | GateManifest): boolean => {
     const { awaited } = waitingOf(one);
     return !awaited.some(moduleOf) || awaited.some((block) => pending.within(block).length > 0);
   };
-  return errorsOf(plan).filter((problem) => isLate(problem) && !foreseenFor(problem, foresight).some(isBorneOut));
+  return errorsOf(plan).filter((problem) => isLate(problem) && !foreseenFor(problem, manifest).some(isBorneOut));
 }
 
 /** The block of the root's JSON that a problem is in. */
@@ -138,7 +138,7 @@ export function blockAt({ context, file }: EngineProblem): string | undefined {
 }
 
 /** A count inside a module is traced in the copy that the engine installed, which may be another than the manifest's. */
-function lateOnes({ counts, gates = [] }: Foresight): (CountManifest | GateManifest)[] {
+function lateOnes({ counts, gates = [] }: ManifestCounts): (CountManifest | GateManifest)[] {
   return [
     ...counts.filter(
       ({ known, resources, module }) => known === 'apply' && resources.length > 0 && module === undefined,
@@ -147,12 +147,12 @@ function lateOnes({ counts, gates = [] }: Foresight): (CountManifest | GateManif
   ];
 }
 
-function foreseenFor(problem: EngineProblem, foresight: Foresight): (CountManifest | GateManifest)[] {
-  const late = lateOnes(foresight);
+function foreseenFor(problem: EngineProblem, manifest: ManifestCounts): (CountManifest | GateManifest)[] {
+  const late = lateOnes(manifest);
   if (problem.context?.startsWith('import') && !problem.file?.includes('/')) {
     // The engine does not say which import it is, only that it cannot be planned.
     const importers = new Set(
-      (foresight.gates ?? []).filter((gate) => gate.kind === 'import').flatMap((gate) => gate.resources),
+      (manifest.gates ?? []).filter((gate) => gate.kind === 'import').flatMap((gate) => gate.resources),
     );
     return late.filter((one) => one.kind !== 'provider' && one.resources.some((address) => importers.has(address)));
   }
@@ -163,8 +163,8 @@ function foreseenFor(problem: EngineProblem, foresight: Foresight): (CountManife
 /** A provider with no server may fail in any way, or plan as if nothing existed, so its gate is shut until that stands. */
 function closedProviders(
   plan: PlanSummary,
-  { gates = [] }: Foresight,
-  past: readonly Pick<Past, 'waiting' | 'changes'>[],
+  { gates = [] }: ManifestCounts,
+  past: readonly Pick<PastRound, 'waiting' | 'changes'>[],
 ): Waiting[] {
   const made = new Set(
     plan.changes

@@ -5,7 +5,7 @@ import type { Forecast } from './forecast';
 import { isHelper } from './overlay';
 import type { ShadowFacts } from './steps';
 import { isSelected } from './targets';
-import { usersIn, type Users } from './users';
+import { dependentsIn, type DependentIndex } from './users';
 import type { Work } from './work';
 
 /** A round's own plan, against the work that was chosen for it. */
@@ -24,7 +24,7 @@ export function compare(
   { planned }: PlanDetail,
   work: Work,
   { ready, unplanned }: Forecast,
-  users: Users,
+  dependents: DependentIndex,
   shadow: ShadowFacts | undefined,
 ): Comparison {
   const chosen = new Map([...work.changes].map((change) => [identityOf(change), change]));
@@ -32,7 +32,7 @@ export function compare(
   const going = planned.filter(
     (change) => deletes(change) && (!change.isDeposed || isSelected(change.address, work.targets)),
   );
-  const reached = new Set(usersIn(users.of(going.map(({ address }) => address))));
+  const reached = new Set(dependentsIn(dependents.of(going.map(({ address }) => address))));
   // A targeted plan lists every deposed object. Its apply reaches those that are targeted, or that use one which goes.
   const isLeftStanding = ({ address }: PlannedChange): boolean =>
     work.heldBack.wait.includes(withoutKeys(address)) || !(isSelected(address, work.targets) || reached.has(address));

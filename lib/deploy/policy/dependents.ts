@@ -3,7 +3,7 @@ import { StagecraftError } from '../../diagnostics/diagnostic';
 import type { PlannedChange } from '../../engine/plan-json';
 import { deletes, errorsOf, isLate, type EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
-import type { Carried, Means } from './carry-out';
+import type { PlannedWork, WorkContext } from './carry-out';
 import type { Forecast } from './forecast';
 import type { Proposal } from './gate';
 import { BlockGraph } from './graph';
@@ -11,13 +11,13 @@ import type { Situation } from './history';
 import * as say from './messages';
 import type { Waiting } from './round';
 import { makePlan, type Plan, type Steps } from './steps';
-import { usersIn, type Use } from './users';
+import { dependentsIn, type Dependency } from './users';
 
 /** Says what becomes of the objects that outlive one which they use. For those that could not be planned, the user must choose. */
-export function* pastUsers(
+export function* handleDependents(
   { dependents, manifest, isSelective }: Situation,
-  { forecast, chooser, graph }: Means,
-  { work, proposal }: Carried,
+  { forecast, chooser, graph }: WorkContext,
+  { work, proposal }: PlannedWork,
   waiting: readonly Waiting[],
   obstacles: readonly EngineProblem[],
   files: BlockGraph | undefined,
@@ -26,11 +26,11 @@ export function* pastUsers(
   const harmless = new Set([...manifest.counts.flatMap(({ guard }) => guard ?? []), ...work.deleted]);
   const updated = proposal.performed.flatMap(({ address, action }) => (action === 'update' ? address : []));
   const unseen = [
-    ...chooser.users.of(work.deleted, ({ address }) => unplanned.has(address) && !harmless.has(address)),
+    ...chooser.dependents.of(work.deleted, ({ address }) => unplanned.has(address) && !harmless.has(address)),
     // An update may trigger the replacement of a resource whose block could not be read.
-    ...chooser.users.of(updated, ({ address }) => unplanned.has(address) && (files?.isUnread(address) ?? true)),
+    ...chooser.dependents.of(updated, ({ address }) => unplanned.has(address) && (files?.isUnread(address) ?? true)),
   ];
-  const outliving = chooser.users.of(
+  const outliving = chooser.dependents.of(
     work.deleted,
     ({ address }) => !ready.has(address) && !unplanned.has(address) && !harmless.has(address),
   );
@@ -46,7 +46,7 @@ export function* pastUsers(
     ...(work.undecided.length > 0 ? [say.triggersUndecided(work.undecided)] : []),
     ...(guarded.length > 0 ? [say.mayBeRefused(guarded)] : []),
   ];
-  const imported = usersIn(outliving).filter(
+  const imported = dependentsIn(outliving).filter(
     (address) => graph?.importOf(address) && chooser.changesAt(address).some(isReplacedDeleteFirst),
   );
   if (imported.length > 0 && !dependents)
@@ -73,9 +73,9 @@ export function* pastUsers(
 const isReplacedDeleteFirst = ({ action, createsFirst }: PlannedChange): boolean =>
   action === 'replace' && !createsFirst;
 
-/** Destroys the users. The engine takes their own users along, whole blocks at a time, and ignores `removed`. */
+/** Destroys the dependents. The engine destroys their dependents too, whole blocks at a time, and ignores `removed`. */
 function* planRecreation(
-  uses: readonly Use[],
+  uses: readonly Dependency[],
   { detail, unplanned }: Forecast,
   graph: BlockGraph | undefined,
 ): Steps<Plan> {
@@ -84,7 +84,7 @@ function* planRecreation(
     ...detail.planned.filter((one) => deletes(one) && !one.isDeposed).map(({ address }) => address),
   ]);
   const mixed = new Set(detail.state.flatMap(({ address }) => (goes.has(address) ? [] : withoutLastKey(address))));
-  const targets = usersIn(uses).map((one) => (mixed.has(withoutLastKey(one)) ? one : withoutLastKey(one)));
+  const targets = dependentsIn(uses).map((one) => (mixed.has(withoutLastKey(one)) ? one : withoutLastKey(one)));
   const plan = yield* makePlan({ mode: 'destroy', refresh: false, targets: [...new Set(targets)] });
   if (!plan.succeeded) throw new EngineFailure(errorsOf(plan));
   const mayBeKept = (address: string): boolean =>

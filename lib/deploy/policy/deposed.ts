@@ -8,11 +8,11 @@ import { BlockGraph } from './graph';
 import type { Situation } from './history';
 import { unorderedDeposed } from './messages';
 import { ask, makePlan, type Steps } from './steps';
-import { usersIn } from './users';
+import { dependentsIn } from './users';
 import { WorkChooser } from './work';
 
 // A `create_before_destroy` replacement that ends in a later round leaves a deposed object. The engine deletes that after
-// its users. But it orders it against what its successor uses, and takes no notice of what it uses itself.
+// its dependents. But it orders it against what its successor uses, and takes no notice of what it uses itself.
 
 /** The proposal, or a round that first gets such objects out of the way. */
 export function* deposedFirst(situation: Situation, proposal: Proposal): Steps<Proposal> {
@@ -62,7 +62,7 @@ function* planTeardown(
   );
   if (targets.length === 0) return undefined;
   const plan = yield* makePlan({ mode: 'destroy', refresh: false, targets });
-  // A targeted destruction takes users along, so it is used only if all of it was to go anyway.
+  // A targeted destruction destroys dependents too, so it is used only if all of it was to go anyway.
   return plan.succeeded && plan.changes.length > 0 && plan.changes.every(({ address }) => goesWhole(address))
     ? plan
     : undefined;
@@ -88,7 +88,10 @@ function* planAhead(
   const graph = new BlockGraph(configuration);
   const forecast = blindForecast(situation, full, [], graph);
   const chooser = new WorkChooser(forecast, graph);
-  const [above, named] = [graph.after(outermost), new Set([...outermost, ...usersIn(chooser.users.of(outermost))])];
+  const [above, named] = [
+    graph.after(outermost),
+    new Set([...outermost, ...dependentsIn(chooser.dependents.of(outermost))]),
+  ];
   const wanted = full.planned.filter(
     ({ address, action, isManaged }) =>
       isManaged && action !== 'no-op' && (named.has(address) || above.has(withoutKeys(address))),

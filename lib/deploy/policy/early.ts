@@ -2,9 +2,9 @@ import { StagecraftError } from '../../diagnostics/diagnostic';
 import type { PlanDetail, PlannedChange } from '../../engine/plan-json';
 import { deletes, errorsOf, isUnknownCount, movesLeftOut, type EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
-import { planWork, type Means } from './carry-out';
+import { planWork, type WorkContext } from './carry-out';
 import type { Choice } from './choose';
-import { pastUsers } from './dependents';
+import { handleDependents } from './dependents';
 import { blindForecast, type Forecast } from './forecast';
 import type { Proposal } from './gate';
 import { BlockGraph } from './graph';
@@ -14,7 +14,7 @@ import type { Waiting } from './round';
 import { ask, makePlan, type Plan, type Steps } from './steps';
 import { survey } from './survey';
 import { isSelected } from './targets';
-import { usersIn } from './users';
+import { dependentsIn } from './users';
 import { WorkChooser } from './work';
 
 type Targeted = Extract<Choice, { kind: 'targeted' }>;
@@ -38,14 +38,16 @@ export function* earlyRound(
   const obstacles = [...forecast.obstacles];
   let failure: readonly EngineProblem[] = [];
   for (const [known, files] of ways) {
-    const means = { forecast: known, graph: files, chooser: new WorkChooser(known, files) };
-    const wanted = changesFor(choice, means);
+    const workContext = { forecast: known, graph: files, chooser: new WorkChooser(known, files) };
+    const wanted = changesFor(choice, workContext);
     if (wanted.length === 0) {
       const others = errorsOf(full).filter((problem) => !isUnknownCount(problem));
-      throw others.length > 0 ? new EngineFailure(others) : new StagecraftError(say.stuck({ waiting, restless: [] }));
+      throw others.length > 0
+        ? new EngineFailure(others)
+        : new StagecraftError(say.stuck({ waiting, perpetualDiffs: [] }));
     }
-    const outcome = yield* planWork(situation, means, wanted);
-    if ('work' in outcome) return yield* pastUsers(situation, means, outcome, waiting, obstacles, graph);
+    const outcome = yield* planWork(situation, workContext, wanted);
+    if ('work' in outcome) return yield* handleDependents(situation, workContext, outcome, waiting, obstacles, graph);
     failure = outcome.obstacles;
     obstacles.unshift(...failure);
     if (movesLeftOut(failure).length > 0) break;
@@ -57,7 +59,7 @@ export function* earlyRound(
 }
 
 /** What the counts wait for, and what may as well go along because it deletes nothing more. */
-function changesFor({ targets, essential = targets }: Targeted, { forecast, chooser }: Means): PlannedChange[] {
+function changesFor({ targets, essential = targets }: Targeted, { forecast, chooser }: WorkContext): PlannedChange[] {
   const pending = forecast.detail.planned.filter(
     ({ address, action, isManaged, isDeposed }) =>
       isManaged && !isDeposed && action !== 'no-op' && forecast.ready.has(address),
@@ -75,9 +77,9 @@ function changesFor({ targets, essential = targets }: Targeted, { forecast, choo
     if (more.length > 0 && deletions([...wanted, ...more]) === deletions(wanted)) wanted.push(...more);
   };
   if (essential !== targets) addIfHarmless(writes(select(targets)));
-  // The sooner a user of a deleted object is pointed at the new one, the better.
-  const users = new Set(usersIn(chooser.users.of(chooser.workFor(wanted).deleted)));
-  addIfHarmless(pending.filter(({ address, action }) => action === 'update' && users.has(address)));
+  // The sooner a dependent of a deleted object is pointed at the new one, the better.
+  const dependents = new Set(dependentsIn(chooser.dependents.of(chooser.workFor(wanted).deleted)));
+  addIfHarmless(pending.filter(({ address, action }) => action === 'update' && dependents.has(address)));
   return wanted;
 }
 

@@ -11,7 +11,7 @@ import { leavesOf } from './holds/fresh-ids';
 // Some replacements show only in the plan that also has their cause: a trigger, or a value that is not known yet.
 
 /** Any later plan shows it too, since an argument that forces it differs from the state, or will get a new id. */
-export function isSelfEvident(
+export function showsInLaterPlans(
   { reason = '', replacePaths, before, after, afterUnknown }: PlannedChange,
   oldIds: ReadonlySet<string>,
 ): boolean {

@@ -1,12 +1,12 @@
 import type { ApplyReport, Change } from '../../engine/report';
 import type { StackManifest } from '../../manifest/manifest';
-import type { Dependents, Promised, Round, Waiting } from './round';
+import type { DependentsOption, Promised, Round, Waiting } from './round';
 
 /** All that the policy knows before it asks anything. */
 export interface Situation {
   /** Empty for a root that was not synthesized. */
   readonly manifest: Pick<StackManifest, 'stages' | 'counts' | 'gates'>;
-  readonly dependents: Dependents | undefined;
+  readonly dependents: DependentsOption | undefined;
   /** The user limits the deploy with `-target` or `-exclude`. */
   readonly isSelective: boolean;
   /** The text of a plan will not do: its changes are listed, or nothing in it shows what the state holds. */
@@ -16,7 +16,7 @@ export interface Situation {
 
 /** What this run has done to one root. A rerun starts with none: all that it needs is in the state. */
 export interface History {
-  readonly rounds: readonly Past[];
+  readonly rounds: readonly PastRound[];
   /** What `--replace` names, and no round has replaced yet. */
   readonly replace: readonly string[];
   /** What the earliest full plan that covered an object would do to it. */
@@ -24,7 +24,7 @@ export interface History {
 }
 
 /** A round that was applied. */
-export interface Past {
+export interface PastRound {
   readonly kind: Round['kind'];
   readonly waiting: readonly Waiting[];
   readonly changes: readonly Change[];

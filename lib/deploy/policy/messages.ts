@@ -9,13 +9,13 @@ import type { CountManifest } from '../../manifest/manifest';
 import type { Stuck } from './choose';
 import type { ReaderAtRisk } from './readers';
 import type { Promised, Round, Waiting } from './round';
-import { usersIn, type Use } from './users';
+import { dependentsIn, type Dependency } from './users';
 
 const MOST_NAMED = 5;
 
 export const some = (names: readonly string[]): string => listed(names, MOST_NAMED);
 
-export function stuck({ waiting, restless, suspects = [] }: Omit<Stuck, 'kind'>): Diagnostic[] {
+export function stuck({ waiting, perpetualDiffs, suspects = [] }: Omit<Stuck, 'kind'>): Diagnostic[] {
   return waiting.map(({ name, source, blocks, waitsFor, chain, never }) => {
     const subject = blocks.includes(name) ? name : `${some(blocks)} ("${name}")`;
     if (never) {
@@ -34,10 +34,10 @@ export function stuck({ waiting, restless, suspects = [] }: Omit<Stuck, 'kind'>)
         'Deploy the one that it waits for, by adding -- -target=<address> to this command. Then deploy again.',
       );
     }
-    if (restless.length > 0) {
+    if (perpetualDiffs.length > 0) {
       return error(
         source,
-        `The instances of ${subject} are still unknown after their round, because ${some(restless)} is changed or replaced again at every plan.`,
+        `The instances of ${subject} are still unknown after their round, because ${some(perpetualDiffs)} is changed or replaced again at every plan.`,
         'Make it settle: remove the timestamp() or uuid() from its arguments, or ignore the changes to the argument that never stays the same.',
         chain,
       );
@@ -52,11 +52,11 @@ export function stuck({ waiting, restless, suspects = [] }: Omit<Stuck, 'kind'>)
   });
 }
 
-/** Every user is named in full, since each may be the one that is harmed. */
-function linesOf(uses: readonly Use[]): string[] {
+/** Every dependent is named in full, since each may be the one that is harmed. */
+function linesOf(uses: readonly Dependency[]): string[] {
   return Object.values(groupBy(uses, ({ used }) => withoutKeys(used[0] ?? ''))).map((group) => {
     const used = group.flatMap((use) => use.used);
-    return `${some(used)} ${used.length > 1 ? 'are' : 'is'} used by ${usersIn(group).join(', ')}`;
+    return `${some(used)} ${used.length > 1 ? 'are' : 'is'} used by ${dependentsIn(group).join(', ')}`;
   });
 }
 
@@ -66,7 +66,7 @@ const withDetails = (message: string, fix: string, details: readonly string[]): 
 });
 
 export function needsChoice(
-  uses: readonly Use[],
+  uses: readonly Dependency[],
   [first]: readonly Waiting[],
   obstacles: readonly EngineProblem[],
 ): Diagnostic {
@@ -91,14 +91,14 @@ export const importInTheWay = (addresses: readonly string[], site: Site | undefi
     'Remove the import block, or the importId: it has done its job, since the object is in the state.',
   );
 
-export const deletedUnder = (uses: readonly Use[]): Diagnostic =>
+export const deletedUnder = (uses: readonly Dependency[]): Diagnostic =>
   withDetails(
     'This round deletes or changes an object that other resources use, and leaves those resources as they are.',
     'To destroy them first instead, decline, and deploy with --dependents recreate and no -target.',
     linesOf(uses),
   );
 
-export const mayOutlive = (uses: readonly Use[]): Diagnostic =>
+export const mayOutlive = (uses: readonly Dependency[]): Diagnostic =>
   withDetails(
     'This round deletes an object that these instances use. Whether they are still wanted as they are shows only afterwards, so they may be deleted after that object and not before it.',
     'If one of them must never outlive that object, add the object to its replace_triggered_by (replaceTriggeredBy in TypeScript). It is then replaced whenever the object is.',
@@ -175,9 +175,9 @@ export function wouldLose(kept: readonly string[]): Diagnostic {
   );
 }
 
-export function unorderedDeposed(users: readonly string[]): Diagnostic {
+export function unorderedDeposed(dependents: readonly string[]): Diagnostic {
   const message = 'This round deletes deposed objects, and the engine may delete what they use before them.';
-  return { ...warning(undefined, message, 'If a deletion fails for that reason, deploy again.'), details: users };
+  return { ...warning(undefined, message, 'If a deletion fails for that reason, deploy again.'), details: dependents };
 }
 
 /** A guard can stop a creation, but the engine deletes before it runs. */

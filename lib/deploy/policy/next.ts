@@ -15,14 +15,14 @@ import type { Round } from './round';
 import { ask, inDetail, makePlan, type Outcome, type Plan, type Steps } from './steps';
 import { traceFailedPlan } from './trace';
 
-/** A full plan, and what follows from it. */
-export interface Outlook {
+/** A plan with no `-target`, and the choice of the round that follows it. */
+export interface FullPlan {
   readonly plan: Plan;
   readonly choice: Choice;
 }
 
 /** Plans everything that can be planned now. */
-export function* look(situation: Situation): Steps<Outlook> {
+export function* planFull(situation: Situation): Steps<FullPlan> {
   const { manifest, history, needsJson } = situation;
   const hasProviderGate = manifest.gates?.some(({ kind }) => kind === 'provider') ?? false;
   const plan = yield* makePlan(
@@ -34,7 +34,7 @@ export function* look(situation: Situation): Steps<Outlook> {
         !needsJson && ((succeeded && !hasProviderGate) || refreshed <= createdIn(history).size),
     },
   );
-  return yield* outlookOn(situation, (yield* behindImports(situation, plan)) ?? plan);
+  return yield* withChoice(situation, (yield* behindImports(situation, plan)) ?? plan);
 }
 
 /** A plan that shows the unknown counts which the failure of an import hides, if there are any. It cannot be applied. */
@@ -52,7 +52,7 @@ function* behindImports({ history }: Situation, plan: Plan): Steps<Plan | undefi
   return bare.detail && bare;
 }
 
-function* outlookOn(situation: Situation, plan: Plan): Steps<Outlook> {
+function* withChoice(situation: Situation, plan: Plan): Steps<FullPlan> {
   const { manifest, history } = situation;
   const problems = unforeseenProblems(plan, manifest);
   const isTraceable = problems.length > 0 && chooseRound(plan, manifest, [], []).kind !== 'fail';
@@ -60,7 +60,7 @@ function* outlookOn(situation: Situation, plan: Plan): Steps<Outlook> {
   const traced = configuration ? traceFailedPlan(configuration, { ...plan, problems }) : [];
   // With the variables that the engine had, a branch that is never known may be one that is not taken.
   if (!plan.detail && plan.isSaved && traced.some(({ never }) => never))
-    return yield* outlookOn(situation, yield* inDetail(plan));
+    return yield* withChoice(situation, yield* inDetail(plan));
   return {
     plan,
     choice: chooseRound(
@@ -73,8 +73,8 @@ function* outlookOn(situation: Situation, plan: Plan): Steps<Outlook> {
 }
 
 /** The round to apply next, or undefined if nothing is left to change. */
-export function* nextRound(situation: Situation, outlook?: Outlook): Steps<Round | undefined> {
-  const { plan, choice } = outlook ?? (yield* look(situation));
+export function* nextRound(situation: Situation, fullPlan?: FullPlan): Steps<Round | undefined> {
+  const { plan, choice } = fullPlan ?? (yield* planFull(situation));
   if (choice.kind === 'done') return undefined;
   if (choice.kind === 'fail') throw new EngineFailure(errorsOf(plan));
   const { detail } = plan;
@@ -86,7 +86,7 @@ export function* nextRound(situation: Situation, outlook?: Outlook): Steps<Round
       : yield* additionsRound(situation, choice);
   if (proposal) return yield* passGate(situation, yield* deposedFirst(situation, proposal), plan);
   // The text may have misled: the engine drops what looks like the name of a colour from a key.
-  if (!detail && plan.isSaved) return yield* nextRound(situation, yield* outlookOn(situation, yield* inDetail(plan)));
+  if (!detail && plan.isSaved) return yield* nextRound(situation, yield* withChoice(situation, yield* inDetail(plan)));
   throw choice.kind === 'stuck' ? new StagecraftError(stuck(choice)) : new EngineFailure(errorsOf(plan));
 }
 

@@ -14,8 +14,8 @@ export interface Waiting {
   readonly awaited: readonly string[];
   /** Where only some of their instances are awaited, or they are in a keyed module: what to give to `-target`. */
   readonly targets?: readonly string[];
-  /** What counts that are hidden behind this one wait for. */
-  readonly along?: readonly string[];
+  /** Optional targets: what the counts that are hidden behind this one wait for. */
+  readonly extraTargets?: readonly string[];
   /** From the count back to what it waits for, each link with its file and line. */
   readonly chain?: readonly string[];
   /** A call such as `timestamp()` that no apply will ever settle. */
@@ -72,4 +72,4 @@ export interface Pause {
 export type Promised = 'stays' | 'createsFirst';
 
 /** What to do about objects that use one which an early round deletes, where they cannot be held. */
-export type Dependents = 'keep' | 'recreate';
+export type DependentsOption = 'keep' | 'recreate';

@@ -54,7 +54,7 @@ export function* ask<Asked extends Question>(question: Asked): Steps<Answers[Ask
   return (yield question) as Answers[Asked['kind']];
 }
 
-export interface Reading {
+export interface MakePlanOptions {
   readonly overlay?: Overlay | undefined;
   /** Whether the text of a plan that only adds is enough. Reading the JSON starts the engine again. */
   readonly trustsText?: (additions: Additions, outcome: Outcome) => boolean;
@@ -62,7 +62,7 @@ export interface Reading {
   readonly isNeeded?: (outcome: Outcome) => boolean;
 }
 
-export function* makePlan(request: PlanRequest, { overlay, trustsText, isNeeded }: Reading = {}): Steps<Plan> {
+export function* makePlan(request: PlanRequest, { overlay, trustsText, isNeeded }: MakePlanOptions = {}): Steps<Plan> {
   const outcome = yield* ask({ kind: 'plan', request, overlay });
   const { additions, shadow, ...report } = outcome;
   const plan = { ...report, shadow, changes: [], detail: undefined };

@@ -13,7 +13,7 @@ import { BY_TRIGGER, certaintyOf } from './holds/certainty';
 import { blocksAt, goneKeyIn, isInValue, isReal } from './holds/failures';
 import { keysMadeFromIds } from './holds/fresh-ids';
 import { blocksOf } from './holds/held-count';
-import { holdCounts, isMisled, keyName, type Holds } from './holds/holds';
+import { holdCounts, isCountedFromHeldTable, keyName, type Holds } from './holds/holds';
 import { overlayOf } from './overlay';
 import type { Waiting } from './round';
 import { makePlan, type Steps } from './steps';
@@ -148,7 +148,9 @@ class Survey {
 
   private lessMisled(planned: readonly PlannedChange[], holds: Holds): PlannedChange[] {
     const { counts } = this.situation.manifest;
-    return planned.filter(({ address, action }) => action !== 'delete' || !isMisled(address, holds, counts));
+    return planned.filter(
+      ({ address, action }) => action !== 'delete' || !isCountedFromHeldTable(address, holds, counts),
+    );
   }
 
   private leaveOutDoubtful(waits: readonly PlannedChange[], planned: readonly PlannedChange[], holds: Holds): void {
@@ -157,7 +159,7 @@ class Survey {
       const { address, action, reason } = change;
       const block = this.graph.blockOf(address);
       if (action === 'create' || action === 'delete') {
-        if (isMisled(address, holds, this.situation.manifest.counts) || this.graph.isUnread(address))
+        if (isCountedFromHeldTable(address, holds, this.situation.manifest.counts) || this.graph.isUnread(address))
           this.leftOut.add(address);
       } else if (action === 'update' || action === 'replace') {
         const certainty = block

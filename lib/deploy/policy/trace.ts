@@ -48,8 +48,8 @@ export function traceFailedPlan(configuration: Configuration, { problems, change
     const hidden = gated.flatMap((one) =>
       isReported(one) ? [] : one.causes.flatMap((cause) => pending.of(cause, one.stack)),
     );
-    const along = pending.targetsFor(hidden.filter((change) => !deletes(change)));
-    return bestOfEachLine(gated.filter(isReported).map((one) => ({ ...waitingOf(one, pending), along })));
+    const extraTargets = pending.targetsFor(hidden.filter((change) => !deletes(change)));
+    return bestOfEachLine(gated.filter(isReported).map((one) => ({ ...waitingOf(one, pending), extraTargets })));
   }
 
   const traced = attempt(false);

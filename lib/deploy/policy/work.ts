@@ -2,14 +2,14 @@ import groupBy from 'lodash/groupBy';
 import { isWithin, withoutKeys, withoutLastKey } from '../../address/address';
 import type { PlannedChange } from '../../engine/plan-json';
 import { deletes } from '../../engine/report';
-import { hasDestroyProvisioner, isSelfEvident, unsureTriggers } from './fading';
+import { hasDestroyProvisioner, showsInLaterPlans, unsureTriggers } from './fading';
 import type { Forecast } from './forecast';
 import type { BlockGraph } from './graph';
-import { idThatGoes } from './holds/fresh-ids';
+import { destroyedId } from './holds/fresh-ids';
 import type { HeldBack } from './overlay';
 import type { Taint } from './round';
 import { targetsOf } from './targets';
-import { Users, usersIn } from './users';
+import { DependentIndex, dependentsIn } from './users';
 
 /** What one early round does, out of all that is forecast. */
 export interface Work {
@@ -35,7 +35,7 @@ const writes = ({ action }: PlannedChange): boolean =>
 
 /** Chooses the least work that does some changes as the plan that knows the counts would. */
 export class WorkChooser {
-  readonly users: Users;
+  readonly dependents: DependentIndex;
   private readonly changes: readonly PlannedChange[];
   private readonly byAddress: Readonly<Record<string, PlannedChange[] | undefined>>;
   private readonly oldIds: ReadonlySet<string>;
@@ -44,10 +44,10 @@ export class WorkChooser {
     private readonly forecast: Forecast,
     private readonly graph: BlockGraph | undefined,
   ) {
-    this.users = new Users(forecast.detail, graph?.isolated);
+    this.dependents = new DependentIndex(forecast.detail, graph?.isolated);
     this.changes = forecast.detail.planned.filter(({ isManaged }) => isManaged);
     this.byAddress = groupBy(this.changes, addressOf);
-    this.oldIds = new Set(this.changes.flatMap((change) => idThatGoes(change) ?? []));
+    this.oldIds = new Set(this.changes.flatMap((change) => destroyedId(change) ?? []));
   }
 
   /** Deposed objects too. */
@@ -70,9 +70,9 @@ export class WorkChooser {
   /** Each waiting instance that stays, once for each block of which it uses a deleted object. */
   private outliving({ deleted }: Work): unknown[] {
     const gone = new Set(deleted);
-    return this.users
+    return this.dependents
       .of(deleted, ({ address }) => !this.forecast.ready.has(address) && !gone.has(address))
-      .flatMap(({ users }) => users);
+      .flatMap(({ dependents }) => dependents);
   }
 
   private closureOf(
@@ -89,8 +89,8 @@ export class WorkChooser {
       size = chosen.size + goFirst.size;
       for (const change of this.dependenciesOf([...chosen], this.deposedNear([...chosen]))) chosen.add(change);
       for (const change of this.triggersOf([...chosen])) chosen.add(change);
-      for (const user of usersIn(this.users.of(this.deletedBy([...chosen], goFirst)))) {
-        for (const change of this.changesAt(user).filter((one) => deletes(one) && this.canDo(one))) {
+      for (const dependent of dependentsIn(this.dependents.of(this.deletedBy([...chosen], goFirst)))) {
+        for (const change of this.changesAt(dependent).filter((one) => deletes(one) && this.canDo(one))) {
           chosen.add(change);
           goFirst.add(change);
         }
@@ -125,8 +125,8 @@ export class WorkChooser {
     const deposed = this.changes.filter(({ isDeposed }) => isDeposed);
     const own = deposed.filter(({ address }) => addresses.has(address) || read?.has(withoutKeys(address)));
     const going = [...changes.filter(deletes), ...own].map(addressOf);
-    const users = new Set(usersIn(this.users.of(going, ({ isDeposed }) => isDeposed)));
-    return deposed.filter((change) => own.includes(change) || users.has(change.address));
+    const dependents = new Set(dependentsIn(this.dependents.of(going, ({ isDeposed }) => isDeposed)));
+    return deposed.filter((change) => own.includes(change) || dependents.has(change.address));
   }
 
   /** What is written needs the final values of all that it reads. What is only deleted needs those to exist. */
@@ -182,7 +182,7 @@ export class WorkChooser {
         change.action === 'replace' &&
         (affected ? affected.has(withoutKeys(change.address)) : true) &&
         !this.forecast.triggered.has(change.address) &&
-        !isSelfEvident(change, this.oldIds),
+        !showsInLaterPlans(change, this.oldIds),
     );
   }
 

@@ -5,12 +5,12 @@ import { EngineFailure } from '../../engine/root';
 import type { BlockPreview, Previews } from '../../manifest/assembly';
 import { chooseRound } from '../policy/choose';
 import { stuck } from '../policy/messages';
-import type { Outlook } from '../policy/next';
+import type { FullPlan } from '../policy/next';
 import type { Round } from '../policy/round';
 import type { Plan } from '../policy/steps';
 import { checkAgainstMoves } from '../runner/check-moves';
 import { refreshRound } from '../runner/drift';
-import { lookKeepingOutputs, type KeepingOutlook } from '../runner/kept-outputs';
+import { planFullKeepingOutputs, type FullPlanWithKeptOutputs } from '../runner/kept-outputs';
 import type { Loop } from '../runner/loop';
 import { rekeyingRound } from '../runner/rekey';
 import type { Session } from '../runner/session';
@@ -59,30 +59,34 @@ export const NOTHING = {
 } as const;
 
 /** Plans one unit. `pendingUpstream` are those that it depends on which have work left. */
-type Planner = (unit: Unit, look: () => Promise<KeepingOutlook>, pendingUpstream: string[]) => Promise<StackPlan>;
+type Planner = (
+  unit: Unit,
+  planFull: () => Promise<FullPlanWithKeptOutputs>,
+  pendingUpstream: string[],
+) => Promise<StackPlan>;
 
 /** Goes through the units as a deploy does, and applies nothing. */
 export async function planEach(session: Session, units: readonly Unit[], planner: Planner): Promise<Planned> {
   const { operator, concurrency } = session.setup;
   const plans = new Map<string, StackPlan>();
-  const outlooks = new Map<Unit, KeepingOutlook>();
+  const fullPlans = new Map<Unit, FullPlanWithKeptOutputs>();
   const settled = new Set<string>();
 
   async function planOne(unit: Unit): Promise<void> {
-    const look = async (): Promise<KeepingOutlook> => {
+    const planFull = async (): Promise<FullPlanWithKeptOutputs> => {
       await session.loopOf(unit);
       operator.busy(unit.name, 'planning');
-      const outlook = await lookKeepingOutputs(unit, session, settled);
-      await checkAgainstMoves(unit, outlook.plan, session);
-      outlooks.set(unit, outlook);
-      return outlook;
+      const fullPlan = await planFullKeepingOutputs(unit, session, settled);
+      await checkAgainstMoves(unit, fullPlan.plan, session);
+      fullPlans.set(unit, fullPlan);
+      return fullPlan;
     };
     const plan = await planner(
       unit,
-      look,
+      planFull,
       unit.dependsOn.filter((name) => plans.get(name)?.pending),
     );
-    const readers = outlooks.get(unit)?.keptFor.join(', ');
+    const readers = fullPlans.get(unit)?.keptFor.join(', ');
     const kept = readers
       ? [`Outputs that are no longer needed are kept until ${readers} is deployed or destroyed.`]
       : [];
@@ -92,13 +96,13 @@ export async function planEach(session: Session, units: readonly Unit[], planner
   }
 
   const first = await inOrder(units, (unit, other) => unit.dependsOn.includes(other.name), concurrency, planOne);
-  const releasable = units.filter((unit) => outlooks.get(unit)?.keptFor.some((name) => settled.has(name)));
+  const releasable = units.filter((unit) => fullPlans.get(unit)?.keptFor.some((name) => settled.has(name)));
   const second = await inOrder(releasable, () => false, concurrency, planOne);
   return {
     failures: [...first.failures, ...second.failures],
     skipped: first.skipped,
     plans: units.flatMap(({ name }) => plans.get(name) ?? []),
-    problems: [...outlooks.values()].flatMap(({ plan }) =>
+    problems: [...fullPlans.values()].flatMap(({ plan }) =>
       plan.problems.filter(({ severity }) => severity === 'warning'),
     ),
   };
@@ -112,13 +116,13 @@ export async function preview(
 ): Promise<Planned> {
   const { transfers, after } = await checkedTransfers(session, units);
   for (const [unit, state] of after) if (units.includes(unit)) await session.rehearse(unit, state);
-  const planned = await planEach(session, units, async (unit, look, pendingUpstream) => {
-    const outlook = await look();
+  const planned = await planEach(session, units, async (unit, planFull, pendingUpstream) => {
+    const fullPlan = await planFull();
     // A move between stacks writes the state anyway.
-    const rekeying = after.has(unit) ? undefined : await rekeyingRound(unit, outlook, session);
+    const rekeying = after.has(unit) ? undefined : await rekeyingRound(unit, fullPlan, session);
     const plan: StackPlan = rekeying
       ? { stack: unit.name, ...NOTHING, pending: true, text: rekeying.plan.text }
-      : await previewUnit(unit, await session.loopOf(unit), outlook, previews?.[unit.name]);
+      : await previewUnit(unit, await session.loopOf(unit), fullPlan, previews?.[unit.name]);
     const notes = pendingUpstream.map(
       (name) => `The stack ${name} has pending changes. This plan may differ once they are deployed.`,
     );
@@ -170,14 +174,14 @@ export async function previewDrift(session: Session, units: readonly Unit[]): Pr
 async function previewUnit(
   unit: Unit,
   loop: Loop,
-  outlook: Outlook,
+  fullPlan: FullPlan,
   previews: readonly BlockPreview[] | undefined,
 ): Promise<StackPlan> {
   const stack = unit.name;
-  if (outlook.choice.kind === 'done') return { stack, ...NOTHING };
-  const isBlocked = errorsOf(outlook.plan).some((problem) => unreadableUpstream(problem, unit));
-  const plan = isBlocked && outlook.plan.isSaved ? await loop.inDetail(outlook.plan) : outlook.plan;
-  if (outlook.choice.kind === 'full') {
+  if (fullPlan.choice.kind === 'done') return { stack, ...NOTHING };
+  const isBlocked = errorsOf(fullPlan.plan).some((problem) => unreadableUpstream(problem, unit));
+  const plan = isBlocked && fullPlan.plan.isSaved ? await loop.inDetail(fullPlan.plan) : fullPlan.plan;
+  if (fullPlan.choice.kind === 'full') {
     const warnings = await loop.warningsOn(plan);
     return { stack, ...NOTHING, pending: true, changes: plan.changes, text: plan.text, warnings };
   }
@@ -185,13 +189,13 @@ async function previewUnit(
   const missingUpstream = [...new Set(errorsOf(plan).flatMap((problem) => unreadableUpstream(problem, unit) ?? []))];
   const rest = { ...plan, problems: plan.problems.filter((problem) => !unreadableUpstream(problem, unit)) };
   const choice =
-    missingUpstream.length > 0 ? chooseRound(rest, unit.manifest ?? { counts: [] }, [], []) : outlook.choice;
+    missingUpstream.length > 0 ? chooseRound(rest, unit.manifest ?? { counts: [] }, [], []) : fullPlan.choice;
   if (!('waiting' in choice)) throw new EngineFailure(errorsOf(rest));
 
   const evidence = { ...(await coverageOf(plan, loop)), manifest: unit.manifest, previews, missingUpstream };
   const waiting = await withoutSchemaSecrets(waitingBlocks({ ...evidence, waiting: choice.waiting }), loop.root);
   const addresses = new Set(waiting.map(({ address }) => address));
-  const next = missingUpstream.length > 0 ? UNEVENTFUL : await foresee(loop, outlook);
+  const next = missingUpstream.length > 0 ? UNEVENTFUL : await previewNextRound(loop, fullPlan);
   const warnings = [...(await loop.warningsOn(plan)), ...next.warnings];
   return {
     stack,
@@ -238,15 +242,18 @@ async function coverageOf(plan: Plan, loop: Loop): Promise<Pick<Evidence, 'plann
 const UNEVENTFUL = { notes: [], warnings: [], stuck: [] } as const;
 
 /** Plans the next round only if it may be refused or come with a warning, since each plan may take minutes. */
-async function foresee(loop: Loop, outlook: Outlook): Promise<Pick<StackPlan, 'notes' | 'warnings' | 'stuck'>> {
-  const { plan, choice } = outlook;
+async function previewNextRound(
+  loop: Loop,
+  fullPlan: FullPlan,
+): Promise<Pick<StackPlan, 'notes' | 'warnings' | 'stuck'>> {
+  const { plan, choice } = fullPlan;
   if (choice.kind === 'stuck') return { ...UNEVENTFUL, stuck: stuck(choice) };
   const targets = new Set(choice.kind === 'targeted' ? choice.targets.map(withoutKeys) : []);
   const advances = plan.changes.some(({ address }) => targets.has(withoutKeys(address)));
   const isEmpty = plan.detail?.state.every(({ isManaged }) => !isManaged) ?? true;
   if (advances && isEmpty) return UNEVENTFUL;
   try {
-    const round = await loop.next(outlook);
+    const round = await loop.next(fullPlan);
     const shown = new Set(plan.changes.map(({ address }) => address));
     const replaced = [
       ...(round?.plan.changes.filter(deletes).map(({ address }) => address) ?? []),

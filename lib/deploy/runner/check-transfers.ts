@@ -8,7 +8,7 @@ import { blockAt, GIVE_KEYS, isOfTypeOf, isRemoved, keyMisfit, type Declarations
 import { missedBy, stillDeclared } from '../moves/in-plan';
 import { StackUnit } from '../workspace/stack-unit';
 import type { Unit } from '../workspace/unit';
-import { settlerOf, type OpenRoute } from './routes';
+import { addressAfterMoves, type OpenRoute } from './routes';
 import type { Session } from './session';
 import { plannedIn } from './side-plan';
 
@@ -34,7 +34,7 @@ export async function checkTransfers(routes: readonly OpenRoute[], session: Sess
 
 /** The objects that the destination would destroy on arrival. */
 function misfitsOn({ source, destination, moves, from }: OpenRoute, session: Session): Diagnostic[] {
-  const settle = settlerOf(destination, session);
+  const settle = addressAfterMoves(destination, session);
   return moves.flatMap((move) => {
     for (const { address } of from.objects) {
       const arrival = afterMove(move, address);
@@ -76,7 +76,7 @@ async function missesOn(
   const staying = from.objects
     .map(({ address }) => address)
     .filter((address) => !outgoing.some((move) => takes(move, address)));
-  const [settleThere, settleHere] = [settlerOf(source, session), settlerOf(destination, session)];
+  const [settleThere, settleHere] = [addressAfterMoves(source, session), addressAfterMoves(destination, session)];
   const filled = routes
     .filter((route) => route.destination === destination)
     .flatMap((route) => route.moves.filter((move) => route.from.objects.some(({ address }) => takes(move, address))));

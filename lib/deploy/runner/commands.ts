@@ -6,7 +6,7 @@ import { checkAgainstMoves } from './check-moves';
 import { converge, type AppliedRound } from './deployment';
 import { refreshRound } from './drift';
 import { refuseDestroyingImported } from './imported-elsewhere';
-import { lookKeepingOutputs } from './kept-outputs';
+import { planFullKeepingOutputs } from './kept-outputs';
 import { ownOutputs, type UnitOutputs } from './outputs';
 import { rememberDeployed } from './preflight';
 import { readersOf } from './readers';
@@ -34,10 +34,10 @@ export async function deploy(session: Session, units: readonly Unit[]): Promise<
     const loop = await session.loopOf(unit);
     const before = rounds.filter(({ stack }) => stack === unit.name).length;
     const reported = await converge(unit.name, loop, operator, rounds, async () => {
-      const outlook = await lookKeepingOutputs(unit, session, settled);
-      keptFor.set(unit, outlook.keptFor);
-      await checkAgainstMoves(unit, outlook.plan, session);
-      const round = (await loop.next(outlook)) ?? (await rekeyingRound(unit, outlook, session));
+      const fullPlan = await planFullKeepingOutputs(unit, session, settled);
+      keptFor.set(unit, fullPlan.keptFor);
+      await checkAgainstMoves(unit, fullPlan.plan, session);
+      const round = (await loop.next(fullPlan)) ?? (await rekeyingRound(unit, fullPlan, session));
       if (round && round.kind !== 'full') await checkAgainstMoves(unit, { changes: round.plan.changes }, session);
       return round;
     });

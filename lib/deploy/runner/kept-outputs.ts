@@ -3,7 +3,7 @@ import path from 'node:path';
 import { stringifyExact } from '../../manifest/exact-json';
 import type { Outputs } from '../../engine/report';
 import { EXPORT_PREFIX } from '../../manifest/manifest';
-import type { Outlook } from '../policy/next';
+import type { FullPlan } from '../policy/next';
 import type { Plan } from '../policy/steps';
 import { StackUnit } from '../workspace/stack-unit';
 import type { Unit } from '../workspace/unit';
@@ -11,24 +11,24 @@ import { warnIfVanished } from './left-behind';
 import { readersOf } from './readers';
 import { KEPT_FILE, type Session } from './session';
 
-export interface KeepingOutlook extends Outlook {
+export interface FullPlanWithKeptOutputs extends FullPlan {
   /** The stacks for whose sake outputs were kept. */
   readonly keptFor: readonly string[];
 }
 
 /** A full plan, with `keepingOutputs`. */
-export async function lookKeepingOutputs(
+export async function planFullKeepingOutputs(
   unit: Unit,
   session: Session,
   settled: ReadonlySet<string>,
-): Promise<KeepingOutlook> {
+): Promise<FullPlanWithKeptOutputs> {
   const loop = await session.loopOf(unit);
-  const isApplied = ({ choice }: Outlook): boolean => choice.kind === 'full';
-  const outlook = await keepingOutputs(unit, session, settled, () => loop.look(), isApplied);
-  const { changes, detail } = outlook.plan;
+  const isApplied = ({ choice }: FullPlan): boolean => choice.kind === 'full';
+  const fullPlan = await keepingOutputs(unit, session, settled, () => loop.planFull(), isApplied);
+  const { changes, detail } = fullPlan.plan;
   const onlyCreates = changes.length > 0 && changes.every(({ action }) => action === 'create' || action === 'read');
   if (onlyCreates && !detail?.state.some(({ isManaged }) => isManaged)) await warnIfVanished(unit, session);
-  return outlook;
+  return fullPlan;
 }
 
 /**
@@ -41,7 +41,7 @@ export async function keepingOutputs<Planned extends { readonly plan: Plan }>(
   settled: ReadonlySet<string>,
   makePlan: () => Promise<Planned>,
   isApplied: (planned: Planned) => boolean = () => true,
-): Promise<Planned & Pick<KeepingOutlook, 'keptFor'>> {
+): Promise<Planned & Pick<FullPlanWithKeptOutputs, 'keptFor'>> {
   const planned = await makePlan();
   const dropped = (planned.plan.detail?.removedOutputs ?? []).filter(
     (name) => unit instanceof StackUnit && name.startsWith(EXPORT_PREFIX) && !unit.configuration.output?.[name],

@@ -7,9 +7,9 @@ import { refreshing, type Refresh } from '../policy/drift';
 import { warningsOn } from '../policy/gate';
 import { afterRound, startOf, type History, type Situation } from '../policy/history';
 import { notTainted } from '../policy/messages';
-import { destruction, look, nextRound, type Outlook } from '../policy/next';
+import { destruction, planFull, nextRound, type FullPlan } from '../policy/next';
 import { faultsIn, taintsAfter } from '../policy/outcome';
-import type { Dependents, Round } from '../policy/round';
+import type { DependentsOption, Round } from '../policy/round';
 import { inDetail, type Answers, type Outcome, type Plan, type Question, type Steps } from '../policy/steps';
 import { inOriginals, Shadow } from '../workspace/shadow';
 
@@ -19,7 +19,7 @@ export interface LoopOptions {
   readonly configuration: () => Answers['configuration'];
   readonly readers?: () => Promise<Answers['readers']>;
   readonly replace?: readonly string[] | undefined;
-  readonly dependents?: Dependents | undefined;
+  readonly dependents?: DependentsOption | undefined;
   /** Each plan's changes are listed by address, so none may be read from its text. */
   readonly listsChanges?: boolean | undefined;
   readonly beforePlan?: () => void;
@@ -59,14 +59,14 @@ export class Loop {
   }
 
   /** Plans everything that can be planned now. It changes nothing. */
-  look(): Promise<Outlook> {
+  planFull(): Promise<FullPlan> {
     this.files = undefined;
-    return this.run(look(this.situation));
+    return this.run(planFull(this.situation));
   }
 
   /** The round to apply next, or undefined if nothing is left to change. */
-  async next(outlook?: Outlook): Promise<Round | undefined> {
-    return this.run(nextRound(this.situation, outlook ?? (await this.look())));
+  async next(fullPlan?: FullPlan): Promise<Round | undefined> {
+    return this.run(nextRound(this.situation, fullPlan ?? (await this.planFull())));
   }
 
   destruction(): Promise<Round | undefined> {

@@ -110,10 +110,10 @@ async function sourceOf(unit: Unit, session: Session, { from, fromSettings }: Mo
   const known =
     from === undefined && !isSameLocation(amended(own), own) ? undefined : await knownSource(unit, session, from);
   const location = amended(known?.location ?? own);
-  const user = session.setup.units.find((other) => isSameLocation(session.connectionOf(other).location, location));
-  if (user)
+  const owner = session.setup.units.find((other) => isSameLocation(session.connectionOf(other).location, location));
+  if (owner)
     throw refusal(
-      `${describeLocation(location)} is the state of the stack "${user.name}".`,
+      `${describeLocation(location)} is the state of the stack "${owner.name}".`,
       'Name a state that no stack has.',
     );
   return {

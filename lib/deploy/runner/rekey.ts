@@ -1,4 +1,4 @@
-import type { Outlook } from '../policy/next';
+import type { FullPlan } from '../policy/next';
 import type { Round } from '../policy/round';
 import type { Unit } from '../workspace/unit';
 import type { StateAccess } from './state-access';
@@ -12,7 +12,7 @@ const TEXT =
 /** The empty plan as a round, if the state needs writing all the same. */
 export async function rekeyingRound(
   unit: Unit,
-  { plan, choice }: Outlook,
+  { plan, choice }: FullPlan,
   session: StateAccess,
 ): Promise<Round | undefined> {
   if (choice.kind !== 'done' || !plan.succeeded || !(await session.storeOf(unit).needsFallback())) return undefined;

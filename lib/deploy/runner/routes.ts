@@ -31,7 +31,7 @@ export function routesOf(units: readonly Unit[], all: readonly Unit[]): Route[] 
 }
 
 /** Gives the address that an object of the unit's state has once the engine has made the moves within that unit. */
-export function settlerOf(unit: Unit, { setup }: Session): (address: string) => string {
+export function addressAfterMoves(unit: Unit, { setup }: Session): (address: string) => string {
   const mover = once(() => {
     const stack = configurationOf(unit, setup, setup.planArgs)?.program.stacks[0];
     return stack && moverIn(stack);

@@ -117,11 +117,14 @@ export function openSavedRounds(file: string): SavedRounds {
 
 export function readSavedRounds(file: string, engine: Engine): SavedRounds {
   const content = openSavedRounds(file);
-  const [maker, user] = [content.engine, engine].map(({ name, version }) => `${name} ${version}`) as [string, string];
-  if (maker !== user) {
+  const [savedWith, running] = [content.engine, engine].map(({ name, version }) => `${name} ${version}`) as [
+    string,
+    string,
+  ];
+  if (savedWith !== running) {
     throw refusal(
-      `${file} was saved with ${maker}, and this is ${user}. Nothing was applied.`,
-      `Name ${maker} with --engine, or save a new plan with this engine.`,
+      `${file} was saved with ${savedWith}, and this is ${running}. Nothing was applied.`,
+      `Name ${savedWith} with --engine, or save a new plan with this engine.`,
     );
   }
   return content;

@@ -51,16 +51,16 @@ export async function saveRounds(
   const moving = refreshOnly ? undefined : await saveTransfers(session, units, file);
   if (moving) return { ...moving, saved: true, more: true };
 
-  const planned = await planEach(session, units, async (unit, look, pendingUpstream) => {
+  const planned = await planEach(session, units, async (unit, planFull, pendingUpstream) => {
     const stack = unit.name;
     if (pendingUpstream.length > 0) {
       const notes = [`Not in this round: it is planned once ${pendingUpstream.join(', ')} is deployed.`];
       return { stack, ...NOTHING, pending: true, notes };
     }
-    const outlook = refreshOnly ? undefined : await look();
-    keptFor.set(stack, outlook?.keptFor ?? []);
-    const round = outlook
-      ? ((await (await session.loopOf(unit)).next(outlook)) ?? (await rekeyingRound(unit, outlook, session)))
+    const fullPlan = refreshOnly ? undefined : await planFull();
+    keptFor.set(stack, fullPlan?.keptFor ?? []);
+    const round = fullPlan
+      ? ((await (await session.loopOf(unit)).next(fullPlan)) ?? (await rekeyingRound(unit, fullPlan, session)))
       : (await refreshRound(unit, session)).round;
     if (!round) return { stack, ...NOTHING };
     const { kind, stage, stages, plan, warnings } = round;

@@ -5,7 +5,7 @@ import once from 'lodash/once';
 import type { Diagnostic } from '../../diagnostics/diagnostic';
 import type { Engine } from '../../engine/engine';
 import { EngineRoot, lacksWorkspace, type RootSetup } from '../../engine/root';
-import type { Dependents } from '../policy/round';
+import type { DependentsOption } from '../policy/round';
 import { DEFAULT_WORKSPACE, type StateLocation } from '../state/backend';
 import { connect, type BackendSources, type Connection } from '../state/connection';
 import { credentialsIn } from '../state/credentials';
@@ -40,7 +40,7 @@ export interface SessionSetup extends BackendSources {
   readonly signal: AbortSignal;
   /** `address`, or `stack:address`. */
   readonly replace: readonly string[];
-  readonly dependents: Dependents | undefined;
+  readonly dependents: DependentsOption | undefined;
   readonly upgrade: boolean;
   readonly lockTimeout: string | undefined;
   readonly color: boolean;

@@ -10,7 +10,7 @@ import { checkTransfers } from './check-transfers';
 import { Declined, type AppliedRound } from './deployment';
 import { missingOutputs } from './missing-outputs';
 import { refuseWrongStates } from './preflight';
-import { routesOf, settlerOf, type OpenRoute, type Route } from './routes';
+import { routesOf, addressAfterMoves, type OpenRoute, type Route } from './routes';
 import type { Session } from './session';
 
 // An object moves between stacks in two writes: the destination's state gains it, and then the source's loses it. So it
@@ -46,7 +46,7 @@ export async function pendingTransfers(session: Session, units: readonly Unit[])
     const { source, destination, moves } = route;
     const [from, to] = [await stateOf(source), await stateOf(destination)];
     opened.push({ ...route, from, to });
-    const transfer = transferOf(moves, from, to, destination.name, settlerOf(destination, session));
+    const transfer = transferOf(moves, from, to, destination.name, addressAfterMoves(destination, session));
     if (transfer) refuseRivals({ ...route, objects: transfer.objects }, transfers);
     if (transfer) transfers.push({ ...route, objects: transfer.objects });
     for (const [unit, before, text] of [
@@ -124,7 +124,7 @@ export async function makeTransfer(pending: PendingTransfer, session: Session): 
   const { source, destination, moves, objects } = pending;
   const [leaving, arriving] = [session.storeOf(source), session.storeOf(destination)];
   const [from, to] = [await leaving.read(), await arriving.read()];
-  const settle = settlerOf(destination, session);
+  const settle = addressAfterMoves(destination, session);
   const transfer = transferOf(moves, from, to, destination.name, settle);
   const stop = (message: string): never => {
     throw new StagecraftError([

@@ -35,8 +35,8 @@ export function findShared(scope: SharingScope): Map<Expr, Sharing> {
   const enter = (expr: Expr): boolean => expr.size >= SMALLEST_SHARED && !scope.isNamed(expr);
   const nodes = postOrder(scope.roots, enter);
   const uses = new Map<Expr, number>();
-  for (const users of [scope.roots, ...nodes.map(childrenOf)]) {
-    for (const used of users) if (enter(used)) uses.set(used, (uses.get(used) ?? 0) + 1);
+  for (const operands of [scope.roots, ...nodes.map(childrenOf)]) {
+    for (const used of operands) if (enter(used)) uses.set(used, (uses.get(used) ?? 0) + 1);
   }
   const certain = new Set(postOrder(scope.certain, enter, alwaysEvaluated));
   const planned = new Set(postOrder(scope.planned ?? [], enter));

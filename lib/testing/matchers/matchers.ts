@@ -1,16 +1,16 @@
 import { formatDiagnostic } from '../../diagnostics/diagnostic';
 import type { KeepAddressesOptions, Version } from '../addresses';
 import { toHaveCount } from './counts';
-import { findLosses } from './guard/losses';
+import { findDestroyed } from './guard/losses';
 import { toHaveInstance, toHaveInstances } from './instances';
 import { toHaveOutputs } from './outputs';
 import { toDeployInStage, toHaveStages } from './stages';
 import { verdict, type Verdict } from './verdict';
 
 function toKeepAddresses(subject: unknown, previous: Version, options: KeepAddressesOptions = {}): Verdict {
-  const losses = findLosses(subject, previous, options.allowRemoved ?? []);
-  return verdict(losses.length === 0, 'keep every address', () => [
-    losses.map(formatDiagnostic).join('\n\n') || 'Nothing would be destroyed.',
+  const destroyed = findDestroyed(subject, previous, options.allowRemoved ?? []);
+  return verdict(destroyed.length === 0, 'keep every address', () => [
+    destroyed.map(formatDiagnostic).join('\n\n') || 'Nothing would be destroyed.',
   ]);
 }
 

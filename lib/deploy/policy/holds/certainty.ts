@@ -7,7 +7,7 @@ import type { Expr } from '../../../expr/syntax/node';
 import type { BlockRecord } from '../../../program/program';
 import type { BlockGraph } from '../graph';
 import { Doubt, type Doubts } from './doubt';
-import { idThatGoes, leavesOf } from './fresh-ids';
+import { destroyedId, leavesOf } from './fresh-ids';
 
 /**
  * Whether the plan that knows the counts makes an update or a replacement that a plan with held counts shows.
@@ -32,7 +32,7 @@ export function certaintyOf(
   if (paths.some((path) => hasSureCause(change, path, block, doubts))) return 'certain';
   const usedIds = (): string[] =>
     [...graph.before([block.address])].flatMap((used) =>
-      changesOf(used).flatMap((one) => (one.action === 'delete' && !one.isDeposed && idThatGoes(one)) || []),
+      changesOf(used).flatMap((one) => (one.action === 'delete' && !one.isDeposed && destroyedId(one)) || []),
     );
   if (losesAnId(change, paths, once(usedIds))) return 'certain';
   if (change.reason !== BY_TRIGGER) {

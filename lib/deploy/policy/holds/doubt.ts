@@ -13,7 +13,7 @@ export const Doubt = {
 } as const;
 
 /** What holding has changed. */
-export interface Tampering {
+export interface HeldOverrides {
   /** The locals, and the inputs and outputs of modules, that are made unknown because they fail with held keys. */
   readonly blanked: ReadonlySet<NamedValue>;
   /** For each repeat that is held, or that reads the table of a construct: the doubt about `each.value`. */
@@ -29,11 +29,11 @@ interface Parts {
   readonly indirect?: readonly Expr[];
 }
 
-/** Follows the held values through a program. Ask about a repeat only once those that it reads are in the `Tampering`. */
+/** Follows the held values through a program. Ask about a repeat only once those that it reads are in the `HeldOverrides`. */
 export class Doubts {
   private readonly known = new Map<Expr, number>();
 
-  constructor(private readonly tampering: Tampering) {}
+  constructor(private readonly overrides: HeldOverrides) {}
 
   of(expr: Expr | undefined): number {
     if (!expr) return Doubt.none;
@@ -50,11 +50,11 @@ export class Doubts {
 
   /** Whether its keys are held, or worked out from some that are. */
   hasHeldKeys(repeat: RepeatRecord): boolean {
-    return this.tampering.items.has(repeat);
+    return this.overrides.items.has(repeat);
   }
 
   private partsOf(node: Expr): Parts {
-    const { items } = this.tampering;
+    const { items } = this.overrides;
     switch (node.kind) {
       case 'bound': {
         const isItem = node.binder.kind === 'forEach' && node.part === 'value';
@@ -95,14 +95,14 @@ export class Doubts {
     const named = namedValueOf(node);
     if (named)
       return {
-        own: this.tampering.blanked.has(named) ? Doubt.blank : Doubt.none,
+        own: this.overrides.blanked.has(named) ? Doubt.blank : Doubt.none,
         parts: [definitionOf(named) ?? []].flat(),
       };
     const block = declarationOf(node.target);
     if (!block || block.kind === 'variable') return { own: Doubt.none, parts: [] };
     const attribute = node.attribute || step;
     const outputs = block.call?.module?.outputs.filter(({ name }) => attribute === undefined || name === attribute);
-    const isBlanked = outputs?.some((output) => this.tampering.blanked.has(output));
+    const isBlanked = outputs?.some((output) => this.overrides.blanked.has(output));
     if (outputs) return { own: isBlanked ? Doubt.blank : Doubt.none, parts: outputs.map(({ value }) => value) };
     const all = [...block.args.values()];
     if (block.kind === 'data' || block.call || attribute === undefined) return { own: Doubt.none, parts: all };
@@ -116,6 +116,6 @@ export class Doubts {
 
   private tableAt(node: Expr | undefined): { depth: number; items: number } | undefined {
     const local = node?.kind === 'reference' ? localOf(node.target) : undefined;
-    return local && this.tampering.tables.get(local);
+    return local && this.overrides.tables.get(local);
   }
 }

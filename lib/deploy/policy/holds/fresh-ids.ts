@@ -8,13 +8,13 @@ import { objectValue, stringValue, tupleValue, unknown } from '../../../expr/val
 import type { Value } from '../../../expr/values/value';
 import type { Configuration } from '../configuration';
 import type { LateCount } from './held-count';
-import { PastValues, type Supposition } from './past-values';
+import { PastValues, type AttributeOverride } from './past-values';
 
 const WORD = /[a-z\d]+/gi;
 const SHIFTS = [1, 2, 5];
 
 /** The id of an object that is replaced or deleted, unless that repeats a value which may come back, such as a name. */
-export function idThatGoes({ action, before, after, afterUnknown }: PlannedChange): string | undefined {
+export function destroyedId({ action, before, after, afterUnknown }: PlannedChange): string | undefined {
   const id = partAt(before, ['id']);
   const goes = action === 'delete' || (action === 'replace' && partAt(afterUnknown, ['id']) === true);
   if (!goes || typeof id !== 'string' || id === '') return undefined;
@@ -48,7 +48,7 @@ export function keysMadeFromIds(
   const changeOf = new Map(changes.filter(({ isDeposed }) => !isDeposed).map((change) => [change.address, change]));
   const ids = new Map(
     changes.flatMap((change) =>
-      change.createsFirst || change.isDeposed ? [] : [[change.address, idThatGoes(change)] as const],
+      change.createsFirst || change.isDeposed ? [] : [[change.address, destroyedId(change)] as const],
     ),
   );
   const keyed = counts.filter(({ kind, present }) => kind === 'forEach' && present.size > 0);
@@ -71,7 +71,7 @@ export function keysMadeFromIds(
   };
 
   const withIdsShiftedBy =
-    (shift: number, readsInput: boolean): Supposition =>
+    (shift: number, readsInput: boolean): AttributeOverride =>
     ({ address, values }, attribute, block, evaluate) => {
       const change = changeOf.get(address);
       const isLate = change?.action === 'delete' || hasMark(partAt(change?.afterUnknown, [attribute]));

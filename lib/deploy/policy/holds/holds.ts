@@ -107,7 +107,11 @@ export function holdCounts(
 }
 
 /** Whether the instances of its block are worked out from a held table, by a count that is not held itself. */
-export function isMisled(address: string, { counts, followers }: Holds, manifest: readonly CountManifest[]): boolean {
+export function isCountedFromHeldTable(
+  address: string,
+  { counts, followers }: Holds,
+  manifest: readonly CountManifest[],
+): boolean {
   return manifest.some(
     ({ path, resources }) =>
       followers.has(path) && resources.includes(rootBlockOf(address)) && !counts.some(({ name }) => name === path),

@@ -13,7 +13,7 @@ import { recordOf } from '../../../program/records';
 import { variablesOf, type Configuration } from '../configuration';
 
 /** Gives an attribute another value than the state has. `evaluate` works in the instance's own scope, if it has one. */
-export type Supposition = (
+export type AttributeOverride = (
   instance: StateInstance,
   attribute: string,
   block: BlockRecord,
@@ -32,8 +32,8 @@ export class PastValues {
   constructor(
     { program, files, isSynthesized }: Configuration,
     detail: PlanDetail,
-    private readonly suppose?: Supposition,
-    /** With it, the deployed instances stand in only where they do there. So a supposition can change other keys. */
+    private readonly overrideAttribute?: AttributeOverride,
+    /** With it, the deployed instances stand in only where they do there. So an override can change other keys. */
     private readonly model?: PastValues,
   ) {
     for (const instance of detail.state.filter(({ isDeposed }) => !isDeposed)) {
@@ -126,7 +126,7 @@ export class PastValues {
 
   private valueIn(instance: StateInstance, attribute: string, block: BlockRecord, scope: Scope | undefined): Value {
     const valueOf = (name: string): Value =>
-      this.suppose?.(instance, name, block, scope && ((expr): Value => this.valueOf(expr, scope))) ??
+      this.overrideAttribute?.(instance, name, block, scope && ((expr): Value => this.valueOf(expr, scope))) ??
       (instance.sensitive.includes(name) ? unknown() : fromPlain(instance.values[name]));
     return attribute === ''
       ? objectValue(Object.keys(instance.values).map((name) => [name, valueOf(name)]))

@@ -7,7 +7,7 @@ import { declarationOf, inputsOf, labelOf, selfReadersOf } from '../../../progra
 import { providerNameOf } from '../arguments';
 import { hasPlainKeys } from './nested-blocks';
 
-type User = Pick<BlockRecord, 'path' | 'site'>;
+type Reader = Pick<BlockRecord, 'path' | 'site'>;
 
 const WHERE_IT_MAY_GO =
   "Give it to a write-only argument (their names end in Wo or _wo), a provider's config, a provisioner or another ephemeral resource.";
@@ -32,13 +32,13 @@ function nameOf({ target, attribute }: Reference): string {
 
 function checkStack(stack: StackProgram, diagnostics: Diagnostic[]): void {
   const sourceOf = ephemeralFinder();
-  const refuseIn = (expr: Expr | undefined, user: User, place: string, fix = WHERE_IT_MAY_GO): void => {
+  const refuseIn = (expr: Expr | undefined, reader: Reader, place: string, fix = WHERE_IT_MAY_GO): void => {
     const source = expr && sourceOf(expr);
     if (source)
       diagnostics.push(
         error(
-          user.site,
-          `${place} of "${user.path}" is made from ${nameOf(source)}, which is ephemeral, and the engine would store it.`,
+          reader.site,
+          `${place} of "${reader.path}" is made from ${nameOf(source)}, which is ephemeral, and the engine would store it.`,
           fix,
         ),
       );
@@ -54,8 +54,8 @@ function checkStack(stack: StackProgram, diagnostics: Diagnostic[]): void {
   }
 
   /** The state records the message of a condition that has failed. */
-  function checkMessages(conditions: readonly ConditionRecord[], user: User): void {
-    for (const { message } of conditions) refuseIn(message, user, 'The message of a condition', LEAVE_IT_OUT);
+  function checkMessages(conditions: readonly ConditionRecord[], reader: Reader): void {
+    for (const { message } of conditions) refuseIn(message, reader, 'The message of a condition', LEAVE_IT_OUT);
   }
 
   for (const block of stack.blocks) {
@@ -167,17 +167,17 @@ function partsOf(
 
 /** A value reaches another stack through the state, and an action has no attributes. */
 function checkReferences(stack: StackProgram, diagnostics: Diagnostic[]): void {
-  const readers: (readonly [User, readonly Expr[]])[] = [
+  const readers: (readonly [Reader, readonly Expr[]])[] = [
     ...stack.blocks.map((block) => [block, [...inputsOf(block), ...selfReadersOf(block)]] as const),
     ...[...stack.providers, ...stack.outputs].map((one) => [one, inputsOf(one)] as const),
     ...(stack.readers ?? []).map((one) => [one, one.exprs] as const),
   ];
   const seen = new Set<Expr>();
-  for (const [user, exprs] of readers) {
+  for (const [reader, exprs] of readers) {
     for (const node of postOrder(exprs, (expr) => has(expr, Trait.refers) && !seen.has(expr))) {
       seen.add(node);
       const problem = node.kind === 'reference' ? problemWith(node, stack.record) : undefined;
-      if (problem) diagnostics.push(error(user.site, `"${user.path}" reads ${problem.what}`, problem.fix));
+      if (problem) diagnostics.push(error(reader.site, `"${reader.path}" reads ${problem.what}`, problem.fix));
     }
   }
 }

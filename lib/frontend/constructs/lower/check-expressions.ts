@@ -7,24 +7,24 @@ import { declarationOf, inputsOf, recordOf, selfReadersOf } from '../../../progr
 import type { Contents } from './contents';
 import { otherReadersOf } from './settings';
 
-type User = Pick<BlockRecord, 'path' | 'site'>;
+type Reader = Pick<BlockRecord, 'path' | 'site'>;
 
 /** Reports the unusable values and the escaped tokens in every expression. Returns the repeats that have one. */
 export function checkExpressions(stacks: readonly Contents[], diagnostics: Diagnostic[]): Set<RepeatRecord> {
   const withInvalid: Expr[] = [];
   const check = (
     expr: Expr,
-    user: User,
+    reader: Reader,
     repeat: { chain: readonly Binder[] } | undefined,
     selfAllowed = false,
   ): boolean => {
     const before = withInvalid.length + diagnostics.length;
     if (has(expr, Trait.invalid)) withInvalid.push(expr);
     const escaped = expr.free.findLast((binder) => !repeat?.chain.includes(binder));
-    if (escaped) diagnostics.push(escape(expr, escaped, user));
+    if (escaped) diagnostics.push(escape(expr, escaped, reader));
     if (has(expr, Trait.self) && !selfAllowed) {
       const fix = "Use it only in a provisioner or a postcondition. Elsewhere, read another resource's attribute.";
-      diagnostics.push(error(user.site, `"${user.path}" uses self() where it has no meaning.`, fix));
+      diagnostics.push(error(reader.site, `"${reader.path}" uses self() where it has no meaning.`, fix));
     }
     return before === withInvalid.length + diagnostics.length;
   };
@@ -57,11 +57,11 @@ export function checkExpressions(stacks: readonly Contents[], diagnostics: Diagn
   return broken;
 }
 
-function escape(expr: Expr, binder: Binder, user: User): Diagnostic {
+function escape(expr: Expr, binder: Binder, reader: Reader): Diagnostic {
   if (binder.kind === 'loop') {
     return error(
-      user.site,
-      `"${user.path}" uses the item of a callback such as map() or filter(), outside that callback.`,
+      reader.site,
+      `"${reader.path}" uses the item of a callback such as map() or filter(), outside that callback.`,
       'The callback runs once, with a token. Return what you need from it; to build a resource for each item, use forEach().',
     );
   }
@@ -71,9 +71,9 @@ function escape(expr: Expr, binder: Binder, user: User): Diagnostic {
   const what = block && leaf?.kind === 'reference' ? `${block.address}.${leaf.attribute}` : 'a token';
   const example = repeat.kind === 'when' ? '.map((item) => item.id).orElse(null)' : '.map((item) => item.id)';
   return error(
-    user.site,
-    `"${user.path}" uses ${what} from inside the ${repeat.kind} "${repeat.path}" (${repeat.site.source ?? '?'}), but stands outside it, where there is no one instance to read.`,
-    `Return it from the callback, and read every instance through what ${repeat.kind}() returns: ${example}. Or build "${user.path.split('/').at(-1) ?? ''}" on the callback's scope.`,
+    reader.site,
+    `"${reader.path}" uses ${what} from inside the ${repeat.kind} "${repeat.path}" (${repeat.site.source ?? '?'}), but stands outside it, where there is no one instance to read.`,
+    `Return it from the callback, and read every instance through what ${repeat.kind}() returns: ${example}. Or build "${reader.path.split('/').at(-1) ?? ''}" on the callback's scope.`,
   );
 }
 

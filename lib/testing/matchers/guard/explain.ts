@@ -3,14 +3,14 @@ import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
 import type { Move } from '../../../frontend/constructs/options';
 import type { BlockRecord } from '../../../program/program';
 import { addressOf, fitterOf, formatEntry, resourceOf, type Entry, type Key } from './inventory';
-import { pairInstances, type Lost, type Vacancy } from './successors';
+import { pairInstances, type Lost, type UnfilledResource } from './successors';
 
 const MOST_LISTED = 3;
 
 /** `remaining` is the resource itself, if it is still declared. */
 export function explain(
   group: readonly Lost[],
-  successor: Vacancy | undefined,
+  successor: UnfilledResource | undefined,
   remaining: BlockRecord | undefined,
 ): Diagnostic {
   const names = group.map(({ was }) => formatEntry(was));
@@ -42,7 +42,11 @@ export function explain(
 }
 
 /** Undefined if they depend on keys that are late. */
-function movesFor(lost: readonly Entry[], { declared, free, isNew }: Vacancy, isGone: boolean): Move[] | undefined {
+function movesFor(
+  lost: readonly Entry[],
+  { declared, free, isNew }: UnfilledResource,
+  isGone: boolean,
+): Move[] | undefined {
   const hasLateKeys = [...lost, ...free].some((entry) => entry.form !== undefined);
   const pairs = hasLateKeys ? undefined : pairInstances(lost, free);
   const keepsKeys = pairs ? [...pairs].every(([from, to]) => from.key === to.key) : lost.every(fitterOf(declared));

@@ -21,7 +21,7 @@ export const hclAddressesIn = (result: StackResult): string[] =>
   resourcesIn(result).flatMap(([, addresses]) => addresses);
 
 /** One error for each resource that would lose instances. Each of `before` has its address now, and as it was saved. */
-export function findHclLosses(
+export function findDestroyedInHcl(
   result: StackResult,
   before: readonly { readonly saved: string; readonly address: string }[],
   isAllowed: (saved: string) => boolean,

@@ -7,11 +7,11 @@ import type { Simulation } from '../../../simulate/types';
 import { PlainRoot, Simulated } from '../../simulation';
 import { analysisOf, isSimulation, scopeOf, type Analysis } from '../subject';
 import { explain } from './explain';
-import { findHclLosses, hclAddressesIn } from './hcl';
+import { findDestroyedInHcl, hclAddressesIn } from './hcl';
 import { addressOf, fitterOf, formatEntry, idOf, inventoryOf, parseEntry, resourceOf } from './inventory';
 import type { Declared, Entry } from './inventory';
 import { moverOf } from './moves';
-import { findSuccessors, type Lost, type Vacancy } from './successors';
+import { findSuccessors, type Lost, type UnfilledResource } from './successors';
 
 /** A stack, an app, a simulation of either, or what `addressesOf` gave for one. */
 export type Version = IConstruct | Simulation | readonly string[];
@@ -30,7 +30,7 @@ const isRoot = (subject: unknown): boolean => isSimulation(subject) && subject.s
 const addressIn = (saved: string): string => saved.slice(saved.indexOf(':') + 1);
 
 /** One error for each resource of `previous` that would lose instances. */
-export function findLosses(subject: unknown, previous: Version, allowed: readonly string[]): Diagnostic[] {
+export function findDestroyed(subject: unknown, previous: Version, allowed: readonly string[]): Diagnostic[] {
   const isSaved = Array.isArray(previous);
   const isAllowed = (saved: string): boolean =>
     [saved, addressIn(saved)].some((name) =>
@@ -41,7 +41,7 @@ export function findLosses(subject: unknown, previous: Version, allowed: readonl
   if (first && isRoot(subject)) {
     // A root is named after its folder, which says nothing of its state.
     const all = isSaved ? (previous as string[]) : savedAddressesOf(previous);
-    return findHclLosses(
+    return findDestroyedInHcl(
       first,
       all.map((saved) => ({ saved, address: checkedAddressIn(saved) })),
       isAllowed,
@@ -58,8 +58,8 @@ export function findLosses(subject: unknown, previous: Version, allowed: readonl
   const before = [...own.map(parseEntry), ...(isSaved ? [] : inventoryOf(previous).flatMap((one) => one.entries))];
   // Values given for only the new version say nothing of what the old one deployed.
   const current = inventoryOf(isSaved || isSimulation(previous) ? subject : scopeOf(subject));
-  const losses = amongConstructs(before, current, analysis, new Set(allowed));
-  if (inner.length === 0) return losses;
+  const destroyed = amongConstructs(before, current, analysis, new Set(allowed));
+  if (inner.length === 0) return destroyed;
   if (!first)
     refuse(
       'The previous version lists the resources inside modules, and this one does not.',
@@ -80,9 +80,9 @@ export function findLosses(subject: unknown, previous: Version, allowed: readonl
       ({ stack }) => stack,
     ),
   );
-  return losses.concat(
+  return destroyed.concat(
     inStacks.flatMap(([name, all]) =>
-      findHclLosses(
+      findDestroyedInHcl(
         results.find(({ stack }) => stack.record.name === name) ?? { ...first, instances: new Map() },
         all,
         isAllowed,
@@ -129,7 +129,7 @@ function amongConstructs(
   }
 
   const occupied = new Set([...taken].map((address) => address.replace(/\[.*/s, '')));
-  const vacancies = current.flatMap((declared): Vacancy[] => {
+  const vacancies = current.flatMap((declared): UnfilledResource[] => {
     const id = idOf(declared.block);
     const isFree = (entry: Entry): boolean =>
       entry.form === undefined ? !taken.has(formatEntry(entry)) && !taken.has(`${id}[*]`) : !occupied.has(id);

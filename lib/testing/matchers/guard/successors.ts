@@ -8,7 +8,7 @@ export interface Lost {
 }
 
 /** The instances of a resource that nothing in state would fill. */
-export interface Vacancy {
+export interface UnfilledResource {
   readonly declared: Declared;
   readonly free: readonly Entry[];
   /** Nothing in state would fill any of them. */
@@ -19,7 +19,10 @@ const MOST_COMPARED_CHARACTERS = 300;
 const WEIGHT = { sameAddress: 8, sameStack: 1, args: 3, name: 2 };
 
 /** Pairs the lost instances of each resource with a resource of their type, the most alike first. */
-export function findSuccessors(groups: readonly Lost[][], vacancies: readonly Vacancy[]): Map<Lost[], Vacancy> {
+export function findSuccessors(
+  groups: readonly Lost[][],
+  vacancies: readonly UnfilledResource[],
+): Map<Lost[], UnfilledResource> {
   const candidates = groups.flatMap((group) =>
     vacancies.flatMap((vacancy) => {
       const [lost, free] = [group[0]?.is, vacancy.free[0]];
@@ -32,7 +35,7 @@ export function findSuccessors(groups: readonly Lost[][], vacancies: readonly Va
       return [{ group, vacancy, score }];
     }),
   );
-  const successors = new Map<Lost[], Vacancy>();
+  const successors = new Map<Lost[], UnfilledResource>();
   const open = new Set(vacancies);
   for (const { group, vacancy } of candidates.sort((one, other) => other.score - one.score)) {
     if (!successors.has(group) && open.delete(vacancy)) successors.set(group, vacancy);
