@@ -1,6 +1,6 @@
 const GENERATED = /(?:^|\/)\.gen\/(?:[^/]+\/(actions|ephemeral)\/)?/;
 const RUN_GET =
-  'Run `npx synth get`. If that does not write it, correct the path, or list its provider, type or module in cdk.json.';
+  'Run `npx synth get`. If the file is still missing, check the spelling of the import, or list its provider, type or module in cdk.json.';
 /** An engine leaves out of a schema what it cannot run itself. */
 const ENGINES: Readonly<Record<string, string>> = {
   actions: 'Only Terraform 1.14 or later reports actions: `npx synth get --force --engine terraform`.',

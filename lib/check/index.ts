@@ -47,5 +47,7 @@ function existingFile(directory: string, name: string): string {
   const file = path.resolve(directory, name);
   if (fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return fs.realpathSync(file);
   const message = `Cannot check ${portablePath(directory, file)}: there is no such file.`;
-  throw new StagecraftError([error(undefined, message, `Correct the path, which starts at ${directory}.`)]);
+  throw new StagecraftError([
+    error(undefined, message, `Give the path of an existing file, relative to ${directory}.`),
+  ]);
 }

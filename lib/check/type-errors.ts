@@ -12,7 +12,7 @@ const MODULE_SCOPE = new Set(['require', 'module', 'exports', '__dirname', '__fi
 const UNTYPED = new Set([7006, 7017, 7031, 7053, 18046]);
 
 export function syntaxErrors(program: ts.Program, file: ts.SourceFile): Problem[] {
-  const replacement = 'Correct the syntax at this line, or just before it.';
+  const replacement = 'Look for a missing or extra bracket, quote or comma on this line or the line before.';
   // Later ones only follow from the first.
   const first = program.getSyntacticDiagnostics(file).slice(0, 1);
   return first.map((diagnostic) => toProblem(diagnostic, file, 'syntax', replacement));
@@ -35,7 +35,8 @@ export function typeErrors(program: ts.Program, file: ts.SourceFile): Problem[] 
       (diagnostic) => !needsNodeTypes(diagnostic, file) && !UNTYPED.has(diagnostic.code),
     );
   }
-  const replacement = 'Correct the code or its types. `// stagecraft-ignore` above the line lets it through.';
+  const replacement =
+    'Change the code or its declared types so that they agree. If the compiler is wrong, put `// stagecraft-ignore` above the line.';
   return diagnostics.map((diagnostic) => toProblem(diagnostic, file, 'type', replacement));
 }
 

@@ -97,7 +97,11 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
   withAppOptions(program.command('graph'))
     .description('draw the stacks and their stages')
     .addOption(new Option('--format <format>', 'what to print').choices(['svg', 'mermaid', 'dot']).default('svg'))
-    .option('--max-boxes <n>', 'fold constructs until the picture has no more (default: 40)', toCount)
+    .option(
+      '--max-boxes <n>',
+      'collapse constructs until the picture has at most this many boxes (default: 40)',
+      toCount,
+    )
     .action((_: unknown, command: Command) =>
       (require('./commands/graph') as typeof import('./commands/graph')).graph(optionsOf<GraphOptions>(command)),
     );
@@ -191,9 +195,9 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
   stateCommand('move', "move a stack's earlier state to its present backend, which must be empty")
     .option('--from <name or file>', "the stack's former name, a location as a message gave it, or a state file")
     .option('--from-config <key=value or file>', 'a setting of the old backend; may be repeated', collect);
-  stateCommand('recover', 'give the backend the state that it refused during an apply').option(
+  stateCommand('recover', 'upload the state that an apply could not write to the backend').option(
     '--force',
-    "also if that may undo another run's work",
+    "write the state even if that may undo another run's work",
   );
   stateCommand('forget', 'stop reporting a state that a stack has left behind; no state is changed');
 

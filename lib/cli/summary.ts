@@ -51,7 +51,7 @@ function formatStack(
     formatGates(gates, colors),
     unread.map(
       ({ address, source }) =>
-        `  ${colors.yellow(printable(`${address} (${source}) is unread, and may hold more counts and stages.`))}`,
+        `  ${colors.yellow(printable(`${address} (${source}) could not be read, and may hold more counts and stages.`))}`,
     ),
   ];
   return sections

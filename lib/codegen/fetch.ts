@@ -90,7 +90,10 @@ function explain({ source: written, version, place }: Wanted, kind: string, prin
   // A source may itself hold one of the words that are looked for.
   const said = output.replaceAll(source, '').replace(/\s+/g, ' ');
   const [cause, fix] = NO_VERSION.test(said)
-    ? [`No release of the ${kind} ${source} matches "${version ?? ''}".`, 'Correct or widen the version.']
+    ? [
+        `No release of the ${kind} ${source} matches "${version ?? ''}".`,
+        'Change the version constraint so that it includes a published release.',
+      ]
     : UNREACHABLE.test(said)
       ? [
           `The ${kind === 'module' ? 'host' : 'registry'} of the ${kind} ${source} cannot be reached.`,

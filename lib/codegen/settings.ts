@@ -68,7 +68,7 @@ export function readSettings(
       settings.some((other) => other.name.toLowerCase() === name.toLowerCase())
     ) {
       reject(
-        `This ${kind} needs a name of its own, and ${JSON.stringify(name)} will not do.`,
+        `This ${kind} needs a name of its own: ${JSON.stringify(name)} is already used or is not a valid name.`,
         `Write it as { "name": "other", "source": ${JSON.stringify(source)} }.`,
       );
     } else settings.push({ name, source, version, types, place });

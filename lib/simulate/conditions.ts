@@ -42,10 +42,21 @@ export class Conditions {
       if (value && !isKnown(value)) this.undecided(value, kind, subject, site);
       if (value?.kind !== 'bool' || value.value) return true;
       const text = `${subject} fails: ${this.messageOf(message, subject, site, scope)}`;
-      if (kind === 'assertion') this.problems.warn(site, text, 'The engine warns of it too, and goes on.');
-      else if (!isFileSite(site)) this.problems.refuse(site, text, 'Give values that meet it.');
+      if (kind === 'assertion')
+        this.problems.warn(
+          site,
+          text,
+          'Change the values so that the assertion holds. A failed check does not stop a deploy: the engine only warns.',
+        );
+      else if (!isFileSite(site))
+        this.problems.refuse(site, text, 'Give values that meet the condition, or change the condition.');
       else if (this.problems.isNew(site, text.slice(subject.length)))
-        this.problems.refuse(site, text, 'Give values that meet it.', linesOf(owner));
+        this.problems.refuse(
+          site,
+          text,
+          'Give values that meet the condition, or change the condition.',
+          linesOf(owner),
+        );
       return false;
     });
     return !results.includes(false);

@@ -223,12 +223,12 @@ export class GivenValues {
       .slice(0, 8);
     const isInModule = !this.seesInModules && address.split('.').length > 2 && address.startsWith('module.');
     return refuse(
-      `A value is given for ${address}, but there is none${stack === undefined ? '' : ` in the stack "${stack}"`}.`,
+      `A value is given for ${address}, but nothing has that address${stack === undefined ? '' : ` in the stack "${stack}"`}.`,
       isInModule
         ? 'To see inside modules, pass { modules: true }.'
         : alike.length > 0
           ? `Use one of: ${alike.join(', ')}.`
-          : 'Correct the name.',
+          : 'Check the spelling of the address. `synth simulate` lists every instance.',
     );
   }
 }

@@ -91,7 +91,7 @@ function inModule(module: Module): Diagnostic[] {
       const name = expr.attribute.replace(module.caller ? `${module.caller.address}.` : '', '');
       const fix = /^(count|each)\./.test(name)
         ? `It exists only in a block with ${name.startsWith('count') ? 'count' : 'for_each'}.`
-        : 'Declare it, or correct the name.';
+        : 'Declare it, or check the spelling of the name.';
       return error(site, `This reads ${name}, which is not declared.`, fix);
     }),
   );

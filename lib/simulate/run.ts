@@ -202,7 +202,7 @@ export class Run {
         this.problems.warn(
           declared.site,
           `A value is given for ${text}, but there is no instance with that key.`,
-          'Correct the key, or leave it out to mean every instance.',
+          'Use the key of an existing instance, or leave the key out to mean every instance.',
         );
       }
     }
@@ -267,7 +267,7 @@ export class Run {
   private refuseUndeclaredSecret({ name, site, sensitive }: OutputRecord, value: Value): void {
     if (sensitive === true || this.world.marks.within(value) !== Mark.sensitive) return;
     const fix = 'Add sensitive = true to the output, or wrap the value in nonsensitive() to show it.';
-    this.problems.refuse(site, `The output "${name}" holds a sensitive value, and does not say so.`, fix);
+    this.problems.refuse(site, `The output "${name}" holds a sensitive value, but is not marked sensitive.`, fix);
   }
 
   private namedValue(named: NamedValue, scope: Scope): Value | undefined {
@@ -304,7 +304,7 @@ export class Run {
     if (excess && excess.min === excess.max) {
       this.problems.breaksClaim = true;
       const message = `${subject} has ${excess.min} instances, and its max is ${repeat.max ?? 0}.`;
-      this.problems.refuse(repeat.site, message, 'Raise max, or give it fewer.');
+      this.problems.refuse(repeat.site, message, 'Raise max, or reduce the number of instances.');
     }
     if (unknownIn.length > 0) {
       const causes = this.subject.program.counts.get(repeat)?.causes ?? [];

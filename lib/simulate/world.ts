@@ -244,7 +244,7 @@ export class SimulatedWorld implements World, Context {
         : undefined;
     if (!isFileSite(node.site) || node.name.includes('::') || isEngineFunction(node.name)) return undefined;
     throw new EvaluationError(`There is no function ${node.name}().`, {
-      fix: `Correct its name. If it is newer than this version of Stagecraft, give it a stand-in under "functions".`,
+      fix: `Check the spelling. If the function is newer than this version of Stagecraft, give it a stand-in under "functions".`,
     });
   }
 

@@ -77,7 +77,7 @@ export class Simulated implements Simulation {
     if (expr.kind === 'invalid') throw new StagecraftError([expr.diagnostic]);
     if (expr.free.length > 0 || has(expr, Trait.invalid)) {
       refuse(
-        'This has no one value: it is from inside a repeat, or is not data.',
+        'The argument of valueOf() has no single value: it is from inside a repeat, or is not data.',
         'Read it through map() of the repeat, or from instances().',
       );
     }

@@ -138,11 +138,11 @@ const nothing = () => {};
 
 test.each<[string, () => unknown, object, RegExp, RegExp]>([
   ['a missing path', nothing, { path: 'dist' }, /needs dist, which does not exist/, /run that build/],
-  ['a path through a file', nothing, { path: 'code/run/x' }, /does not exist/, /Correct the path/],
+  ['a path through a file', nothing, { path: 'code/run/x' }, /does not exist/, /Check the path/],
   ['a link that leaves', link('../..', 'code/lib/up'), {}, /link code\/lib\/up, which leaves/, /'\/lib\/up' to ignore/],
-  ['a broken link', link('gone', 'code/l'), {}, /target gone does not exist/, /Mend the link/],
+  ['a broken link', link('gone', 'code/l'), {}, /target gone does not exist/, /Point the link/],
   ['a link to a folder above it', link('..', 'code/lib/l'), {}, /loop of links at code\/lib\/l/, /Remove the link/],
-  ['a link to itself', link('l', 'code/l'), {}, /loop of links at code\/l/, /Mend the link/],
+  ['a link to itself', link('l', 'code/l'), {}, /loop of links at code\/l/, /Point the link/],
   ['an empty folder', () => fs.mkdirSync(at('e/f'), { recursive: true }), { path: 'e' }, /would be empty/, /build/],
   ['a folder that is all ignored', nothing, { ignore: ['*'] }, /no file that is not ignored/, /ignore patterns/],
   ['a pipe', () => execFileSync('mkfifo', [at('code/p')]), {}, /code\/p, which is a pipe/, /'\/p' to ignore/],

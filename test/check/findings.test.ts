@@ -86,8 +86,8 @@ const FOUND = [
   ['label(more.name).length;', 'token(label(more.name)).length'],
   ['const outer = (x: Input<string>) => label(x); outer(t).length;', 'token(outer(t)).length'],
   ['String.raw`a${id}`.length;', '.length'],
-  ["const wrong: number = 'a';", 'Correct the code'],
-  ['const = ;', 'Correct the syntax'],
+  ["const wrong: number = 'a';", 'Change the code'],
+  ['const = ;', 'Look for a missing'],
 ];
 
 const FINE = [

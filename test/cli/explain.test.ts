@@ -46,7 +46,7 @@ test('gives each count its class, its chain and the step that lost its shape', (
 test('explains one path, and names the others for a wrong one', () => {
   const directory = app();
   const one = synth(directory, ['explain', 'distinct', '--no-check']).stdout;
-  expect(one).toMatch(/^s\/distinct: 1 to 2, known after apply[^]*The shape is lost at main\.ts:10/);
+  expect(one).toMatch(/^s\/distinct: 1 to 2, known after apply[^]*The count becomes unknown at main\.ts:10/);
   expect(one).toContain('It waits for terraform_data.a.id, terraform_data.b.id.');
   expect(one).not.toContain('s/split');
   expect(synth(directory, ['explain', 'nope', '--no-check'])).toMatchObject({

@@ -25,7 +25,7 @@ describe.each(['main.ts', 'main.mts'])('in %s', (file) => {
     ['a duplicate id', "new Stack(app, 'web');", /:5: error: The id 'web' is already used[^]*another id/],
     ['an encoded token', 'encodeURIComponent(`a/${seed.id}`);', /:5: error: [^]*Fn\.urlencode/],
     ['a syntax error', 'const = 1;', /:5: error: Syntax error: Expected identifier/],
-    ['a missing file', "import './gone';", /:5: error: Cannot find the module '(\.\/)?gone'[^]*Correct the path/],
+    ['a missing file', "import './gone';", /:5: error: Cannot find the module '(\.\/)?gone'[^]*Check the path/],
     ['a missing package', "import '@acme/gone/deep';", /:5: error: Cannot find the module[^]*npm install @acme\/gone`/],
     ['a bad count', NEGATIVE_COUNT, /:5: error: .*-1/],
     ['an exit code', 'process.exitCode = 3;', /: error: The app exited with code 3/],

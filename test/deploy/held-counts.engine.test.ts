@@ -132,7 +132,7 @@ onEachEngine('a held count', (engine) => {
     });
     const warnings = root.succeed('plan', '--var', 'v=2').stacks[0].warnings;
     expect(warnings).toMatchObject([
-      { message: expect.stringContaining('or the reverse'), details: ['terraform_data.restart'] },
+      { message: expect.stringContaining('may be replaced needlessly'), details: ['terraform_data.restart'] },
       { message: expect.stringContaining('prevent_destroy'), details: ['terraform_data.disk["a"]'] },
     ]);
     const { status, stderr } = root.run('deploy', '--var', 'v=2');

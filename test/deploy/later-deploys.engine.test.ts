@@ -270,7 +270,7 @@ onEachEngine('a later deploy', (engine) => {
     expect(Object.keys(site.observe().ids)).toEqual(['p']);
     expect((await site.deploy(build(['a', 'b'], 2))).warnings).toEqual([]);
     const { warnings } = await site.deploy(build(['a'], 1));
-    expect(warnings.map(({ message }) => /deletes (\S+) on the strength/.exec(message)?.[1])).toEqual([
+    expect(warnings.map(({ message }) => /deletes (\S+) because of an assume/.exec(message)?.[1])).toEqual([
       'terraform_data.c_x[1]',
       'terraform_data.d_x[1]',
     ]);

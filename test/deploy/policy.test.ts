@@ -100,7 +100,9 @@ describe('the gate', () => {
       entryIn(recording[1], 'bystander').action = 'replace';
       return recording;
     };
-    expect(() => replay('replaced', worse())).toThrow(/would do worse[^]*bystander was to stay, and would be replaced/);
+    expect(() => replay('replaced', worse())).toThrow(
+      /is more destructive[^]*bystander was to stay, and would be replaced/,
+    );
     expect(replay('replaced', worse(), { dependents: 'keep' })).toHaveLength(2);
   });
 
@@ -109,7 +111,7 @@ describe('the gate', () => {
     const shown = recording[0].exchanges[1].answer.planned.find(({ address }: any) => address.endsWith('bystander'));
     Object.assign(shown, { action: 'replace', createsFirst: true, reason: 'replace_because_tainted' });
     entryIn(recording[1], 'bystander').action = 'replace';
-    expect(() => replay('replaced', recording)).toThrow(/bystander was to be deleted after its successor is created/);
+    expect(() => replay('replaced', recording)).toThrow(/bystander was to be deleted after its replacement is created/);
   });
 
   test('stops an action that it does not know', () => {

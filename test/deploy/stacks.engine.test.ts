@@ -32,7 +32,7 @@ new TerraformData(top, 'x', { input: ids });`,
     expect(await site.destroy()).toMatchObject({ applies: 0 });
     expect(await site.run('deploy', '--auto-approve')).toMatchObject({
       status: 1,
-      stderr: expect.stringContaining('Not started, because of that: web'),
+      stderr: expect.stringContaining('not started, because of the error above: web'),
     });
     expect(site.instances()).toEqual(['p']);
     expect(stacksOf(await site.destroy())).toEqual(['main']);

@@ -101,7 +101,7 @@ test('says that there are no counts only of what it could read', () => {
     'm/main.tf': '@@ {{ count',
   });
   expect(synth(directory, ['explain', '--dir', '.']).stdout).toBe(
-    'There are no counts in what could be read.\nmodule.m (main.tf:1) is unread, and may hold more counts and stages.\n',
+    'There are no counts in what could be read.\nmodule.m (main.tf:1) could not be read, and may hold more counts and stages.\n',
   );
   expect(synth(directory, ['explain', 'a', '--dir', '.']).stderr).toContain('"a" in what could be read');
 });
@@ -157,11 +157,11 @@ test('adds up a count over the instances of its module', () => {
   });
   expect(it).toMatchObject({ path: 'module.m.terraform_data.it', known: 'synth', value: 5 });
   expect(it.chain[1]?.step).toBe('module.m.var.n');
-  expect(it.note).toMatch(/added up/);
+  expect(it.note).toMatch(/total over all instances/);
 });
 
 test.each([
-  ['length(module.far.zones)', 'module "far" { source = "example/far/away" }', /module.far, which is unread/],
+  ['length(module.far.zones)', 'module "far" { source = "example/far/away" }', /module.far, which could not be read/],
   ['local.missing', '', /local.missing is not declared/],
   ['1 - 2', '', /cannot be computed.*negative/],
 ])('does not guess at %s', (text, more, note) => {

@@ -60,7 +60,7 @@ describe('a late count', () => {
       'a number',
       (p) => p.counted(p.a.output.plus(1)),
       /only the provider knows/,
-      /^Decide it from a variable/,
+      /^Compute the count from a variable/,
       (p) => p.counted(new Variable(p.stack, 'n', { type: 'number' }).value.plus(1)),
     ],
     [
@@ -129,14 +129,14 @@ describe('a late count', () => {
             .distinct().length,
         ),
       /^distinct\(\) of unknown values/,
-      /^Apply it to what you gave/,
+      /^Call the function on the arguments that you gave/,
       (p) => p.counted(token(['a', 'b']).distinct().length),
     ],
     [
       'a filter on a late field',
       (p) => p.counted(rows(p).filter((row: any) => row.get('on').equals('y')).length),
       /^filter\(\) by a test that needs terraform_data.a.id/,
-      /^Test what you gave/,
+      /^Test the arguments that you gave/,
       (p) => p.counted(rows(p, ['y', 'n']).filter((row: any) => row.get('on').equals('y')).length),
     ],
     [
@@ -187,13 +187,13 @@ describe('a late count', () => {
       'when',
       (p) => when(p.stack, 'it', p.a.id.split(',').includes('x'), make),
       /only the provider knows terraform_data.a.id/,
-      /^Decide it from a variable/,
+      /^Compute the count from a variable/,
     ],
     [
       'a data source that names a resource',
       (p) => p.counted(p.data({ id: p.a.id }).length),
       /^data.some_list.d.items is read only after apply, since it needs terraform_data.a.id/,
-      /^Let the data source name no resource/,
+      /^Remove every reference to a resource/,
       (p) => p.counted(p.data({ id: 'a' }).length),
     ],
     [
@@ -205,7 +205,7 @@ describe('a late count', () => {
     [
       "a module's output",
       (p) => p.counted(new Module(p.stack, 'm', { source: './m' }).output<string[]>('zones').length),
-      /^module.m.zones is an output of a module that is unread/,
+      /^module.m.zones is an output of a module that could not be read/,
       CLAIM,
     ],
     [

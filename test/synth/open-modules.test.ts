@@ -131,7 +131,9 @@ test('an output that the module does not have is named, and the module is not ca
   expect(synthesize(build).warnings).toMatchObject([
     { message: expect.stringContaining('the output "subnet"'), fix: expect.stringContaining('subnets') },
   ]);
-  expect(explainProgram(analysed(build)).counts[0]!.lost![0]!.reason).toContain('is no output of the module');
+  expect(explainProgram(analysed(build)).counts[0]!.lost![0]!.reason).toContain(
+    'is not an output of the copy of the module',
+  );
 });
 
 test('a module with a file that cannot be opened is unread', () => {

@@ -80,7 +80,9 @@ function verdictOf({ owner, parent }: RepeatRecord, { known, causes }: Count): P
   // A construct waits for the whole of a module that is unread. HCL goes to the engine as it is, so there nothing can be said.
   const late = causes.filter((cause) => cause.kind === 'apply');
   const [unread] = owner && late.every(({ block, dependency }) => block.call?.unread && !dependency) ? late : [];
-  return unread ? { known: 'undetermined', note: `It reads ${unread.block.address}, which is unread.` } : { known };
+  return unread
+    ? { known: 'undetermined', note: `It reads ${unread.block.address}, which could not be read.` }
+    : { known };
 }
 
 /** The outermost repeat around it that waits for all that it does. */

@@ -24,8 +24,8 @@ interface Finding {
 }
 
 const MOST_REPORTED = 5;
-const USE_INPUTS = 'Apply it to what you gave the resources rather than to what they return.';
-const DECIDE_EARLY = 'Decide it from a variable, or from what you gave the resources.';
+const USE_INPUTS = 'Call the function on the arguments that you gave the resources, not on their computed attributes.';
+const DECIDE_EARLY = 'Compute the count from a variable, or from the arguments that you gave the resources.';
 const DEDUPLICATES = { reason: 'of unknown values, any two of which may be equal', remedy: USE_INPUTS };
 
 /** The functions that lose the length of a collection even where it was known. */
@@ -164,7 +164,7 @@ export class UnknownShapeFinder {
     const unknownShape = {
       source: place.site?.source,
       reason: `the test for null needs ${nameOfOrigin(origin) ?? 'an unknown value'}`,
-      remedy: `${ruleOutNull(nameOf(below(place, subject)), place.site?.source)} If it may be, test what you gave the resources.`,
+      remedy: `${ruleOutNull(nameOf(below(place, subject)), place.site?.source)} If it may be null, test the arguments that you gave the resources instead.`,
     };
     return { subject: subject.subject, unknownShape };
   }
@@ -173,7 +173,9 @@ export class UnknownShapeFinder {
     const { name, origin, site } = describe(step);
     if (origin === 'module') {
       const isRead = step.causes.some((cause) => cause.kind === 'apply' && cause.block.call?.module);
-      const what = isRead ? 'no output of the module that was read' : 'an output of a module that is unread';
+      const what = isRead
+        ? 'not an output of the copy of the module that Stagecraft read'
+        : 'an output of a module that could not be read';
       return { reason: `${name} is ${what}, and so counts as late` };
     }
     if (origin === 'resource') return { reason: `only the provider knows ${name}` };
@@ -192,7 +194,7 @@ export class UnknownShapeFinder {
     if (expr.kind === 'for' && step.needs.some((need) => need.step.subject === expr.condition && isLate(need.step))) {
       return {
         reason: `${wording.filter} by a test that needs ${origin}`,
-        remedy: expr.key ? undefined : 'Test what you gave the resources rather than what they return.',
+        remedy: expr.key ? undefined : 'Test the arguments that you gave the resources, not their computed attributes.',
       };
     }
     if (expr.kind === 'for' || expr.kind === 'object') return { reason: `the keys are made from ${origin}` };

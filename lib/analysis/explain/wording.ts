@@ -15,7 +15,7 @@ export interface Wording {
   readonly ruleOutNull: ((subject: string | undefined, testedAt: string | undefined) => string) | undefined;
 }
 
-export const ADDED_UP = 'It is added up over the instances of what it is in.';
+export const ADDED_UP = 'This number is the total over all instances of the repeats or modules around it.';
 
 const CHOOSE_KEYS = 'Make the keys, and any test that picks among them, from values that you choose';
 
@@ -25,9 +25,10 @@ export const PROGRAM: Wording = {
   stateLength: (collection, readAt = 'that line') =>
     `If you know how many there will be, say so with .assume({ length: n }) on ${collection ?? `what is counted at ${readAt}`}.`,
   chooseKeys: `${CHOOSE_KEYS}, with the late ones as values: { web: web.id }. If you know only how many there will be, use count() over .assume({ length: n }).`,
-  flattenOnce: 'Use flat() or flatMap(), which go one level and need not know.',
+  flattenOnce: 'Use flat() or flatMap(), which flatten one level only, and so do not need the values.',
   excludeSeparator: 'Or say that no item holds the separator, with .assume({ excludes }) on the list.',
-  freeDataSource: 'Let the data source name no resource, in its arguments, its provider or dependsOn.',
+  freeDataSource:
+    'Remove every reference to a resource from the arguments of the data source, from its provider and from its dependsOn.',
   ruleOutNull: (subject, testedAt = 'that line') =>
     `If it is never null, say so with .assume({ notNull: true }) on ${subject ?? `what is tested at ${testedAt}`}.`,
 };
@@ -38,11 +39,11 @@ export const HCL: Wording = {
   stateLength: (_, readAt = 'that line') =>
     `If you know how many there will be, write that number, or pass it in a variable, in place of length() at ${readAt}.`,
   chooseKeys: `${CHOOSE_KEYS}, with the late ones as values: { web = aws_instance.web.id }. If you know only how many there will be, use count with that number.`,
-  flattenOnce: 'Use concat(lists...), which goes one level and need not know.',
+  flattenOnce: 'Use concat(lists...), which flattens one level only, and so does not need the values.',
   excludeSeparator: undefined,
   ruleOutNull: undefined,
   freeDataSource:
-    'Let the data source name no resource, in its arguments or in depends_on, its own or that of a module around it.',
+    'Remove every reference to a resource from the arguments and depends_on of the data source, and from the depends_on of any module around it.',
 };
 
 /** A value is never shown, since it may be a secret. */

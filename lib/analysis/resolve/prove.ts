@@ -75,7 +75,7 @@ function tooMany({ max = 0 }: RepeatRecord, excess: Bounds): EvaluationError {
     `It has ${excess.min < excess.max ? 'at least ' : ''}${excess.min} instances, and its max is ${max}.`,
     {
       redacted: `It has more instances than its max of ${max}.`,
-      fix: 'Raise max, or give it fewer.',
+      fix: 'Raise max, or reduce the number of instances.',
     },
   );
 }

@@ -13,7 +13,7 @@ const MISSING_IMPORT = /^Cannot find (?:module|package) '(.+?)'(?: imported from
 const DUPLICATE_ID = /^There is already a Construct with name '(.*)' in (.*)$/s;
 const REJECTED_VALUE = /The promise rejected with the reason "(.*)"\.$/s;
 
-const SYNTAX_FIX = 'Correct the syntax at this line, or just before it.';
+const SYNTAX_FIX = 'Look for a missing or extra bracket, quote or comma on this line or the line before.';
 const USE_MODULE = 'Rename the app\'s file to .mts (or .mjs), or set "type": "module" in package.json.';
 
 /** Turns an error that the app threw, or that its loader did, into the user's line, the cause and a fix. */
@@ -45,8 +45,8 @@ function explainImport({ message, code }: ThrownError, source: string | undefine
   const shown = path.isAbsolute(wanted) ? portablePath(projectDirectory(), wanted) : wanted;
   const packageName = wanted.split('/', wanted.startsWith('@') ? 2 : 1).join('/');
   const fix = isFile
-    ? 'Correct the path, or create the file.'
-    : `Correct the name. If it is right, run \`npm install ${packageName}\`, or check "paths" in tsconfig.json.`;
+    ? 'Check the path, which is relative to the importing file, or create the file.'
+    : `Check the spelling of the package name. If it is right, run \`npm install ${packageName}\`, or check "paths" in tsconfig.json.`;
   const line = importer ? importLine(importer, isFile ? path.parse(wanted).name : wanted) : source;
   return error(line, `Cannot find the module '${shown}'.`, fixForGeneratedImport(shown) ?? fix);
 }
@@ -62,7 +62,11 @@ function explainKnown({ name, message, code, stack }: ThrownError, source: strin
   const [, file, line] = PLACE_ABOVE_STACK.exec(stack) ?? [];
   if (name === 'SyntaxError' && file) {
     return /export named|Named export/.test(message)
-      ? error(place(file, line), `${message.split('\n', 1).join()}.`, 'Correct the name in this import.')
+      ? error(
+          place(file, line),
+          `${message.split('\n', 1).join()}.`,
+          'Import a name that the module exports. Check its spelling, and whether it is the default export.',
+        )
       : error(place(file, line), `Syntax error: ${message}`, /\bawait\b/.test(message) ? USE_MODULE : SYNTAX_FIX);
   }
 
@@ -89,7 +93,7 @@ function explainKnown({ name, message, code, stack }: ThrownError, source: strin
 
 function explainOther({ name, message }: ThrownError, source: string | undefined): Diagnostic {
   const [first, ...rest] = message.trimEnd().split('\n');
-  const fix = `Correct the code or its input. Set ${DEBUG_VARIABLE}=1 to see the calls that led here.`;
+  const fix = `Run the command again with ${DEBUG_VARIABLE}=1 to see the stack trace of this error.`;
   return error(source, `The app threw ${name}${first ? `: ${first}` : '.'}`, fix, rest.length > 0 ? rest : undefined);
 }
 

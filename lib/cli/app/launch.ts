@@ -29,7 +29,7 @@ export function resolveLaunch(app: AppSetting): Launch {
     if (fs.existsSync(file)) return launchFile(file, text);
     // With a space in it, it may be a command such as `node main.js`.
     if (!/\s/.test(text)) {
-      const fix = `Create it, or correct the path, which starts at ${projectDirectory()}.`;
+      const fix = `Create it, or give the path of an existing file, relative to ${projectDirectory()}.`;
       throw new StagecraftError([error(app.source, `The app's file ${text} does not exist.`, fix)]);
     }
   }

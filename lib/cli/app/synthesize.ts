@@ -96,7 +96,11 @@ export async function inPrivateFile<Result>(data: object, use: (file: string) =>
 
 function refuseFolder(): never {
   throw new StagecraftError([
-    error(undefined, 'A synthesized folder does not say how it came about.', 'Give --app the app itself.'),
+    error(
+      undefined,
+      'This command must run the app, but --app names a folder that is already synthesized.',
+      'Give --app the source file of the app, such as main.ts.',
+    ),
   ]);
 }
 

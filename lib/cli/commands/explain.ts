@@ -53,7 +53,10 @@ function picked(wanted: string, { counts: all, unread, stacks }: Explanations): 
   if (counts.length + unreadBelow.length > 0) return { counts, unread: unreadBelow, stacks };
   const paths = all.map((count) => count.path);
   const seeAll = paths.length > MOST_LISTED ? ' Leave out the path to see them all.' : '';
-  const fix = paths.length > 0 ? `Use one of: ${listed(paths, MOST_LISTED)}.${seeAll}` : 'There is none to explain.';
+  const fix =
+    paths.length > 0
+      ? `Use one of: ${listed(paths, MOST_LISTED)}.${seeAll}`
+      : 'Leave out the path: no count was found anywhere.';
   const where = unread.length > 0 ? ' in what could be read' : '';
   throw new StagecraftError([error(undefined, `There is no count at or below "${wanted}"${where}.`, fix)]);
 }

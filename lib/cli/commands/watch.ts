@@ -33,8 +33,8 @@ class Watcher {
   private readonly files = new WatchedFiles(this.project, this.events);
   private readonly assets = new WatchedAssets(this.project, this.events);
   private readonly echoes = new Echoes((place) => {
-    const message = `Every run seems to write to ${portablePath(this.project, place)}, so that no longer starts another.`;
-    this.warn(message, 'If it was you, save it once more.');
+    const message = `Every run seems to write to ${portablePath(this.project, place)}, so a change there no longer starts a run.`;
+    this.warn(message, 'If you made that change yourself, save the file once more.');
   });
   private readonly timers = new Map<string, NodeJS.Timeout>();
   private code = new Set<string>();

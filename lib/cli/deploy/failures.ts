@@ -12,13 +12,15 @@ import { EngineFailure } from '../../engine/root';
 import { explainEncryption } from './encryption';
 import { diagnoseLock } from './locks';
 
-const RESUME = 'What was applied is in the state, so running the command again goes on from there.';
+const RESUME = 'What was applied is in the state, so the next run goes on from there.';
 const CHECK_ACCESS =
   "Check the backend's settings, your credentials and any encryption key. If the state is damaged, restore it from a backup.";
 const ABOUT_THE_STATE =
   /\b(load|loading|read|reading|refresh|refreshing|inspecting|parse|decrypt)\w* .*\bstates?\b|\bstate file\b|\bbackend\b|existing workspaces/i;
 
-export const INTERRUPTED = error(undefined, 'Interrupted.', RESUME);
+/** Only a run that has begun an apply has progress to speak of. `plan` never has. */
+const withResume = (fix: string, session: Session | undefined): string =>
+  session?.hasBegunApply ? `${fix} ${RESUME}` : fix;
 
 /** Each failure with the user's line, the engine's own words and what to do next. */
 export async function diagnoseOutcome({ failures, skipped }: Outcome, session: Session): Promise<Diagnostic[]> {
@@ -26,7 +28,11 @@ export async function diagnoseOutcome({ failures, skipped }: Outcome, session: S
   if (skipped.length > 0) {
     const names = skipped.map(({ name }) => name).join(', ');
     diagnostics.push(
-      warning(undefined, `Not started, because of that: ${names}.`, 'They follow when the command is run again.'),
+      warning(
+        undefined,
+        `These stacks were not started, because of the error above: ${names}.`,
+        'Resolve that error, then run the command again.',
+      ),
     );
   }
   return [...new Set(diagnostics)];
@@ -35,8 +41,16 @@ export async function diagnoseOutcome({ failures, skipped }: Outcome, session: S
 /** Throws `cause` again if it is a fault of this package. */
 export async function diagnose(cause: unknown, session?: Session, unit?: Unit): Promise<readonly Diagnostic[]> {
   if (StagecraftError.is(cause)) return cause.diagnostics;
-  if (cause instanceof Declined) return [error(undefined, `${cause.message} It was not applied.`, RESUME)];
-  if (cause instanceof Error && cause.name === 'AbortError') return [INTERRUPTED];
+  if (cause instanceof Declined)
+    return [
+      error(
+        undefined,
+        `${cause.message} It was not applied.`,
+        withResume('To apply it, run the command again and type yes.', session),
+      ),
+    ];
+  if (cause instanceof Error && cause.name === 'AbortError')
+    return [error(undefined, 'Interrupted.', withResume('Run the command again.', session))];
   if (cause instanceof UnreadableState) {
     const details = cause.problems.flatMap(({ text }) => unwrapped(text).split('\n'));
     const encryption = explainEncryption(cause.problems);
@@ -44,7 +58,7 @@ export async function diagnose(cause: unknown, session?: Session, unit?: Unit): 
     return [
       error(
         undefined,
-        `${cause.message} Stagecraft does not take it for an empty one.`,
+        `${cause.message} Stagecraft stops here, because treating it as empty could create every resource again.`,
         cause.fix ?? CHECK_ACCESS,
         details,
       ),
@@ -112,5 +126,9 @@ function fixFor(problem: EngineProblem, unit: Unit, session: Session): string {
     return 'This stack reads the state of another. Deploy that one first, in the same environment, and check that you may read its state.';
   if (file === undefined && ABOUT_THE_STATE.test(text))
     return `The state is ${describeLocation(session.connectionOf(unit).location)}. ${CHECK_ACCESS}`;
-  return `Correct it. ${RESUME}`;
+  const fix =
+    file === undefined
+      ? 'Resolve the cause that the engine gives above, then run the command again.'
+      : "Check this block's arguments against the engine's error above, then run the command again.";
+  return withResume(fix, session);
 }

@@ -65,10 +65,10 @@ export function withRoundOptions(command: Command): Command {
     )
     .option('--replace <address>', 'replace this instance, or stack:instance; may be repeated', collect)
     .addOption(
-      new Option('--dependents <choice>', 'for users of an object that an early round deletes').choices([
-        'keep',
-        'recreate',
-      ]),
+      new Option(
+        '--dependents <choice>',
+        'what to do with resources that use an object which an early round deletes',
+      ).choices(['keep', 'recreate']),
     );
 }
 

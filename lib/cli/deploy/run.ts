@@ -142,7 +142,11 @@ function ambientArgs(command: string): string[] {
       return split(process.env[name] ?? '');
     } catch {
       throw new StagecraftError([
-        error(name, 'It has a quotation mark that is never closed.', 'Close it, as a shell would need.'),
+        error(
+          name,
+          'This environment variable has a quotation mark that is never closed.',
+          'Add the closing quotation mark, or unset the variable.',
+        ),
       ]);
     }
   });

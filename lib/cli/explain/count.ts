@@ -33,10 +33,13 @@ export function chainLines(chain: readonly Link[], isCut = false): string[] {
 /** A module's own lines are not the caller's to change, so a remedy at the call takes the place of those inside. */
 export function remedyLines({ lost = [], hasMoreLosses, inputs = [] }: Explanation): string[] {
   const lines = lost.flatMap(({ source, reason, remedy }, at) => [
-    `${at === 0 ? 'The shape is' : 'It is also'} lost${source ? ` at ${source}` : ''}: ${reason}.`,
+    `${at === 0 ? 'The count' : 'It also'} becomes unknown${source ? ` at ${source}` : ''}: ${reason}.`,
     ...(inputs.length > 0 ? [] : [`To remove the stage${at === 0 ? '' : ', also'}: ${remedy}`]),
   ]);
-  if (hasMoreLosses) lines.push('It is lost in more places too, which show once these are changed.');
+  if (hasMoreLosses)
+    lines.push(
+      'The count becomes unknown in more places too. Change the lines above, then run synth explain again to see the rest.',
+    );
   const atCall = inputs.map(
     ({ source = 'the call', remedy, isPartOfLast }, at) =>
       `${at === 0 ? 'To remove the stage,' : isPartOfLast ? 'And' : 'Or'} at ${source}: ${remedy}`,

@@ -76,7 +76,9 @@ function summaryOf({ counts, unread, stacks }: Explanations, causes: number, isP
       ({ name, stages }) =>
         `The first deploy${stacks.length > 1 ? ` of ${name}` : ''} takes up to ${plural(stages, 'stage')}.`,
     ),
-    ...unread.map(({ address, source }) => `${address} (${source}) is unread, and may hold more counts and stages.`),
+    ...unread.map(
+      ({ address, source }) => `${address} (${source}) could not be read, and may hold more counts and stages.`,
+    ),
   ];
   return lines.map(printable).join('\n');
 }

@@ -43,7 +43,11 @@ async function installBelowLocal(
   const folder = path.resolve(projectDirectory(), source);
   if (!holdsModule(folder))
     throw new StagecraftError([
-      error(place, `There is no module in ${source}.`, 'Give the folder of its .tf files, from that of cdk.json.'),
+      error(
+        place,
+        `There is no module in ${source}.`,
+        'Give the folder of its .tf files, relative to the folder of cdk.json.',
+      ),
     ]);
   const configuration = readConfiguration(folder);
   for (const call of configuration.calls) await copies.install(call, requester);
@@ -60,7 +64,11 @@ async function installRemote(
   if (copy && copy.files.size > 0) return [folderOf(copy), copy];
   const failure =
     copies.failureOf(setting) ??
-    error(setting.place, 'The files of this module are links that lead out of its package.', 'Put the files in it.');
+    error(
+      setting.place,
+      'The files of this module are links that lead out of its package.',
+      'Replace the links in the module with the files themselves.',
+    );
   throw new StagecraftError([{ ...failure, source: setting.place }]);
 }
 

@@ -154,7 +154,7 @@ export function unmatchedLines(stack: MovingStack, changes: readonly Change[], s
       return warning(
         source,
         message,
-        `If that is the object which you meant, do not approve the plan, and correct the name.${hint}`,
+        `If that is the object which you meant, do not approve the plan, and put its address in the move.${hint}`,
       );
     }
     return [];

@@ -30,15 +30,15 @@ export function stuck({ waiting, perpetualDiffs, suspects = [] }: Omit<Stuck, 'k
     if (suspects.length > 0) {
       return error(
         source,
-        `What ${subject} waits for could not be traced. It may be any of ${some(suspects)}, and none is replaced or deleted on a guess.`,
-        'Deploy the one that it waits for, by adding -- -target=<address> to this command. Then deploy again.',
+        `The instances of ${subject} are unknown, and the resource that they depend on could not be traced. It may be any of ${some(suspects)}. Stagecraft does not replace or delete a resource on a guess.`,
+        'Deploy the resource that the count depends on first, with `synth deploy -- -target=<address>`. Then deploy again without -target.',
       );
     }
     if (perpetualDiffs.length > 0) {
       return error(
         source,
         `The instances of ${subject} are still unknown after their round, because ${some(perpetualDiffs)} is changed or replaced again at every plan.`,
-        'Make it settle: remove the timestamp() or uuid() from its arguments, or ignore the changes to the argument that never stays the same.',
+        'Remove the timestamp() or uuid() from its arguments, or add the argument that keeps changing to ignore_changes (ignoreChanges in TypeScript).',
         chain,
       );
     }
@@ -79,7 +79,7 @@ export function needsChoice(
   return error(
     first?.source,
     'The next round would delete or change an object that is used by resources which cannot be planned until a later round. It was not applied.',
-    'Pass --dependents keep to replace it under them, or --dependents recreate to destroy them first and create them again.',
+    'Pass --dependents keep to leave those resources in place while the object changes, or --dependents recreate to destroy them first and create them again.',
     [...linesOf(uses), ...new Set(reasons)],
   );
 }
@@ -100,47 +100,47 @@ export const deletedUnder = (uses: readonly Dependency[]): Diagnostic =>
 
 export const mayOutlive = (uses: readonly Dependency[]): Diagnostic =>
   withDetails(
-    'This round deletes an object that these instances use. Whether they are still wanted as they are shows only afterwards, so they may be deleted after that object and not before it.',
-    'If one of them must never outlive that object, add the object to its replace_triggered_by (replaceTriggeredBy in TypeScript). It is then replaced whenever the object is.',
+    'This round deletes an object that these instances use. Their count is known only after this round. If it drops or replaces an instance, that instance may be deleted after that object instead of before it.',
+    'If an instance must be deleted first, add the object to its replace_triggered_by (replaceTriggeredBy in TypeScript). The instance is then replaced whenever the object is.',
     linesOf(uses),
   );
 
 export const triggersUndecided = (addresses: readonly string[]): Diagnostic =>
   withDetails(
-    'The replace_triggered_by of these instances names instances that may or may not be wanted after this round. So they may be replaced where a single plan would not replace them, or the reverse.',
-    'Check the next plan. To replace one that it leaves alone, deploy with --replace <address>.',
+    'The replace_triggered_by of these instances names a resource whose count is known only after this round. So they may be replaced needlessly, or not be replaced when they should be.',
+    'Check the next plan. If it misses a replacement, deploy with --replace <address>.',
     addresses,
   );
 
 export const mayBeRefused = (addresses: readonly string[]): Diagnostic =>
   withDetails(
-    'These instances have prevent_destroy, and whether they are still wanted shows only after this round. If one is not, it is kept, and the deploy stops with this round applied.',
-    'If this change may remove one of them, decline it.',
+    'These instances have prevent_destroy, and their count is known only after this round. If it drops an instance, that instance is kept, and the deploy stops with this round applied.',
+    'If this change may remove one of these instances, do not approve this round.',
     addresses,
   );
 
 export const replacedAgain = (addresses: readonly string[]): Diagnostic =>
   withDetails(
     'An earlier round of this deploy created these objects, and this round replaces them again, because they change at every plan.',
-    'Remove the timestamp() or uuid() from their arguments, or ignore the changes to the argument that never stays the same.',
+    'Remove the timestamp() or uuid() from their arguments, or add the argument that keeps changing to ignore_changes (ignoreChanges in TypeScript).',
     addresses,
   );
 
 export const deletedUnderReader = ({ stack, deleted }: ReaderAtRisk): Diagnostic =>
   withDetails(
     `This plan deletes objects whose values the deployed stack "${stack}" still reads. That stack is deployed after this one, so its resources use them until then.`,
-    `If they cannot be deleted while in use, deploy in two steps: first add their successors and point "${stack}" at those, then remove them.`,
+    `If they cannot be deleted while in use, deploy in two steps: first add the new objects and point "${stack}" at those, then remove the old objects.`,
     [...new Set(deleted)],
   );
 
 export function worseThanShown(changes: readonly PlannedChange[], promised: ReadonlyMap<string, Promised>): Diagnostic {
   const lineOf = ({ address, action }: PlannedChange): string =>
     promised.get(address) === 'createsFirst'
-      ? `${address} was to be deleted after its successor is created, and would be deleted before`
+      ? `${address} was to be deleted after its replacement is created, and would now be deleted first`
       : `${address} was to stay, and would be ${action === 'replace' ? 'replaced' : 'deleted'}`;
   return error(
     undefined,
-    'The next round would do worse to these objects than the first plan of this deploy showed. It was not applied.',
+    'The next round is more destructive to these objects than the first plan of this deploy showed. It was not applied.',
     'Run `synth plan` to see what is left to do. To accept this round as it is, deploy again with --dependents keep.',
     changes.map(lineOf),
   );
@@ -155,7 +155,7 @@ export const unknownActions = (addresses: readonly string[]): Diagnostic =>
 
 export function departsFromForecast(addresses: readonly string[]): EngineProblem {
   const summary = 'The plan of an early round differs from the full plan';
-  const detail = `It would do something else to ${some([...new Set(addresses)])}. Deploy the change to that by itself first.`;
+  const detail = `The two plans have different actions for ${some([...new Set(addresses)])}. Deploy that change by itself first, then the rest.`;
   return { severity: 'error', summary, detail, text: `Error: ${summary}\n\n${detail}` };
 }
 
@@ -176,7 +176,7 @@ export function wouldLose(kept: readonly string[]): Diagnostic {
 }
 
 export function unorderedDeposed(dependents: readonly string[]): Diagnostic {
-  const message = 'This round deletes deposed objects, and the engine may delete what they use before them.';
+  const message = 'This round deletes deposed objects, and the engine may delete their dependencies first.';
   return { ...warning(undefined, message, 'If a deletion fails for that reason, deploy again.'), details: dependents };
 }
 
@@ -194,8 +194,8 @@ export function deletionsOnClaims(
     for (const address of own) reported.add(address);
     return warning(
       source,
-      `This plan deletes ${some(own)} on the strength of an assume() behind "${path}" that is still unchecked. It can be checked only after the deletion.`,
-      'If you are not sure of the claim, decline, and deploy once without it.',
+      `This plan deletes ${some(own)} because of an assume() that "${path}" relies on and that is still unchecked. The engine can check it only after the deletion.`,
+      'If you are not sure that the assume() is true, do not approve this plan, and deploy once without the assume().',
     );
   });
 }
@@ -211,11 +211,17 @@ export const notTainted = (addresses: readonly string[], [problem]: readonly Eng
 /** What a round does besides its plan, or leaves undone of it, line by line. */
 export function notesOn({ pause, taints = [] }: Round): string[] {
   const notes = [
-    [pause?.createdLater, 'This round only deletes these. A later round creates again those that are still wanted:'],
-    [pause?.deletedLater, 'This round only creates the successors of these. A later round deletes the old objects:'],
+    [
+      pause?.createdLater,
+      'This round only deletes these objects. A later round creates them again if their count still includes them:',
+    ],
+    [
+      pause?.deletedLater,
+      'This round only creates the replacements of these objects. A later round deletes the old objects:',
+    ],
     [
       taints.flatMap(({ addresses }) => addresses),
-      'These are tainted after this round, so that a later round replaces those that are still wanted:',
+      'These instances are tainted after this round, so that a later round replaces them if their count still includes them:',
     ],
   ] as const;
   return notes.flatMap(([addresses = [], note]) =>

@@ -262,7 +262,7 @@ async function previewNextRound(
     const more = replaced.filter((address) => !shown.has(address)).map((address) => `  ${address}`);
     const notes =
       more.length > 0
-        ? ['These waiting instances will be deleted, or replaced if they are still wanted:', ...more]
+        ? ['These waiting instances will be deleted, or replaced if their count still includes them:', ...more]
         : [];
     return { notes, warnings: round?.warnings ?? [], stuck: [] };
   } catch (thrown) {

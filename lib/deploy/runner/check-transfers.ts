@@ -108,7 +108,7 @@ async function missesOn(
     const lost = await destroyedAmong(suspects);
     const cause = `The state of "${source.name}" has no ${move.from}, so nothing moves to ${move.to}.`;
     if (lost === undefined) {
-      const fix = `If it was deployed, correct the address. That state has ${alike[0] ?? ''}, for one.`;
+      const fix = `If it was deployed, use the address that it has in that state, which includes ${alike[0] ?? ''}.`;
       session.warnOnce(warning(move.source, cause, fix));
       continue;
     }
@@ -116,7 +116,7 @@ async function missesOn(
     const correction =
       inner.length > 0
         ? `Give that block a move for each instance, such as movedFrom: { from: '${source.name}:${lost}', key: <its new key> }.`
-        : 'If that is the object to move, correct the address.';
+        : 'If that is the object to move, put its address in the move.';
     const fix = `${correction} If it is meant to be destroyed, deploy "${source.name}" once without this move.`;
     problems.set(move.source, error(move.source, message, fix));
   }

@@ -83,7 +83,7 @@ function writtenIn(unit: StackUnit, blocks: readonly string[], session: Session)
     const ids = (expansion?.instances() ?? [evaluator.root]).map((scope) => evaluator.attempt(id, scope).result);
     const texts = ids.flatMap((value) => ('kind' in value && value.kind === 'string' ? value.value : []));
     if (texts.length < ids.length || expansion?.unknownIn.length) {
-      const message = `What "${unit.name}" imports as ${blockOf(name)} cannot be told yet, and another stack destroys an object of that type.`;
+      const message = `The id that "${unit.name}" imports as ${blockOf(name)} is not known yet, and another stack destroys an object of that type.`;
       session.warnOnce(
         warning(
           site,

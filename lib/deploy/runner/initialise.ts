@@ -45,7 +45,7 @@ export async function initialise(
 ): Promise<void> {
   const { data, location, initSettings, isComplete } = connection;
   if (setup.ambientInitArgs.some((arg) => MIGRATES.test(arg))) {
-    const message = "It has the engine's init copy a state, which may overwrite another environment's.";
+    const message = "This variable makes the engine's init copy a state, which may overwrite another environment's.";
     const fix = 'Remove -migrate-state and -force-copy from it. `synth state move` moves a state safely.';
     throw new StagecraftError([error('TF_CLI_ARGS or TF_CLI_ARGS_init', message, fix)]);
   }

@@ -76,7 +76,7 @@ export async function warnIfVanished(unit: Unit, session: Session): Promise<void
     warning(
       undefined,
       `"${unit.name}" was deployed to ${location}, and that state is now empty or gone. A deploy creates every resource again.`,
-      'If the resources still exist, do not deploy: restore the state, or take the change of a colleague who has moved it.',
+      'If the resources still exist, do not deploy: restore the state. If a colleague has moved the state, pull their change to the backend settings.',
     ),
   );
 }

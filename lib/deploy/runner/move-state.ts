@@ -59,7 +59,7 @@ export async function moveState(unit: Unit, session: Session, { from, fromSettin
     if (!(thrown instanceof EngineFailure)) throw thrown;
     const details = thrown.problems.flatMap(({ text }) => text.split('\n'));
     const fix =
-      'Wait for any run that holds its lock. To release a lock or mend the access, go back to the old backend or name first.';
+      'Wait for any run that holds its lock. To release a lock or restore access, go back to the old backend or name first.';
     throw refusal(`${origin} cannot be locked and written, so nothing was moved.`, fix, details);
   });
   fs.writeFileSync(journal, entry);
@@ -86,7 +86,7 @@ export function forgetStates(name: string, session: Session): string {
   if (!owner || existing.length === 0)
     throw refusal(
       `"${name}" has left no state behind in this environment.`,
-      'Use the name and the flags that the message gave.',
+      'Copy the `synth state forget` command, with its flags, from the warning that reported the state.',
     );
   for (const state of existing) inventory.listOf(owner).put({ ...state, status: 'forgotten' });
   return existing
@@ -114,7 +114,7 @@ async function sourceOf(unit: Unit, session: Session, { from, fromSettings }: Mo
   if (owner)
     throw refusal(
       `${describeLocation(location)} is the state of the stack "${owner.name}".`,
-      'Name a state that no stack has.',
+      'Give --from a state that no stack of the app uses.',
     );
   return {
     stack: known?.stack ?? unit.name,

@@ -53,17 +53,20 @@ function refuseUnsafe(unit: Unit, session: Session, command: string, rest: reado
     throw new StagecraftError([error(undefined, message, fix)]);
   };
   if (command.startsWith('-chdir'))
-    refuse('The engine runs in the folder of the stack, so -chdir is not taken.', 'Leave it out.');
+    refuse('The engine runs in the folder of the stack, so -chdir cannot be used.', 'Leave out -chdir.');
   if (command === 'init' && rest.some((arg) => MIGRATES.test(arg))) {
     const fix = `Run \`${session.setup.commandLine(['state', 'move', unit.name])}\`, which refuses a destination that is not empty.`;
     refuse("The engine's `init -migrate-state` may overwrite one environment's state with another's.", fix);
   }
   if (command === 'init' && splitFlag(rest, 'backend-config').own.length > 0)
-    refuse('Stagecraft must know which state this is.', 'Give the setting before the two dashes, as --backend-config.');
+    refuse(
+      '-backend-config cannot be passed straight to the engine, because Stagecraft must know which state is in use.',
+      'Give the setting before the two dashes, as --backend-config.',
+    );
   const isLasting = unit.outdir === undefined && session.connectionOf(unit).data.isNamedByUser;
   if (!isLasting && /^workspace (select|new)$/.test(command)) {
     refuse(
-      'The engine would note the workspace in a data folder that is for this one state, and that may be deleted.',
+      'A workspace selected this way would not last: the engine records it in a data folder that belongs to one state and may be deleted.',
       'Set TF_WORKSPACE=<name> for each command instead. A workspace is created when it is first used.',
     );
   }

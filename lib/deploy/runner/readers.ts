@@ -28,7 +28,7 @@ export async function readersOf(unit: Unit, session: StateAccess, ignored: Reado
     if (ignored.has(name)) continue;
     const state = await store.read().catch((thrown: unknown) => {
       if (!(thrown instanceof UnreadableState) || !isOptional) throw thrown;
-      const message = `The state of "${name}" cannot be read. The app does not have that stack read from "${unit.name}", so this run goes on without it.`;
+      const message = `The state of "${name}" cannot be read. In the app, that stack reads nothing from "${unit.name}", so this run goes on without it.`;
       const fix = `If an earlier version of "${name}" did read from it, and is still deployed, deploy "${name}" first.`;
       session.warnOnce(warning(undefined, message, fix));
     });

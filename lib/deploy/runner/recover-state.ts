@@ -42,7 +42,7 @@ export async function recoverState(unit: Unit, session: Session, force: boolean)
         : error(
             undefined,
             `Nothing shows that ${file} belongs in ${location}: it may be another environment's. Nothing was written.`,
-            'Read the file to see which environment it is of. Run this command with the flags of that environment, and add --force if its backend is still empty.',
+            'Read the file to see which environment it belongs to. Run this command with the flags of that environment, and add --force if its backend is still empty.',
           ),
     ]);
   }
@@ -50,7 +50,7 @@ export async function recoverState(unit: Unit, session: Session, force: boolean)
   if (!holdsTheSame(saved, current)) await store.write(saved.text, current);
   if (!holdsTheSame(saved, await store.read())) throw new StagecraftError([notWritten(errored, session)]);
   await finishRecovery(errored, unit, session);
-  return `${location} now has the state that it refused. Deploy again to go on.${copy ? ` Its former state is in ${copy}.` : ''}`;
+  return `${location} now has the state that the failed apply could not write. Deploy again to go on.${copy ? ` Its former state is in ${copy}.` : ''}`;
 }
 
 /** What differs between the two states and was not done by the apply that failed. That apply may have saved a part. */
@@ -69,7 +69,10 @@ function changesByOthers(
     .filter((object) => !ours.has(identityOf(object)) && !deletedIds.includes(object.id ?? object.address))
     .map((object) => line(object, 'is only in the backend'));
   // Of an apply that the bare engine ran, it is known only that its serial is the higher unless another has followed.
-  if (!version) return added.length > 0 || saved.serial > current.serial ? added : ['Its serial is not the lower.'];
+  if (!version)
+    return added.length > 0 || saved.serial > current.serial
+      ? added
+      : ['The serial of the state in the backend is not lower than that of the file.'];
   const others = saved.objects
     .filter((object) => !own.has(object.address))
     .flatMap((object) => {

@@ -100,7 +100,7 @@ export function writeSavedRounds(file: string, content: SavedRounds, outdir: str
 /** Whichever engine it was saved with. */
 export function openSavedRounds(file: string): SavedRounds {
   if (!fs.existsSync(file))
-    throw refusal(`There is no saved plan at ${file}. One is removed once it has been used.`, PLAN_AGAIN);
+    throw refusal(`There is no saved plan at ${file}. A saved plan is removed once it has been used.`, PLAN_AGAIN);
   const [{ format, version, digest, content }, bytesAfter] = parse(file);
   if (format === FORMAT && version !== VERSION) {
     throw refusal(

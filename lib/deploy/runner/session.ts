@@ -64,6 +64,8 @@ export class Session {
   private readonly opened = new Set<Unit>();
   private readonly warned = new Map<string, Diagnostic>();
   private turn: Promise<unknown> = Promise.resolve();
+  /** Whether this run has started to apply a plan, in any stack. */
+  hasBegunApply = false;
 
   constructor(readonly setup: SessionSetup) {}
 
@@ -126,6 +128,7 @@ export class Session {
       dependents,
       beforePlan: () => unit.assertUnchanged(),
       guardApply: async (apply, round) => {
+        this.hasBegunApply = true;
         const report = await guardingWrite(unit, this, apply, round);
         if (report.succeeded) await finishRekeying(unit, round, this);
         return report;

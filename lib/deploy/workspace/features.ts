@@ -93,7 +93,7 @@ function problemsIn({ name: stack, configuration }: StackUnit, { name: engine, v
   const problems = lacking.flatMap(({ name, since, usedBy }) => {
     const [block] = usedBy(configuration as Body);
     const engines = Object.entries(since).map(([one, first]) => `${one} ${first} or later`);
-    const fix = `Deploy with ${engines.join(', or ')}, which --engine can name. Or do without it.`;
+    const fix = `Deploy with ${engines.join(', or ')}, which you can choose with --engine. Or remove the feature from the stack.`;
     return block
       ? error(
           block['//'] as string | undefined,

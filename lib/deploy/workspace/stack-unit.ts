@@ -103,7 +103,9 @@ export class StackUnit implements Unit {
   assertUnchanged(): void {
     if (this.read() === this.text) return;
     const message = `The configuration of "${this.name}" was changed or removed during this run, by another synth perhaps.`;
-    throw new StagecraftError([error(undefined, message, 'Run the command again. What was applied is in the state.')]);
+    throw new StagecraftError([
+      error(undefined, message, 'Run the command again, with no other synth writing to the same output folder.'),
+    ]);
   }
 
   sourceOf({ file, line, address, context }: EngineProblem): string | undefined {

@@ -57,7 +57,7 @@ function excludingInOne(value: Value, text: string): Value {
 function contradiction(cause: string, redactedCause = cause): EvaluationError {
   return new EvaluationError(`This assume() is false: ${cause}.`, {
     redacted: `This assume() is false: ${redactedCause}.`,
-    fix: 'Correct the claim, or remove it.',
+    fix: 'Change the assume() to match the real value, or remove it.',
     fatal: true,
   });
 }

@@ -79,7 +79,7 @@ function parse(text: string): Expr {
     throw new EvaluationError(`${summary} ${failure.message} ${failure.fix}`, {
       redacted: summary,
       argument: 0,
-      fix: 'Correct the template.',
+      fix: 'Check that line for an interpolation or a directive that is not closed. For a literal "${", write "$${".',
     });
   }
 }

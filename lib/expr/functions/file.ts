@@ -63,7 +63,7 @@ function readBytes(args: readonly Value[], files: Files): Uint8Array {
   throw failureAbout(args[0]!, (shown) => `There is no file at ${shown}.`, {
     redacted: 'There is no file at this path.',
     argument: 0,
-    fix: 'Correct the path. The file must exist before the plan, so no resource can create it.',
+    fix: 'Give the path of an existing file. The file must exist before the plan, so no resource can create it.',
   });
 }
 

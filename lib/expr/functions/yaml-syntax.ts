@@ -45,7 +45,7 @@ export function invalidYaml(text: string, offset: number, cause: string): Evalua
     `The text is not valid YAML: on line ${text.slice(0, offset).split('\n').length}, ${cause}.`,
     {
       argument: 0,
-      fix: 'Correct the text, or build it with Fn.yamlencode().',
+      fix: 'Check the indentation and the quotes of the YAML, or build it with Fn.yamlencode().',
     },
   );
 }

@@ -13,7 +13,7 @@ export interface FailureDetails {
   readonly fatal?: boolean | undefined;
 }
 
-const GENERAL_FIX = 'Correct the value, or guard this step with ifElse() or Fn.try().';
+const GENERAL_FIX = 'Pass a value that this step accepts, or guard the step with ifElse() or Fn.try().';
 
 /** A message or a fix, for someone who writes HCL. They are worded for TypeScript. */
 export const inHclWords = (text: string): string =>

@@ -38,7 +38,7 @@ export class Check extends Construct {
     const [data, ...others] = this.node.findAll().flatMap((inner) => blockRecordOf(inner) ?? []);
     if (data && (others.length > 0 || data.kind !== 'data' || data.mode || data.repeat))
       report(
-        'A Check can hold only one data source, and no repeat may be around that.',
+        'A Check can hold only one data source, and it cannot be inside a count, forEach or when.',
         'Create the other blocks beside the Check.',
       );
     addExtra(stack, 'checks', this, {

@@ -152,7 +152,7 @@ function declare(
   const isEnabled = fixedFlag(given.enabled, 'enabled', report) === true;
   if (isEnabled && parent)
     report(
-      `This when is inside "${parent.path}", and a block cannot have both enabled and a count.`,
+      `This when() is inside "${parent.path}", and a block cannot have both enabled and a count.`,
       'Remove the option "enabled".',
     );
   const name = nameIn(stack, construct, undefined, report);

@@ -71,7 +71,7 @@ function wrongAddressesIn(blocks: readonly SyntaxBlock[]): Diagnostic[] {
       return error(
         block.attributes.get('depends_on')?.site,
         `depends_on names ${name}, which is not declared.`,
-        'Declare it, or correct the name.',
+        'Declare it, or check the spelling of the name.',
       );
     });
   });

@@ -14,7 +14,7 @@ export function toHaveStages(subject: unknown, expected: number | readonly unkno
   const [stack, another] = stacks;
   if (!stack || another) {
     refuse(
-      `Stages belong to one stack, and this app has ${stacks.length}.`,
+      `Stages belong to one stack, and this app has ${stacks.length} stacks.`,
       'Pass a stack, or simulation.stack(name).',
     );
   }

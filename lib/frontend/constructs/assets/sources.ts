@@ -38,10 +38,10 @@ export function findSources(request: AssetRequest): Sources {
   if (!fs.existsSync(named) && !isLink(named)) {
     throw new Unusable(
       `needs ${shownPath(named)}, which does not exist.`,
-      'Correct the path, which starts at the folder of cdk.json. If a build makes it, run that build before synth.',
+      'Check the path, which is relative to the folder of cdk.json. If a build makes it, run that build before synth.',
     );
   }
-  const root = targetOf(named, 'Mend the link, or name another path.');
+  const root = targetOf(named, 'Point the link at an existing file or folder, or name another path.');
   if (request.outdir !== undefined && isInside(request.outdir, root)) {
     throw new Unusable(
       `is made from ${shownPath(named)}, in the output folder, which may be deleted at any time.`,

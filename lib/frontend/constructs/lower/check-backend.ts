@@ -15,7 +15,7 @@ export function checkBackend({ backend, site, name }: StackRecord): Diagnostic[]
     if (!value)
       return error(
         site,
-        `${subject} holds a token, but the engine needs it first of all.`,
+        `${subject} holds a token, but the engine reads the backend settings before any token has a value.`,
         'Write it out, or read it from the context.',
       );
     if (!INTERPOLATION.test(JSON.stringify(toPlain(value)))) return [];

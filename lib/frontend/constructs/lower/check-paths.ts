@@ -81,7 +81,7 @@ class PathCheck {
     for (const one of choicesOf(value)) {
       const text = startOf(one);
       if (text === undefined || !this.kindOf(text)) continue;
-      const fix = `Wrap the path in projectPath(), or make an Asset of it. If it is no path on this machine, wrap it in Fn.tostring().`;
+      const fix = `Wrap the path in projectPath(), or make an Asset of it. If it is not a path on this machine, wrap it in Fn.tostring().`;
       this.warn(owner, name, text, fix);
     }
   }

@@ -28,7 +28,7 @@ export function readingsOf(
         ? warning(
             block.site,
             `There is no stack "${name}", so this movedFrom is read as a construct path with a colon in it.`,
-            `If a stack is meant, correct its name. If not, ${asAddress}.`,
+            `If you meant a stack, check the spelling of its name. If not, ${asAddress}.`,
           )
         : error(
             block.site,

@@ -24,8 +24,8 @@ export function readTriggers({ blocks }: Contents, diagnostics: Diagnostic[]): M
     diagnostics.push(
       error(
         owner.site,
-        `replaceTriggeredBy of "${owner.path}" can name only resources of the same stack, or their attributes, that are not repeated or have the same keys as it has.`,
-        'Beside it, create a TerraformData with the value as its triggersReplace, and name that.',
+        `replaceTriggeredBy of "${owner.path}" can name only resources of the same stack, or their attributes, that are not repeated or have the same instance keys as this resource.`,
+        'Create a TerraformData in the same scope, with the value as its triggersReplace, and put that TerraformData in replaceTriggeredBy.',
       ),
     );
   }
@@ -35,7 +35,7 @@ export function readTriggers({ blocks }: Contents, diagnostics: Diagnostic[]): M
 function checkActions(owner: BlockRecord, diagnostics: Diagnostic[]): void {
   for (const action of owner.options.actionTriggers?.flatMap(({ actions }) => actions) ?? []) {
     if (action.stack === owner.stack && hasSameKeys(action, owner)) continue;
-    const message = `"${owner.path}" triggers "${action.path}", which is in another stack or has other keys than it has.`;
+    const message = `"${owner.path}" triggers "${action.path}", which is in another stack or has different instance keys.`;
     diagnostics.push(error(owner.site, message, 'Create the action beside the resource, or outside every repeat.'));
   }
 }

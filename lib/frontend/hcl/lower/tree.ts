@@ -81,7 +81,7 @@ export class ModuleTree {
     if (++this.calls > MOST_CALLS)
       reject(
         site,
-        `More than ${MOST_CALLS.toLocaleString('en')} module calls come before this one.`,
+        `More than ${MOST_CALLS.toLocaleString('en')} module calls come before this one, which is the most that Stagecraft reads.`,
         'Split the root.',
       );
     const keys = [...from.keys, name];
