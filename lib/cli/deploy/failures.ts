@@ -129,6 +129,6 @@ function fixFor(problem: EngineProblem, unit: Unit, session: Session): string {
   const fix =
     file === undefined
       ? 'Resolve the cause that the engine gives above, then run the command again.'
-      : "Check this block's arguments against the engine's error above, then run the command again.";
+      : "Check this block against the engine's error above, then run the command again.";
   return withResume(fix, session);
 }

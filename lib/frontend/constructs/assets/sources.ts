@@ -82,7 +82,7 @@ function filesBelow(root: string, { ignore, outdir }: AssetRequest): FoundFile[]
       const name = portablePath(root, file);
       const orIgnore = `or add '/${name}' to ignore.`;
       const real = entry.isSymbolicLink()
-        ? targetOf(file, `Mend the link, ${orIgnore}`)
+        ? targetOf(file, `Point the link at an existing file or folder, ${orIgnore}`)
         : path.join(chain.at(-1) ?? root, entry.name);
       if (!isInside(root, real)) {
         throw new Unusable(
