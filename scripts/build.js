@@ -7,7 +7,15 @@ process.chdir(path.dirname(__dirname));
 
 const PROGRAM = 'cli/main.js';
 const sources = fs.readdirSync('lib', { recursive: true }).map((name) => path.join('lib', name));
-const inputs = ['lib', ...sources, 'scripts/bundle.js', 'tsconfig.json', 'tsconfig.build.json', 'package-lock.json'];
+const inputs = [
+  'lib',
+  ...sources,
+  'scripts/bundle.js',
+  'scripts/third-party.js',
+  'tsconfig.json',
+  'tsconfig.build.json',
+  'package-lock.json',
+];
 const changedAt = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const builtAt = changedAt(path.join('dist', PROGRAM));
 

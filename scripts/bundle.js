@@ -3,6 +3,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { build, transform } = require('esbuild');
 const { dependencies } = require('../package.json');
+const thirdPartyFiles = require('./third-party');
 
 const PACKAGE_ENTRIES = ['index', 'testing/index', 'testing/jest'];
 /** Each becomes one folder of dist/, so a path from `__dirname` means what it does in a folder of lib/. */
@@ -57,7 +58,7 @@ async function bundleFolder(folder, entries) {
     format: 'esm',
     platform: 'node',
     target: 'node20',
-    // The small libraries that every run needs are devDependencies, and so are bundled.
+    // The small libraries that every run needs, and those that come only as ES modules, are devDependencies, and so are bundled.
     external: [...Object.keys(dependencies), '@jest/globals'],
     mainFields: ['module', 'main'],
     plugins: [onDemand(entries), inOnePiece(entries)],
@@ -86,17 +87,6 @@ function entryText(entry, metafile) {
   ].join('\n');
 }
 
-function licencesOf(metafiles) {
-  const inputs = metafiles.flatMap((metafile) => Object.keys(metafile.inputs));
-  const folders = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
-  const texts = [...folders].sort().map((folder) => {
-    const { name, version } = JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'));
-    const file = fs.readdirSync(folder).find((one) => /^licen[cs]e/i.test(one));
-    return `${name} ${version}\n\n${fs.readFileSync(path.join(folder, file), 'utf8')}`;
-  });
-  return texts.join('\n\n');
-}
-
 function write(file, text) {
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, text);
@@ -109,5 +99,5 @@ module.exports = async function bundle(outdir) {
     ),
   );
   for (const entry of PACKAGE_ENTRIES) write(path.join(outdir, `${entry}.js`), entryText(entry, library));
-  write(path.join(outdir, 'THIRD-PARTY-LICENSES'), licencesOf([library, cli]));
+  for (const [file, text] of Object.entries(thirdPartyFiles([library, cli]))) write(path.join(outdir, file), text);
 };

@@ -77,6 +77,15 @@ describe.each([
     expect(run(user, 'node', args)).toMatchObject({ status: 0, stdout: '' });
   });
 
+  test('it lists the bundled packages with their licences, in a form that npm reads', () => {
+    const dist = path.join(user, 'node_modules/stagecraft/dist');
+    const sbom = ['sbom', '--prefix', path.join(dist, 'bundled'), '--package-lock-only', '--sbom-format', 'cyclonedx'];
+    const components: { name: string; version: string }[] = JSON.parse(mustRun(user, 'npm', ...sbom)).components;
+    expect(components.map(({ name }) => name)).toEqual(expect.arrayContaining(['commander', 'lodash', 'prettier']));
+    const licences = fs.readFileSync(path.join(dist, 'THIRD-PARTY-LICENSES'), 'utf8');
+    for (const { name, version } of components) expect(licences).toContain(`${name} ${version} (`);
+  });
+
   test('it holds the schema of the manifest', () => {
     const title = mustRun(user, 'node', '--print', "require('stagecraft/manifest.schema.json').title");
     expect(title).toBe('Stagecraft manifest\n');

@@ -1,4 +1,3 @@
-import logUpdate from 'log-update';
 import { get as generate } from '../../codegen/get';
 import { GENERATED_FOLDER } from '../../codegen/records';
 import { readSettings } from '../../codegen/settings';
@@ -6,6 +5,7 @@ import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { projectDirectory } from '../../diagnostics/project';
 import { findEngine, type Engine } from '../../engine/engine';
 import { readConfig } from '../config';
+import { liveLines } from '../live-lines';
 import { printDiagnostics, printJson, printResult } from '../terminal';
 
 export interface GetOptions {
@@ -33,7 +33,7 @@ export async function get(options: GetOptions): Promise<void> {
   if (diagnostics.some(({ severity }) => severity === 'error')) throw new StagecraftError(diagnostics);
   printDiagnostics(diagnostics);
 
-  const live = process.stderr.isTTY ? logUpdate.create(process.stderr, { showCursor: true }) : undefined;
+  const live = process.stderr.isTTY ? liveLines(process.stderr) : undefined;
   let engine: Promise<Engine> | undefined;
   const generated = await generate({
     providers,

@@ -1,6 +1,5 @@
 import readline from 'node:readline/promises';
 import { stripVTControlCharacters } from 'node:util';
-import logUpdate from 'log-update';
 import { notesOn, some } from '../../deploy/policy/messages';
 import type { Round } from '../../deploy/policy/round';
 import type { Operator } from '../../deploy/runner/deployment';
@@ -38,10 +37,13 @@ const EXPECTED_WARNINGS = new Set(['Resource targeting is in effect', 'Applied c
 const MOST_LIVE_LINES = 10;
 const TICK_MS = 250;
 
+/** Loaded on demand, since only a terminal needs it. */
+const liveCode = (): typeof import('../live-lines') => require('../live-lines') as typeof import('../live-lines');
+
 /** Live progress on a terminal, and plain lines anywhere else. Stacks take turns to show a plan and ask. */
 export class ConsoleOperator implements Operator {
   private readonly isLive = process.stderr.isTTY && !process.env.CI;
-  private readonly live = logUpdate.create(process.stderr, { showCursor: true });
+  private readonly live = this.isLive ? liveCode().liveLines(process.stderr) : undefined;
   private readonly running = new Map<string, { text: string; since: number }>();
   private readonly ticker = this.isLive ? setInterval(() => this.draw(), TICK_MS).unref() : undefined;
   private turn: Promise<unknown> = Promise.resolve();
@@ -125,7 +127,7 @@ export class ConsoleOperator implements Operator {
 
   close(): void {
     clearInterval(this.ticker);
-    if (this.isLive) this.live.clear();
+    this.live?.clear();
   }
 
   private async ask(stack: string, round: Round): Promise<boolean> {
@@ -162,7 +164,7 @@ export class ConsoleOperator implements Operator {
       this.backlog.push(write);
       return;
     }
-    if (this.isLive) this.live.clear();
+    this.live?.clear();
     write();
   }
 
@@ -174,7 +176,7 @@ export class ConsoleOperator implements Operator {
       ({ text, since }) => `${this.clean(text).slice(0, width - 8)} ${Math.floor((Date.now() - since) / 1000)}s`,
     );
     const more = lines.length - MOST_LIVE_LINES;
-    this.live([...lines.slice(0, MOST_LIVE_LINES), ...(more > 0 ? [`and ${more} more`] : [])].join('\n'));
+    this.live?.([...lines.slice(0, MOST_LIVE_LINES), ...(more > 0 ? [`and ${more} more`] : [])].join('\n'));
   }
 
   private clean(text: string): string {
