@@ -20,6 +20,9 @@ export declare class DnsRecord extends Resource<{ type: Input<string>; content: 
 export declare class DnsStack extends Stack {
   readonly zone: Zone;
 }
+export declare class SiteStack extends Stack {
+  readonly pool: TerraformData<string>;
+}
 export declare class Network extends Module {
   constructor(scope: Construct, id: string, inputs: { cidrBlock: Input<string> });
   readonly subnetIds: Token<string[]>;

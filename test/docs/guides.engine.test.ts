@@ -7,6 +7,7 @@ import { onEngine } from '../support/engines';
 import { REPOSITORY } from '../support/project';
 import { readPages } from './pages';
 import { blocksOf } from './samples';
+import { asShown } from './shown';
 
 const toolchain = awsToolchain();
 
@@ -14,12 +15,6 @@ const toolchain = awsToolchain();
 const AS_TYPED = `npx() { shift; local own=("$1"); shift
   case $own in deploy|destroy) own+=(--auto-approve);; state) own+=("$1"); shift;; esac
   synth "\${own[@]}" --no-check "$@"; }`;
-
-const asPattern = (line: string) =>
-  line
-    .split('…')
-    .map((part) => part.replace(/[^\w\s]/g, '\\$&'))
-    .join('.*');
 
 (toolchain ? describe : describe.skip)('with the S3 emulator', () => {
   let s3: Backend;
@@ -58,7 +53,7 @@ const asPattern = (line: string) =>
         expect({ line, status, output: (stdout + stderr).replace(/ endpoints\.s3 \S+,/g, '') }).toEqual({
           line,
           status: Number(/# exits (\d)/.exec(code)?.[1] ?? shown.startsWith('error')),
-          output: expect.stringMatching(new RegExp(shown.split('\n').map(asPattern).join('[^]*'))),
+          output: asShown(shown),
         });
       }
     });

@@ -64,8 +64,9 @@ describe('links', () => {
     );
   });
 
-  test("the README's table has every page", () => {
-    const listed = rowsOf(section(page('README.md'), 'Docs')).map((row) => nodesOf(row, 'link')[0]?.url);
+  test("the README's tables have every page", () => {
+    const tables = ['Start here', 'Guides', 'Reference'].flatMap((title) => section(page('README.md'), title));
+    const listed = rowsOf(tables).map((row) => nodesOf(row, 'link')[0]?.url);
     expect(listed.sort()).toEqual(pages.map(({ name }) => name).filter((name) => name !== 'README.md'));
   });
 });
