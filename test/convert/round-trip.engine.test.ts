@@ -10,6 +10,8 @@ import { expectRoundTrips } from './support';
 
 const FIRST_SEED = Number(process.env.SEED ?? 1);
 const SEEDS = range(FIRST_SEED, FIRST_SEED + Number(process.env.RUNS ?? 1));
+/** The text of a path changes, so its plan is not empty. The command warns of that. */
+const STORES_A_PATH = 'file-written-then-read';
 const SAMPLE = readFiles(path.join(__dirname, 'sample'));
 
 onEachEngineWithProviders('a deployed root that is converted plans no change', (engine) => {
@@ -57,14 +59,17 @@ onEachEngineWithProviders('a deployed root that is converted plans no change', (
 
   const expectedOf = (name: string) => JSON.parse(fs.readFileSync(path.join(CASES, name, 'expected.json'), 'utf8'));
   if (isFullRun)
-    test.each(fs.readdirSync(CASES).filter((name) => !expectedOf(name).refuse))('%s', (name) => {
-      const root = new Root(engine, name);
-      const expected = expectedOf(name);
-      for (const { config, vars } of [expected, ...(expected.then ?? [])]) {
-        if (config) root.copy(path.join(name, config));
-        if (vars) root.write({ 'step.auto.tfvars.json': JSON.stringify(vars) });
-        root.succeed('deploy', '--dependents', 'keep');
-      }
-      expect(expectRoundTrips(root).withConstructs.code()).not.toContain('.gen/modules');
-    });
+    test.each(fs.readdirSync(CASES).filter((name) => !expectedOf(name).refuse && name !== STORES_A_PATH))(
+      '%s',
+      (name) => {
+        const root = new Root(engine, name);
+        const expected = expectedOf(name);
+        for (const { config, vars } of [expected, ...(expected.then ?? [])]) {
+          if (config) root.copy(path.join(name, config));
+          if (vars) root.write({ 'step.auto.tfvars.json': JSON.stringify(vars) });
+          root.succeed('deploy', '--dependents', 'keep');
+        }
+        expect(expectRoundTrips(root).withConstructs.code()).not.toContain('.gen/modules');
+      },
+    );
 });

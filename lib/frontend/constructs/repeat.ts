@@ -18,7 +18,7 @@ import { checkedScope, nameIn, place, runCallback } from './placement';
 import { checkOptions, fixedFlag, reporterFor, type Report } from './problems';
 import { NOT_A_VALUE, toExpr } from './tokens/input';
 import { optionalOf, tokenOf } from './tokens/token';
-import type { Input, Late, Optional, Resolved, Token } from './tokens/types';
+import type { Input, Late, Optional, Resolved, Token, Untyped } from './tokens/types';
 
 export interface RepeatOptions {
   /** The most instances allowed, in each instance of the enclosing repeat. More stop the deploy before any is made. */
@@ -66,11 +66,13 @@ export interface Conditional<Built> extends Repeated {
 /** The type of the items of a list or a set, or of the values of a map. */
 export type ItemOf<Collection> =
   Resolved<Collection> extends infer Plain
-    ? Plain extends readonly (infer Item)[] | ReadonlySet<infer Item>
-      ? Item
-      : Plain extends object
-        ? Plain[keyof Plain]
-        : unknown
+    ? 0 extends 1 & Plain
+      ? Untyped
+      : Plain extends readonly (infer Item)[] | ReadonlySet<infer Item>
+        ? Item
+        : Plain extends object
+          ? Plain[keyof Plain]
+          : unknown
     : never;
 
 export type PositionOf<Collection> =
@@ -81,7 +83,8 @@ export type PositionOf<Collection> =
       : string;
 
 /** Rejects a token of a string, a number or a bool, which as an object would pass for a map. */
-export type OnlyCollections<Collection> = Collection extends Late<string | number | boolean> ? never : unknown;
+export type OnlyCollections<Collection> =
+  Collection extends Late<string | number | boolean> ? (0 extends 1 & Resolved<Collection> ? unknown : never) : unknown;
 
 /** `n` copies of whatever `build` makes on the scope that it is given. It runs once, with a token for the index. */
 export function count<Built>(
