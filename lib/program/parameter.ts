@@ -1,7 +1,7 @@
 import { emptyToExpr, valueToExpr } from '../expr/eval/plain';
 import * as build from '../expr/syntax/build';
 import { has, Trait, type Expr } from '../expr/syntax/node';
-import { nullValue } from '../expr/values';
+import { isMapping, isSequence, membersOf, nullValue } from '../expr/values';
 import { convert } from '../expr/values/convert';
 import { EvaluationError, recover } from '../expr/values/evaluation-error';
 import { innerTypes, isPrimitiveType, sameType, withoutOptional } from '../expr/values/type';
@@ -19,7 +19,7 @@ export function asParameter(given: Expr | undefined, declared: ParameterDeclarat
   const { type, nullable, sensitive } = declared;
   const written = declared.default;
   const typed = written && recover(() => convert(written, type));
-  const fallback = typed && valueToExpr(typed instanceof EvaluationError ? written : typed);
+  const fallback = typed && writtenOut(typed instanceof EvaluationError ? written : typed);
   const chosen = given && fallback && nullable === false ? unlessNull(given, fallback) : (given ?? fallback ?? NULL);
   const value =
     type.kind === 'dynamic'
@@ -35,6 +35,15 @@ export function validated(value: Expr, validations: readonly ConditionRecord[]):
     const position = build.conditional(build.declassified(condition), build.literal(0), failure);
     return build.index(build.tuple([checked]), position);
   }, value);
+}
+
+/** A known value, with its exact type where the language can say that, and else as the literal that converts to it. */
+export function writtenOut(value: Value): Expr {
+  const exact = valueToExpr(value);
+  if (exact) return exact;
+  if (isSequence(value)) return build.tuple(value.items.map(writtenOut));
+  if (isMapping(value)) return build.object([...value.entries.keys()], membersOf(value).map(writtenOut));
+  return value.kind === 'number' ? build.call('tonumber', [build.literal(value.value.toString())]) : NULL;
 }
 
 /** The engine has no function that converts to any type, so each level is converted by itself. */
@@ -72,7 +81,7 @@ function convertedMembers(value: Expr, type: Type): Expr {
   const members = [...type.attributes].map(([name, inner]) => {
     const fallback = type.optional?.get(name);
     const given = memberOf(value, name, fallback !== undefined);
-    const filled = fallback?.kind === 'null' ? undefined : fallback && valueToExpr(fallback);
+    const filled = fallback?.kind === 'null' ? undefined : fallback && writtenOut(fallback);
     return converted(filled ? unlessNull(given, filled) : given, inner);
   });
   return build.object([...type.attributes.keys()], members);
@@ -100,13 +109,12 @@ const isNull = (value: Expr): Expr => build.declassified(build.operation('==', [
 function described(type: Type): Expr {
   const inner = innerTypes(type).map(described);
   if (type.kind !== 'object') return build.call(type.kind, inner);
-  const defaultOf = (value: Value): Expr => valueToExpr(value) ?? NULL;
   const optional = [...(type.optional ?? [])];
   return build.call(type.kind, [
     build.object([...type.attributes.keys()], inner),
     build.object(
       optional.map(([name]) => name),
-      optional.map(([, value]) => defaultOf(value)),
+      optional.map(([, value]) => writtenOut(value)),
     ),
   ]);
 }

@@ -44,6 +44,10 @@ test.each([
   expect(valueOf(make, { given })).toEqual(expected);
 });
 
+test('a default whose type the language cannot write is still the default', () => {
+  expect(valueOf(() => parameter(undefined, { type: 'map(map(any))', default: {} }))).toEqual({});
+});
+
 test('a parameter that fails its validation stops with the message', () => {
   const size = (given: number) => () =>
     parameter(given, {

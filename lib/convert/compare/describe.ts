@@ -2,9 +2,8 @@ import { parsePath } from '../../address/address';
 import { fromEngineType } from '../../codegen/infer/types';
 import type { Field } from '../../codegen/schema';
 import type { Site } from '../../diagnostics/site';
-import { literalJson } from '../../emit/json';
-import { valueToExpr } from '../../expr/eval/plain';
 import type { Expr } from '../../expr/syntax/node';
+import { writtenOut } from '../../program/parameter';
 import type { BlockRecord, CheckRecord, ConditionRecord, EncryptionRecord, KeyRecord } from '../../program/program';
 import type { OutputRecord, ProviderRecord, ProvisionerRecord, VariableRecord } from '../../program/program';
 import { asField, asType } from './arguments';
@@ -104,14 +103,11 @@ export class Describer {
 
   variable(variable: VariableRecord): Description {
     const { site, typeText, description, sensitive, ephemeral, deprecated, nullable, validations } = variable;
-    const fallback = variable.default && valueToExpr(variable.default);
     const type = fromEngineType(variable.type);
     return described(site, {
       ...{ description, sensitive, ephemeral, deprecated, nullable: nullable === false },
       type: typeText?.replace(/^(list|map)$/, '$1(any)'),
-      default:
-        variable.default &&
-        (fallback ? asType(this.terms.of(fallback), type) : JSON.stringify(literalJson(variable.default))),
+      default: variable.default && asType(this.terms.of(writtenOut(variable.default)), type),
       validation: this.conditions(validations),
     });
   }

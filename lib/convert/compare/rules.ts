@@ -8,6 +8,10 @@ export const instanceAt = (all: Comprehension, key: Term): Term => all.pass(key,
 
 export function indexed(collection: Term, key: Term): Term {
   if (isPerInstance(collection)) return instanceAt(collection, key);
+  // A step into an instance that is not there fails, and so does a step into the null that stands for it.
+  const [tried, otherwise] = isApplied(collection, 'try') && collection.args.length === 2 ? collection.args : [];
+  const isInstance = isApplied(tried, 'instance') || tried?.kind === 'members';
+  if (isInstance && otherwise?.kind === 'constant' && otherwise.value === null) return indexed(tried, key);
   const member = collection.kind === 'members' ? collection.members.get(textIn(key) ?? '\udc00') : undefined;
   const [joinedLists] = isApplied(collection, 'concat') && collection.args.length === 2 ? collection.args : [];
   const [, fallback] = isApplied(collection, 'concat') ? collection.args : [];

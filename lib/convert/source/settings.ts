@@ -2,7 +2,7 @@ import isEmpty from 'lodash/isEmpty';
 import { warning, type Diagnostic } from '../../diagnostics/diagnostic';
 import { portablePath, projectDirectory } from '../../diagnostics/project';
 import type { Site } from '../../diagnostics/site';
-import { fromPlain, valueToExpr } from '../../expr/eval/plain';
+import { fromPlain } from '../../expr/eval/plain';
 import * as build from '../../expr/syntax/build';
 import type { Expr } from '../../expr/syntax/node';
 import { isRooted } from '../../frontend/constructs/tokens/project-path';
@@ -10,6 +10,7 @@ import { backendOfRoot, readSettings, staticEvaluator } from '../../frontend/hcl
 import { flagOf, textOf } from '../../frontend/hcl/lower/settings';
 import { nested } from '../../frontend/hcl/read/syntax';
 import { automaticFiles } from '../../frontend/hcl/variable-values';
+import { writtenOut } from '../../program/parameter';
 import type { ImportRecord, Module, StackOverride } from '../../program/program';
 import { cannotConvert, computed } from './audit';
 import type { Folder } from './folder';
@@ -92,7 +93,7 @@ function warningsAbout({ workspace }: Recorded, givenApart: readonly string[], s
   return [...(givenApart.length > 0 ? [ofBackend] : []), ...(workspace === 'default' ? [] : [ofWorkspace])];
 }
 
-export const literalOf = (plain: unknown): Expr => valueToExpr(fromPlain(plain)) ?? build.literal(null);
+export const literalOf = (plain: unknown): Expr => writtenOut(fromPlain(plain));
 
 const override = (path: StackOverride['path'], value: Expr, site: Site): StackOverride => ({ path, value, site });
 
