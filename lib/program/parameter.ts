@@ -25,7 +25,14 @@ export function asParameter(given: Expr | undefined, declared: ParameterDeclarat
     type.kind === 'dynamic'
       ? chosen
       : build.spelledOut(converted(chosen, type), 'converted', [chosen, described(type)]);
-  return sensitive ? build.call('sensitive', [value]) : value;
+  const marked = has(value, Trait.refers | Trait.providerFunction | Trait.invalid) ? value : asConstant(value);
+  return sensitive ? build.call('sensitive', [marked]) : marked;
+}
+
+/** A literal would be written as JSON, which the emitter cannot hide from the engine's validation. */
+function asConstant(value: Expr): Expr {
+  const computed = value.kind === 'literal' ? build.index(build.tuple([value]), build.literal(0)) : value;
+  return { ...computed, traits: computed.traits | Trait.parameter, standsFor: value };
 }
 
 /** The engine has no way to raise an error in an expression, but quotes the text that it fails to convert. */

@@ -53,7 +53,8 @@ export function checkArguments(
       const proof = block.repeat && proofs.get(block.repeat);
       const mayBeEmpty = proof?.total.min === 0;
       const fails = (expr: Expr): boolean => isWorthTrying(expr) && failureOf(expr, evaluator.root) !== undefined;
-      if (mayBeEmpty && [...inputsOf(block), ...selfReadersOf(block)].some(fails)) doomed.add(block);
+      const mayBeRefused = (expr: Expr): boolean => has(expr, Trait.parameter) || fails(expr);
+      if (mayBeEmpty && [...inputsOf(block), ...selfReadersOf(block)].some(mayBeRefused)) doomed.add(block);
       for (const [name, expr] of block.args) {
         if ((block.repeat && !proof) || !isWorthTrying(expr)) continue;
         const subject = `The argument "${name}" of "${block.path}"`;

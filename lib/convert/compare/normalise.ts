@@ -47,7 +47,7 @@ export class Normaliser {
     // What `self` stands for depends on the block.
     if (expr.kind === 'reference' && expr.target.kind === 'self' && !expr.standsFor) return this.reference(expr, frame);
     const terms = find(frame, expr.free)?.terms ?? this.terms;
-    const term = terms.get(expr) ?? this.compute(expr.standsFor ?? expr, frame);
+    const term = terms.get(expr) ?? (expr.standsFor ? this.of(expr.standsFor, frame) : this.compute(expr, frame));
     terms.set(expr, term);
     return term;
   }

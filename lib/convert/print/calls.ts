@@ -7,7 +7,7 @@ import { Fn } from '../../frontend/constructs/tokens/fn';
 import { takesPath } from '../../frontend/constructs/tokens/project-path';
 import { requirementFor } from '../../frontend/hcl/requirements';
 import { FROM_ROOT } from '../source/paths';
-import { isNull, readsPart } from '../source/reads';
+import { isNull, readsPart, textIn } from '../source/reads';
 import { objectText, quoted, tokenCode, type Code } from './code';
 import { typeOf, type Context, type Instance } from './context';
 import { accessIn, attributeOf, deeper, gather, isAll, isWhen, ownerOf } from './instances';
@@ -58,7 +58,9 @@ export function printCall(context: Context, expr: Call): Code {
     const substitutions = spread ? [] : texts.map((text) => `\${${text}}`);
     return rawCode(context, expr, `${name}(${substitutions.join(', ')})`, `the function ${name}()`);
   }
-  if (name === 'toset' && first?.kind === 'tuple' && !printed[0]?.isToken && first.items.length > 0)
+  const items = first?.kind === 'tuple' ? first.items.map(textIn) : [];
+  const isPlainSet = items.length > 0 && !items.includes(undefined) && new Set(items).size === items.length;
+  if (name === 'toset' && isPlainSet && !printed[0]?.isToken)
     return { text: `new Set(${texts.join()})`, isToken: false };
 
   const [method, kinds, position = 0] = METHODS.get(name) ?? [];

@@ -41,6 +41,8 @@ export const Trait = {
   raw: 256,
   /** Calls a function of a provider, which the configuration must then require. */
   providerFunction: 512,
+  /** Holds a constant that was given to `parameter()`. To the engine's validation, a module's variable has no value. */
+  parameter: 1024,
 } as const;
 
 export interface Summary {
