@@ -141,14 +141,20 @@ export class BlockWriter {
 /** The engine evaluates constants even in a block with no instances, unless they depend on the instance's key. */
 class InstancePrinter extends Printer {
   private readonly key: string;
+  private readonly plain: Printer;
 
   constructor(names: StackNames, repeat: RepeatRecord) {
     super(names, bindingsIn(repeat));
+    this.plain = new Printer(names, this.bindings);
     this.key = addressingOf(repeat).kind === 'index' ? 'count.index' : 'each.key';
   }
 
   override print(expr: Expr): string {
-    return `${this.key} == ${this.key} ? (${super.print(expr)}) : null`;
+    const inInstance = `${this.key} == ${this.key}`;
+    // A conditional between two nulls is null at once, which a provider would take for a missing argument.
+    return has(expr, Trait.parameter)
+      ? `${inInstance} ? [${this.plain.print(expr)}][${inInstance} ? 0 : 1] : null`
+      : `${inInstance} ? (${super.print(expr)}) : null`;
   }
 }
 

@@ -68,7 +68,7 @@ test("a stack's varFiles beat a default, and lose to what the run is given", () 
 });
 
 test('Moved takes only addresses', () => {
-  expect(() => valueOf((stack) => new Moved(stack, 'm', { from: 'old', to: 'terraform_data.a' }) && 1)).toThrow(
+  expect(() => valueOf((stack) => new Moved(stack, 'm', { from: 'old', to: 'terraform_data.a' }).node.id)).toThrow(
     /"old" is not the address/,
   );
 });

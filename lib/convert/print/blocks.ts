@@ -119,7 +119,8 @@ function inputsText(context: Context, block: BlockRecord, late: readonly string[
   const isInlined = context.constructOf(block) !== undefined;
   return argumentsText(context, block, block.args, (name, value, inner) => {
     const { member = name, block: variable } = members.get(name) ?? {};
-    const fix = 'Remove it, or rename it to one of the variables that the module declares. The engine refuses this too.';
+    const fix =
+      'Remove it, or rename it to one of the variables that the module declares. The engine refuses this too.';
     if (!variable) context.findings.push(error(inner.site, `${block.address} has no variable "${name}".`, fix));
     if (late.includes(name)) return variable?.default ? undefined : `${keyText(member)}: undefined as never`;
     const type = variable ? fromEngineType(variable.type, 'caller') : ANY;

@@ -53,7 +53,7 @@ function unmarked(context: Context, expr: Expr, wanted: StaticType | undefined):
     case 'instances':
       return gather(context, ownerOf(expr), 'toList', (inner, one) => attributeOf(inner, one, ''));
     case 'invalid':
-      return reject(context.site, expr.diagnostic.message, expr.diagnostic.fix ?? '');
+      return reject(context.site, expr.diagnostic.message, expr.diagnostic.fix);
     default:
       throw new Error(`HCL has no ${expr.kind} node.`);
   }

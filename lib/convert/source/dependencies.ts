@@ -1,4 +1,4 @@
-import { stepsOf, itemsIn } from '../../frontend/hcl/lower/settings';
+import { itemsIn } from '../../frontend/hcl/lower/settings';
 import { nested, type SyntaxBlock } from '../../frontend/hcl/read/syntax';
 import { printExpr } from '../../expr/syntax/print';
 import type { BlockRecord, Dependent, Module } from '../../program/program';
@@ -22,6 +22,6 @@ export function dependenciesOf(owner: Dependent, module: Module): BlockRecord[] 
 export function verbatimTriggersOf(block: BlockRecord, syntax: SyntaxBlock, module: Module): string[] | undefined {
   if (!module.triggers.get(block)?.some(({ block: named }) => named.repeat?.owner === named)) return undefined;
   return itemsIn(nested(syntax, 'lifecycle')[0], 'replace_triggered_by').map((item) =>
-    item.kind === 'literal' ? stepsOf(item).join('.') : printExpr(item, { reference: ({ attribute }) => attribute }),
+    item.kind === 'literal' ? String(item.value) : printExpr(item, { reference: ({ attribute }) => attribute }),
   );
 }

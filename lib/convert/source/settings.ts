@@ -64,7 +64,9 @@ export function settingsOf(root: Module, folder: Folder, readsTofu: boolean, pro
   );
   problems.push(...inJson.map(({ name, site }) => cannotConvert(site, `"${name}" is written in JSON`)));
   const isOwn = (name: string, value: unknown): boolean =>
-    typeof value === 'object' ? Object.hasOwn(settings, name) : String(settings[name]) === String(value);
+    typeof value === 'object'
+      ? Object.hasOwn(settings, name)
+      : JSON.stringify(settings[name] ?? null).replaceAll('"', '') === JSON.stringify(value).replaceAll('"', '');
   const givenApart = Object.entries(type === 'local' ? {} : recorded.settings)
     .filter(([name, value]) => !isOwn(name, value) && !(typeof value === 'object' && isEmpty(value)))
     .map(([name]) => name);
