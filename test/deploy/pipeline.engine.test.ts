@@ -71,6 +71,6 @@ onEachEngine('a saved round', (engine) => {
   });
 });
 
-test.each([[['main']], [['--var', 'a=b']]])('deploy --plan with %j is wrong usage', (args) => {
+test.each([[['main']], [['--replace', 'terraform_data.a']]])('deploy --plan with %j is wrong usage', (args) => {
   expect(synth(project({}), ['deploy', '--plan', 'round.plan', ...args]).status).toBe(2);
 });

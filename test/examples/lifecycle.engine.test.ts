@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import mapValues from 'lodash/mapValues';
 import { deploy, destroy } from '../../lib/deploy/runner/commands';
 import { Declined } from '../../lib/deploy/runner/deployment';
 import { FolderLock } from '../../lib/deploy/workspace/folder-lock';
@@ -7,7 +8,7 @@ import { Secrets } from '../../lib/deploy/workspace/secrets';
 import { Session } from '../../lib/deploy/runner/session';
 import { StackUnit } from '../../lib/deploy/workspace/stack-unit';
 import { PROJECT_VARIABLE } from '../../lib/diagnostics/project';
-import { onEachEngine, onEachEngineWithProviders, type Engine } from '../support/engines';
+import { onEachEngine, onEachEngineWithProviders, takingTurns, type Engine } from '../support/engines';
 import { EXAMPLES, type Example } from './catalogue';
 import { copyOf, synthesizeExample, titled } from './support';
 
@@ -71,7 +72,8 @@ async function livesAndDies(engine: Engine, example: Example) {
   const first = await run(deploy, engine, example, folder);
   expect(first.failures).toEqual([]);
   expect(first.rounds).toHaveLength(stages);
-  expect([...first.outputs]).toEqual(stacks.map(([name, { outputs }]) => [name, outputs]));
+  const values = [...first.outputs].map(([name, outputs]) => [name, mapValues(outputs, ({ value }) => value)]);
+  expect(values).toEqual(stacks.map(([name, { outputs }]) => [name, outputs]));
   if (stages > 1) dropOutput();
   expect(await run(deploy, engine, example, folder)).toEqual({ ...first, rounds: [] });
   await expectDestruction();
@@ -87,6 +89,7 @@ async function livesAndDies(engine: Engine, example: Example) {
 for (const needsProviders of [false, true]) {
   const examples = EXAMPLES.filter((one) => !one.variant && Boolean(one.needsProviders) === needsProviders);
   (needsProviders ? onEachEngineWithProviders : onEachEngine)('an example', (engine) => {
+    const test = takingTurns(engine);
     test.each(titled(examples))('%s deploys, redeploys, and is destroyed from any stage', (_title, example) =>
       livesAndDies(engine, example),
     );

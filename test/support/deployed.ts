@@ -3,7 +3,7 @@ import path from 'node:path';
 import mapValues from 'lodash/mapValues';
 import pick from 'lodash/pick';
 import { formatAddress } from '../../lib/address/address';
-import { simulateRoot, type SimulateOptions } from '../../lib/testing';
+import { simulateRoot } from '../../lib/testing';
 
 const HIDDEN = '(sensitive value)';
 
@@ -14,8 +14,8 @@ const untyped = (value: any) => (value?.type && 'value' in value ? value.value :
 const asText = (value: unknown): unknown =>
   JSON.parse(JSON.stringify(value ?? null), (_, part) => (/number|boolean/.test(typeof part) ? String(part) : part));
 
-/** A root that is simulated with its own state has that state's instances, arguments and outputs. Gives their number. */
-export function expectSimulationOfState(directory: string, options: SimulateOptions = {}) {
+/** A root that is simulated with its own state has that state's instances and outputs, and if asked its arguments. Gives their number. */
+export function expectSimulationOfState(directory: string, { withArguments = false } = {}) {
   const file = path.join(directory, 'terraform.tfstate');
   const { resources, outputs } = JSON.parse(fs.readFileSync(file, 'utf8'));
   const stored = new Map<string, object>(
@@ -26,11 +26,11 @@ export function expectSimulationOfState(directory: string, options: SimulateOpti
       }),
     ),
   );
-  const simulation = simulateRoot(directory, { ...options, state: file });
+  const simulation = simulateRoot(directory, { state: file });
   const instances = simulation.instances();
   expect(instances.map(({ address }) => address).sort()).toEqual([...stored.keys()].sort());
   expect(simulation.outputs).toEqual(mapValues(outputs, ({ value, sensitive }) => (sensitive ? HIDDEN : value)));
-  for (const { address, type, args } of instances) {
+  for (const { address, type, args } of withArguments ? instances : []) {
     const shown = Object.keys(args).filter((name) => !JSON.stringify(args[name]).includes(HIDDEN));
     const compared = (values: unknown) =>
       type === 'terraform_data' ? pick(values, shown) : asText(pick(values, shown));

@@ -93,7 +93,7 @@ onEachEngine('a simulation', (engine) => {
         }`,
     });
     expect(apply(folder).stderr).toBe('');
-    expectSimulationOfState(folder);
+    expectSimulationOfState(folder, { withArguments: true });
   });
 
   test('has the same types, defaults, files and checks', () => {
@@ -123,7 +123,7 @@ onEachEngine('a simulation', (engine) => {
       'top.txt': 'top',
     });
     const { stdout } = apply(folder);
-    expectSimulationOfState(folder);
+    expectSimulationOfState(folder, { withArguments: true });
     expect(stdout).toContain('Check block assertion failed');
     expect(simulateRoot(folder).warnings).toMatchObject([{ message: 'An assertion of check.size fails: Not so.' }]);
   });

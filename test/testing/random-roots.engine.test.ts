@@ -11,6 +11,6 @@ onEachEngineWithProviders('a random root with nested modules', (engine) => {
   test.each(SEEDS)('is simulated as it was deployed: seed %i', (seed) => {
     const root = new Root(engine, new RandomRoot(seed, { trees: 1, hasEnabled: engine.name === 'tofu' }).files());
     root.succeed('deploy');
-    expect(expectSimulationOfState(root.directory)).toBeGreaterThan(30);
+    expect(expectSimulationOfState(root.directory, { withArguments: true })).toBeGreaterThan(30);
   });
 });

@@ -138,7 +138,11 @@ describe('a plain root', () => {
       () => simulated('variable "a" {}'),
       /main.tf:1.*var.a has no value[^]*variables: { a: value }/,
     ],
-    ['an unknown variable', () => simulated('variable "a" {}', { variables: { b: 1 } }), /var.b, but there is none/],
+    [
+      'an unknown variable',
+      () => simulated('variable "a" {}', { variables: { b: 1 } }),
+      /var.b, but nothing has that address/,
+    ],
     ['a wrong address', () => simulated(ROOT, { given: [['module.net.aws_vpc.x.id', '']] }), /module.net.aws_vpc.this/],
     ['a module that is not installed', () => simulated('module "m" { source = "a/b/c" }'), /main.tf:1.*not installed/],
   ])('refuses %s', (_, call, message) => {

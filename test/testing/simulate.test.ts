@@ -144,7 +144,7 @@ describe('simulate', () => {
     expect(() => simulate(stack, { given, variables: { n: 1 } })).toThrow(/functions: \{ file:/);
     expect(() => simulate(stack, { given, functions, variables: { n: 6 } })).toThrow(/Too many\./);
     expect(() => simulate(stack, { given, functions, variables: { n: 'x' } })).toThrow(/var\.n does not fit/);
-    expect(() => simulate(stack, { variables: { m: 1 } })).toThrow(/var\.m, but there is none.*\n.*var\.n/);
+    expect(() => simulate(stack, { variables: { m: 1 } })).toThrow(/var\.m, but nothing has that address.*\n.*var\.n/);
   });
 
   test('does not run a call that is replaced, though the real one would fail', () => {
