@@ -66,7 +66,12 @@ async function pulledStates({ type, config }: Backend, { engine, backendConfig }
     const setup = { engine: await engine(), directory, scratch: directory, dataDirectory: '.terraform' };
     const rootIn = (workspace?: string): EngineRoot => new EngineRoot({ ...setup, env: { TF_WORKSPACE: workspace } });
     await rootIn().init(settings);
-    const listed = await rootIn().succeed(['workspace', 'list']);
+    const listed = await rootIn()
+      .succeed(['workspace', 'list'])
+      .catch((thrown: unknown) => {
+        if (thrown instanceof EngineFailure && /workspaces not supported/i.test(thrown.message)) return '* default';
+        throw thrown;
+      });
     const texts: string[] = [];
     for (const [, workspace] of listed.matchAll(/^[* ] (\S+)\r?$/gm)) texts.push(await rootIn(workspace).state());
     return texts;
