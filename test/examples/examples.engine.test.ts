@@ -1,7 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import pick from 'lodash/pick';
-import { mustRunEngine, onEachEngine, onEachEngineWithProviders, runEngine, type Engine } from '../support/engines';
+import {
+  mustRunEngine,
+  onEachEngine,
+  onEachEngineWithProviders,
+  runEngine,
+  takingTurns,
+  type Engine,
+} from '../support/engines';
 import { applyAndRecord, expectSimulationToMatch, FEEDS } from '../support/real-apply';
 import { EXAMPLES, type Example } from './catalogue';
 import { copyOf, synthesizeExample, titled } from './support';
@@ -29,6 +36,7 @@ const waits = (example: Example) =>
   Object.values(example.stacks).some(({ counts }) => Object.values(counts).includes('apply'));
 
 onEachEngine('an example with no provider', (engine) => {
+  const test = takingTurns(engine);
   test.each(titled(EXAMPLES.filter((example) => !example.needsProviders)))(
     '%s deploys as listed and as simulated',
     (_title, example) => deploysAsListedAndSimulated(engine, example),

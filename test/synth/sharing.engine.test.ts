@@ -1,7 +1,7 @@
 import { count, Fn, Output, raw, token, when } from 'stagecraft';
 import type { Construct, Token } from 'stagecraft';
 import { synthesize, type Build } from '../support/apps';
-import { mustRunEngine, onEachEngine, type Engine } from '../support/engines';
+import { mustRunEngine, onEachEngine, takingTurns, type Engine } from '../support/engines';
 import { data, deployAndDestroy, late, prepare, variable } from './emit-support';
 
 type Step = (x: Token<any>, yes: Token<boolean>) => unknown;
@@ -76,6 +76,7 @@ describe('the size of a configuration', () => {
 });
 
 onEachEngine('a shared expression', (engine) => {
+  const test = takingTurns(engine);
   test.each(Object.keys(DOUBLINGS))('has the right value when doubled by %s', (name) => {
     const { start = (n: number) => n, plain, times = 12 } = DOUBLINGS[name]!;
     let expected = start(1);
