@@ -1,6 +1,6 @@
 import { emptyToExpr, valueToExpr } from '../expr/eval/plain';
 import * as build from '../expr/syntax/build';
-import { has, Trait, type Expr } from '../expr/syntax/node';
+import { has, hasPlainKeys, Trait, type Expr } from '../expr/syntax/node';
 import { isMapping, isSequence, membersOf, nullValue } from '../expr/values';
 import { convert } from '../expr/values/convert';
 import { EvaluationError, recover } from '../expr/values/evaluation-error';
@@ -95,8 +95,9 @@ function convertedMembers(value: Expr, type: Type): Expr {
 }
 
 function memberOf(holder: Expr, name: string, isOptional: boolean): Expr {
-  const isWrittenOut = holder.kind === 'object' && holder.keys.every((key) => typeof key === 'string');
-  const written = isWrittenOut ? (holder.values[holder.keys.lastIndexOf(name)] ?? (isOptional && NULL)) : undefined;
+  const written = hasPlainKeys(holder)
+    ? (holder.values[holder.keys.lastIndexOf(name)] ?? (isOptional && NULL))
+    : undefined;
   // `try` and `lookup` would be unknown as long as any other member is.
   const padded = isOptional ? build.call('merge', [build.object([name], [NULL]), holder]) : holder;
   return written || build.index(padded, build.literal(name));

@@ -8,6 +8,7 @@ import { fromPlain, toPlain } from '../expr/eval/plain';
 import { isEngineFunction } from '../expr/eval/call';
 import {
   has,
+  hasPlainKeys,
   Trait,
   type BlockLayout,
   type Call,
@@ -184,8 +185,7 @@ export class SimulatedWorld implements World, Context {
 
   /** The value of an expression, with null for each part that is made from something ephemeral. */
   private withoutEphemeral(expr: Expr, value: Value): Value {
-    const isWrittenOut =
-      expr.kind === 'tuple' || (expr.kind === 'object' && expr.keys.every((key) => typeof key === 'string'));
+    const isWrittenOut = expr.kind === 'tuple' || hasPlainKeys(expr);
     if (!isWrittenOut) return this.ephemeralIn(expr) ? nullValue() : value;
     const partAt = (at: string | number): Expr | undefined =>
       expr.kind === 'tuple' ? expr.items[at as number] : expr.values[expr.keys.lastIndexOf(at as string)];

@@ -1,6 +1,6 @@
 import { isFileSite, type Site } from '../../diagnostics/site';
 import { SHAPE } from '../../expr/flow/demand';
-import type { Expr } from '../../expr/syntax/node';
+import { isNull, type Expr } from '../../expr/syntax/node';
 import { isSequence } from '../../expr/values';
 import type { Value } from '../../expr/values/value';
 import type { Explanation, UnknownShape } from '../../manifest/insight';
@@ -156,7 +156,6 @@ export class UnknownShapeFinder {
   private atNullTest(place: Place): { subject: Subject; unknownShape: UnknownShape } | undefined {
     const { subject: expr, needs } = place.step;
     const { ruleOutNull } = wordingAt(place.site);
-    const isNull = (operand: Expr): boolean => operand.kind === 'literal' && operand.value === null;
     if (!ruleOutNull || expr.kind !== 'operation' || !expr.operands.some(isNull)) return undefined;
     const subject = needs.map(({ step }) => step).find(isLate);
     if (!subject) return undefined;

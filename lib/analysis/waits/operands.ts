@@ -3,13 +3,20 @@ import type { Evaluator } from '../../expr/eval/evaluate';
 import { ANY, FLAT, SHAPE, WHOLE, within, type Demand } from '../../expr/flow/demand';
 import { decides, needsOf, supplies, type Need } from '../../expr/flow/needs';
 import { literal } from '../../expr/syntax/build';
-import type { Bound, Call, Conditional, Expr, For, Index, Operation } from '../../expr/syntax/node';
+import {
+  isNull,
+  type Bound,
+  type Call,
+  type Conditional,
+  type Expr,
+  type For,
+  type Index,
+  type Operation,
+} from '../../expr/syntax/node';
 import { familyOf, isKnown, lengthBounds, mayBeNull, typeOf, unknown } from '../../expr/values';
 import { EvaluationError } from '../../expr/values/evaluation-error';
 import { innerTypes, type Type } from '../../expr/values/type';
 import type { Value } from '../../expr/values/value';
-
-const isNull = (expr: Expr): boolean => expr.kind === 'literal' && expr.value === null;
 
 /**
  * What the engine must know of a node's operands. A proved value spares an operand only where the engine, too, does

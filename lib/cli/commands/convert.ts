@@ -5,6 +5,7 @@ import type { Difference } from '../../convert/compare/compare';
 import { convert as convertRoot, type Conversion } from '../../convert/convert';
 import { Destination } from '../../convert/destination';
 import { error, StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
+import { plural } from '../../diagnostics/phrases';
 import { portablePath } from '../../diagnostics/project';
 import { findEngine } from '../../engine/engine';
 import { filesMatching, holdsModule } from '../../frontend/hcl/read/folder';
@@ -20,7 +21,6 @@ export interface ConvertOptions {
 }
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export async function convert(given: string, options: ConvertOptions): Promise<void> {
   if (!holdsModule(given)) {

@@ -4,10 +4,9 @@ import { attributeOf, elementOf } from '../../codegen/infer/join';
 import type { StaticType } from '../../codegen/infer/types';
 import type { Field, Nesting } from '../../codegen/schema';
 import { error } from '../../diagnostics/diagnostic';
-import type { Expr } from '../../expr/syntax/node';
+import { hasPlainKeys, type Expr } from '../../expr/syntax/node';
 import { fieldsByName } from '../source/catalogue';
 import { convertedLiteral } from '../source/literals';
-import { isWrittenOut } from '../source/paths';
 import { literalCode, tokenCode, type Code } from './code';
 import type { Context } from './context';
 import { printObject } from './expressions';
@@ -45,7 +44,7 @@ function printNested(context: Context, expr: Expr, nesting: Nesting): Code {
   const { collection, isBlock, isAtMostOne } = nesting;
   const fields = fieldsByName(nesting.fields);
   const one = (inner: Context, item: Expr): Code =>
-    item.kind === 'object' && isWrittenOut(item)
+    hasPlainKeys(item)
       ? marked(inner, () =>
           printObject(inner, item, (value, key = '') => printField(inner, value, key, fields), toMemberName),
         )

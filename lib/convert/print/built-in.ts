@@ -1,10 +1,9 @@
 import { toProviderName } from '../../address/names';
-import { has, Trait, type Expr } from '../../expr/syntax/node';
+import { has, hasPlainKeys, textIn, Trait, type Expr } from '../../expr/syntax/node';
 import { entriesOf } from '../../frontend/hcl/lower/settings';
 import type { BlockRecord } from '../../program/program';
 import { declarationOf, namedValueOf } from '../../program/records';
-import { isWrittenOut } from '../source/paths';
-import { nodesBehind, textIn } from '../source/reads';
+import { nodesBehind } from '../source/reads';
 import type { TypedSource } from '../source/source';
 
 /** Whether the token of an expression may count as sensitive. The engine is more exact, and has marked less. */
@@ -33,5 +32,5 @@ export function hasSecretInput({ site }: BlockRecord, source: TypedSource): bool
 export function isRemoteStateClass({ type, args }: BlockRecord): boolean {
   const [backend, config] = [textIn(args.get('backend')), args.get('config')];
   const keepsNames = entriesOf(config).every(([name]) => toProviderName(name) === name);
-  return type === 'terraform_remote_state' && backend !== undefined && (!config || isWrittenOut(config)) && keepsNames;
+  return type === 'terraform_remote_state' && backend !== undefined && (!config || hasPlainKeys(config)) && keepsNames;
 }

@@ -2,12 +2,12 @@ import { ANY, fromEngineType, type StaticType } from '../../codegen/infer/types'
 import { warning } from '../../diagnostics/diagnostic';
 import { FUNCTIONS } from '../../expr/functions/table';
 import * as build from '../../expr/syntax/build';
-import type { Call, Expr } from '../../expr/syntax/node';
+import { isNull, textIn, type Call, type Expr } from '../../expr/syntax/node';
 import { Fn } from '../../frontend/constructs/tokens/fn';
 import { takesPath } from '../../frontend/constructs/tokens/project-path';
 import { requirementFor } from '../../frontend/hcl/requirements';
 import { FROM_ROOT } from '../source/paths';
-import { isNull, readsPart, textIn } from '../source/reads';
+import { readsPart } from '../source/reads';
 import { objectText, quoted, tokenCode, type Code } from './code';
 import { typeOf, type Context, type Instance } from './context';
 import { accessIn, attributeOf, deeper, gather, isAll, isWhen, ownerOf } from './instances';

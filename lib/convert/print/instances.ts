@@ -1,12 +1,12 @@
 import { toMemberName } from '../../address/names';
 import { outputMembersOf } from '../../codegen/modules/members';
 import type { Field } from '../../codegen/schema';
-import { childrenOf, type Binder, type Expr, type Instances } from '../../expr/syntax/node';
+import { childrenOf, textIn, type Binder, type Expr, type Instances } from '../../expr/syntax/node';
 import { postOrder } from '../../expr/syntax/walk';
 import type { BlockRecord } from '../../program/program';
 import { declarationOf, inputsOf, recordOf, selfReadersOf } from '../../program/records';
 import { importOf } from '../source/imports';
-import { isBound, readsPart, textIn, toggleIn } from '../source/reads';
+import { isBound, readsPart, toggleIn } from '../source/reads';
 import { arrow, nestedIn, parameterIn } from './callbacks';
 import { keyText, memberText, quoted, tokenCode, type Code } from './code';
 import type { Context, Instance } from './context';

@@ -1,8 +1,7 @@
 import { BOOL, isPrimitive as isPrimitiveType, NUMBER } from '../../codegen/infer/types';
-import type { Conditional, Expr, Operation, Operator } from '../../expr/syntax/node';
+import { isNull, type Conditional, type Expr, type Operation, type Operator } from '../../expr/syntax/node';
 import { isPrimitive, kindOf } from '../../frontend/constructs/tokens/methods/kind';
 import { declarationOf, localOf } from '../../program/records';
-import { isNull } from '../source/reads';
 import { literalCode, tokenCode, type Code } from './code';
 import { asToken, receiver, typeOf, type Context } from './context';
 

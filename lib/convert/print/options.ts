@@ -15,7 +15,7 @@ import { attributeOf } from './instances';
 
 type Members = Parameters<typeof objectText>[0];
 
-export const unlessEmpty = (members: Members): string | undefined =>
+const unlessEmpty = (members: Members): string | undefined =>
   Object.values(members).some(Boolean) ? objectText(members) : undefined;
 
 export const conditionsText = (context: Context, conditions: readonly ConditionRecord[]): string | undefined =>

@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import { portablePath, projectDirectory } from '../../diagnostics/project';
 import * as build from '../../expr/syntax/build';
-import type { Expr } from '../../expr/syntax/node';
+import { textIn, type Expr } from '../../expr/syntax/node';
 import { isRooted } from '../../frontend/constructs/tokens/project-path';
-import { environmentIn, textIn } from '../source/reads';
+import { environmentIn } from '../source/reads';
 import { quoted, tokenCode, type Code } from './code';
 import type { Context } from './context';
 
 /** From the project's folder to that of `path.module` or `path.root`. */
-export function folderIn({ source }: Context, expr: Expr | undefined): string | undefined {
+function folderIn({ source }: Context, expr: Expr | undefined): string | undefined {
   const { name, directory = source.directory } = environmentIn(expr) ?? {};
   if (name === 'path.root') return source.rootPath;
   return name === 'path.module' ? portablePath(projectDirectory(), directory) : undefined;

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Site } from '../../diagnostics/site';
-import type { Call, Expr } from '../../expr/syntax/node';
+import { textIn, type Call, type Expr } from '../../expr/syntax/node';
 import { postOrder } from '../../expr/syntax/walk';
 import { isPathArgument } from '../../frontend/constructs/paths';
 import { isRooted, takesPath } from '../../frontend/constructs/tokens/project-path';
 import type { BlockRecord, Module } from '../../program/program';
 import { definitionOf, inputsOf, modulesIn, namedValueOf, selfReadersOf } from '../../program/records';
 import { argumentsOf, FROM_ROOT, holdsFolder, provisionerArgumentsOf } from './paths';
-import { environmentIn, textIn } from './reads';
+import { environmentIn } from './reads';
 import type { Source } from './source';
 
 /** Something that changes because the engine ran in the root's folder, and now runs in the stack's. */

@@ -1,12 +1,12 @@
 import { portablePath } from '../../diagnostics/project';
 import * as build from '../../expr/syntax/build';
-import type { Expr } from '../../expr/syntax/node';
+import { hasPlainKeys, isNull, textIn, type Expr } from '../../expr/syntax/node';
 import { substituted } from '../../expr/syntax/rewrite';
 import { isPathArgument } from '../../frontend/constructs/paths';
 import { takesPath } from '../../frontend/constructs/tokens/project-path';
 import { entriesOf } from '../../frontend/hcl/lower/settings';
 import type { BlockRecord, ProvisionerRecord } from '../../program/program';
-import { environmentIn, isNull, nodesBehind, textIn } from './reads';
+import { environmentIn, nodesBehind } from './reads';
 
 /** The name of the call that stands for a path which starts in the root if it is relative. The engine has no such function. */
 export const FROM_ROOT = 'path from the root';
@@ -48,13 +48,10 @@ function inRoot(args: Arguments, root: string): Arguments {
 
 function withStatePaths(args: Arguments): Arguments {
   const config = args.get('config') ?? build.object([], []);
-  if (textIn(args.get('backend')) !== 'local' || !isWrittenOut(config)) return args;
+  if (textIn(args.get('backend')) !== 'local' || !hasPlainKeys(config)) return args;
   const settings = new Map(entriesOf(config));
   settings.set('path', fromRoot(settings.get('path') ?? build.literal('terraform.tfstate')));
   if (args.has('workspace'))
     settings.set('workspace_dir', fromRoot(settings.get('workspace_dir') ?? build.literal('terraform.tfstate.d')));
   return new Map(args).set('config', build.object([...settings.keys()], [...settings.values()]));
 }
-
-export const isWrittenOut = (expr: Expr): boolean =>
-  expr.kind === 'object' && expr.keys.every((key) => typeof key === 'string');

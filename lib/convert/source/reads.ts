@@ -32,11 +32,6 @@ export const isBound = (expr: Expr | undefined, binder: Binder, part: 'key' | 'v
 export const readsPart = (exprs: readonly Expr[], binder: Binder, part: 'key' | 'value'): boolean =>
   postOrder(exprs, (node) => node.free.includes(binder)).some((node) => isBound(node, binder, part));
 
-export const textIn = (expr: Expr | undefined): string | undefined =>
-  expr?.kind === 'literal' && typeof expr.value === 'string' ? expr.value : undefined;
-
-export const isNull = (expr: Expr | undefined): boolean => expr?.kind === 'literal' && expr.value === null;
-
 /** Of `path.module`, `terraform.workspace` and the like. */
 export function environmentIn(expr: Expr | undefined): { name: string; directory: string | undefined } | undefined {
   if (expr?.kind !== 'reference' || expr.target.kind !== 'environment') return undefined;

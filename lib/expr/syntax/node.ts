@@ -277,5 +277,15 @@ export function childrenOf(expr: Expr): readonly Expr[] {
   }
 }
 
+/** The text of a string literal. */
+export const textIn = (expr: Expr | undefined): string | undefined =>
+  expr?.kind === 'literal' && typeof expr.value === 'string' ? expr.value : undefined;
+
+export const isNull = (expr: Expr | undefined): boolean => expr?.kind === 'literal' && expr.value === null;
+
+/** Whether it is an object that is written out, with no key that must be computed. */
+export const hasPlainKeys = (expr: Expr): expr is ObjectExpr & { readonly keys: readonly string[] } =>
+  expr.kind === 'object' && expr.keys.every(isText);
+
 const isText = (part: string | Expr): part is string => typeof part === 'string';
 const isNode = (part: string | Expr | undefined): part is Expr => typeof part === 'object';

@@ -1,7 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { CallSite } from '../../diagnostics/call-site';
 import { call, object } from '../../expr/syntax/build';
-import type { Expr, ObjectExpr } from '../../expr/syntax/node';
+import { hasPlainKeys, type Expr } from '../../expr/syntax/node';
 import { providerNameOf } from './arguments';
 import type { Aspect } from './aspects';
 import { blockOf, type Block } from './block';
@@ -46,9 +46,7 @@ export class Tags implements Aspect {
 
 /** Written out where every key is, so that the configuration stays readable. */
 function merge(maps: readonly Expr[]): Expr {
-  const isWrittenOut = (map: Expr): map is ObjectExpr =>
-    map.kind === 'object' && map.keys.every((key) => typeof key === 'string');
-  if (!maps.every(isWrittenOut)) return call('merge', maps);
+  if (!maps.every(hasPlainKeys)) return call('merge', maps);
   const entries = new Map(maps.flatMap((map) => map.values.map((value, at) => [map.keys[at] as string, value])));
   return object([...entries.keys()], [...entries.values()]);
 }

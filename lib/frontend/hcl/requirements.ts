@@ -1,4 +1,4 @@
-import type { Expr } from '../../expr/syntax/node';
+import { textIn } from '../../expr/syntax/node';
 import type { ProviderRequirement } from '../../program/program';
 import { entriesOf, stepsOf } from './lower/settings';
 import type { Declarations } from './read/declarations';
@@ -41,6 +41,3 @@ export const providerSourceOf = (block: SyntaxBlock, requirements: Requirements)
 
 const impliedSource = (name: string): string =>
   name === 'terraform' ? 'terraform.io/builtin/terraform' : `hashicorp/${name}`;
-
-const textIn = (expr: Expr | undefined): string | undefined =>
-  expr?.kind === 'literal' && typeof expr.value === 'string' ? expr.value : undefined;

@@ -1,11 +1,10 @@
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
-import { has, Trait, type BlockLayout, type Expr, type Reference } from '../../../expr/syntax/node';
+import { has, hasPlainKeys, Trait, type BlockLayout, type Expr, type Reference } from '../../../expr/syntax/node';
 import { postOrder } from '../../../expr/syntax/walk';
 import { ephemeralFinder, isEphemeral } from '../../../program/ephemeral';
 import type { BlockRecord, ConditionRecord, StackProgram, StackRecord } from '../../../program/program';
 import { declarationOf, inputsOf, labelOf, selfReadersOf } from '../../../program/records';
 import { providerNameOf } from '../arguments';
-import { hasPlainKeys } from './nested-blocks';
 
 type Reader = Pick<BlockRecord, 'path' | 'site'>;
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { warning, type Diagnostic } from '../../../diagnostics/diagnostic';
 import { projectDirectory } from '../../../diagnostics/project';
 import { literal } from '../../../expr/syntax/build';
-import type { Expr } from '../../../expr/syntax/node';
+import { textIn, type Expr } from '../../../expr/syntax/node';
 import { stackDirectory } from '../../../manifest/manifest';
 import type { BlockRecord, Program, ProviderRecord } from '../../../program/program';
 import { declarationOf } from '../../../program/records';
@@ -77,7 +77,7 @@ class PathCheck {
       });
       return;
     }
-    if (role !== 'path' && !EXPLICITLY_RELATIVE.test(textOf(value) ?? '')) return;
+    if (role !== 'path' && !EXPLICITLY_RELATIVE.test(textIn(value) ?? '')) return;
     for (const one of choicesOf(value)) {
       const text = startOf(one);
       if (text === undefined || !this.kindOf(text)) continue;
@@ -90,7 +90,7 @@ class PathCheck {
   command(owner: Owner, args: ReadonlyMap<string, Expr>, name: string): void {
     const value = args.has('working_dir') ? undefined : args.get(name);
     const first = value?.kind === 'template' ? value.parts[0] : value;
-    const words = first?.kind === 'tuple' ? first.items.map(textOf) : textOf(first)?.trim().split(/\s+/, 2);
+    const words = first?.kind === 'tuple' ? first.items.map(textIn) : textIn(first)?.trim().split(/\s+/, 2);
     const [program, argument] = words ?? [];
     const runsScript = /(?:^|\/)(?:(?:ba|z|pw|power)?sh|python[\d.]*|node|tsx|ruby|perl|cat)$/.test(program ?? '');
     const script = runsScript ? argument : program?.includes('/') ? program : undefined;
@@ -127,14 +127,11 @@ class PathCheck {
   }
 }
 
-const textOf = (expr: Expr | undefined): string | undefined =>
-  expr?.kind === 'literal' && typeof expr.value === 'string' ? expr.value : undefined;
-
 /** All of a text, or the folder with which a template starts. */
 function startOf(expr: Expr): string | undefined {
   return expr.kind === 'template' && expr.parts.length > 1
-    ? textOf(expr.parts[0])?.replace(/[^/]*$/, '')
-    : textOf(expr);
+    ? textIn(expr.parts[0])?.replace(/[^/]*$/, '')
+    : textIn(expr);
 }
 
 /** What an expression may stand for: either branch, a variable's default, or each item of a repeat. */
@@ -156,7 +153,7 @@ function choicesOf(expr: Expr, steps = 0): readonly Expr[] {
       });
     case 'index':
       return below(expr.collection).flatMap((collection) => {
-        const at = collection.kind === 'object' ? collection.keys.indexOf(textOf(expr.key) ?? expr.key) : -1;
+        const at = collection.kind === 'object' ? collection.keys.indexOf(textIn(expr.key) ?? expr.key) : -1;
         return (collection.kind === 'object' && collection.values[at]) || [];
       });
     default:

@@ -12,7 +12,15 @@ import {
   operation,
   tuple,
 } from '../../../expr/syntax/build';
-import { has, Trait, type BlockLayout, type Expr, type ObjectExpr } from '../../../expr/syntax/node';
+import {
+  has,
+  hasPlainKeys,
+  isNull,
+  Trait,
+  type BlockLayout,
+  type Expr,
+  type ObjectExpr,
+} from '../../../expr/syntax/node';
 import { DYNAMIC, type Type } from '../../../expr/values/type';
 import type { BlockRecord, Body, NestedBlocks, ProviderRecord } from '../../../program/program';
 import { providerNameOf } from '../arguments';
@@ -73,12 +81,6 @@ export function bodyOf(owner: BlockRecord | ProviderRecord, diagnostics: Diagnos
   return body(owner.args, owner.naming.blocks);
 }
 
-const isNull = (expr: Expr): boolean => expr.kind === 'literal' && expr.value === null;
-
-export function hasPlainKeys(expr: Expr): expr is ObjectExpr {
-  return expr.kind === 'object' && expr.keys.every((key) => typeof key === 'string');
-}
-
 /** One block, or none, becomes a list. So does a list in which some are switched off with null. */
 function asCollection(value: Expr): Expr {
   const mayBeSingle = originsOf(value).some(({ expr }) => !['tuple', 'for', 'instances'].includes(expr.kind));
@@ -91,7 +93,7 @@ function asCollection(value: Expr): Expr {
 }
 
 function fieldsOf({ expr, path }: Origin): readonly string[] | undefined {
-  if (hasPlainKeys(expr)) return expr.keys as readonly string[];
+  if (hasPlainKeys(expr)) return expr.keys;
   const type = expr.kind === 'reference' ? path.reduce(typeAt, expr.type) : DYNAMIC;
   return type.kind === 'object' ? [...type.attributes.keys()] : undefined;
 }
