@@ -4,8 +4,8 @@ const { peer } = require('./installs');
 const { atLeast, atMost, inTurns, ratios, run, scratch, spread } = require('./measure');
 
 const TARGETS = [
-  { size: 10_000, lessCpu: 5 },
-  { size: 100_000, lessCpu: 10, megabytes: 400 },
+  { size: 10_000, lessCpu: 6 },
+  { size: 100_000, lessCpu: 12, megabytes: 250 },
 ];
 
 function usageOf(program, size) {

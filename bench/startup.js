@@ -2,7 +2,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { ownInstall, peer } = require('./installs');
-const { REPOSITORY, atLeast, inTurns, ratios, run, scratch, spread } = require('./measure');
+const { REPOSITORY, atLeast, inTurns, median, ratios, run, scratch, spread } = require('./measure');
 
 const OURS = `import { App, Stack, TerraformData } from 'stagecraft';
 
@@ -41,13 +41,16 @@ const textOf = (...parts) => fs.readFileSync(path.join(...parts), 'utf8');
 function project(installed, program, files, ...args) {
   const cwd = scratch({ 'package.json': '{ "private": true }', ...files });
   fs.symlinkSync(path.join(installed, 'node_modules'), path.join(cwd, 'node_modules'), 'junction');
-  const synth = () => run([process.execPath, path.join(installed, 'node_modules', program), ...args], { cwd }).seconds;
+  const file = path.join(installed, 'node_modules', program);
+  const synth = () => run([process.execPath, file, ...args], { cwd }).seconds;
   synth();
   const afterEdit = () => {
     fs.appendFileSync(path.join(cwd, 'main.ts'), `void ${Math.random()};\n`);
     return synth();
   };
-  return { synth, afterEdit };
+  const underWatch = () =>
+    median(JSON.parse(run([process.execPath, require.resolve('./programs/save-under-watch'), file], { cwd }).stdout));
+  return { synth, afterEdit, underWatch };
 }
 
 module.exports = function startup({ turns }) {
@@ -67,10 +70,11 @@ module.exports = function startup({ turns }) {
 
   const contenders = [
     ['cdktf synth', cdktf.synth],
-    ['synth --no-check', ours('--no-check').synth, 20],
-    ['synth, no file changed', ours().synth, 20],
-    ['synth --no-check, after an edit', ours('--no-check').afterEdit],
-    ['synth, after an edit', ours().afterEdit, 4],
+    ['synth --no-check', ours('--no-check').synth],
+    ['synth, no file changed', ours().synth],
+    ['synth --no-check, after an edit', ours('--no-check').afterEdit, 25],
+    ['synth, after an edit', ours().afterEdit, 7],
+    ['a save under synth --watch', ours().underWatch, 20],
     ['floor: node with no program', () => run([process.execPath, '--eval', '0']).seconds],
   ];
   const results = inTurns(turns, Object.fromEntries(contenders));

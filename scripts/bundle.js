@@ -9,8 +9,14 @@ const PACKAGE_ENTRIES = ['index', 'testing/index', 'testing/jest'];
 /** Each becomes one folder of dist/, so a path from `__dirname` means what it does in a folder of lib/. */
 const FOLDERS = {
   library: PACKAGE_ENTRIES,
-  cli: ['cli/main', 'cli/app/preload', 'cli/app/preload-library'],
+  cli: ['cli/start'],
 };
+/** Node loads these itself, before the code cache works. They share no file, or that file would miss the cache. */
+const LAUNCHERS = ['cli/main', 'cli/app/preload', 'cli/app/preload-library', 'cli/app/preload-tsx'];
+/** By entry, the file that imports all that every run needs. */
+const HUBS = { index: 'index', 'cli/start': 'cli/program' };
+
+const WRAPPED_BUILT_IN = /\b__toESM\d*\((require\("node:[\w/]+"\))\)/g;
 
 const sourceOf = (entry) => path.resolve('lib', `${entry}.ts`);
 const nameOf = (file) =>
@@ -32,7 +38,7 @@ const onDemand = (entries) => ({
   },
 });
 
-/** Calls within one output file are the quickest, so these lines keep the library in one, and out of closures. */
+/** Calls within one output file are the quickest, so these lines keep what every run needs in one, and out of closures. */
 const inOnePiece = (entries) => ({
   name: 'in-one-piece',
   setup({ onLoad }) {
@@ -40,8 +46,8 @@ const inOnePiece = (entries) => ({
       // esbuild takes a file with no export for CommonJS, and wraps all that it imports.
       const lines = [fs.readFileSync(file, 'utf8'), 'export {};'];
       // It puts files together only if the same entries reach them, and each file that is loaded on demand is an entry.
-      const index = sourceOf('index');
-      if (entries.has(index) && entries.has(file) && file !== index) lines.push(`import ${JSON.stringify(index)};`);
+      for (const [entry, hub] of Object.entries(HUBS).map((names) => names.map(sourceOf)))
+        if (entries.has(entry) && entries.has(file) && file !== hub) lines.push(`import ${JSON.stringify(hub)};`);
       return { contents: lines.join('\n'), loader: 'ts' };
     });
   },
@@ -69,7 +75,8 @@ async function bundleFolder(folder, entries) {
   if (entries.size > known) return bundleFolder(folder, entries);
   for (const { path: file, text } of outputFiles) {
     const { code } = await transform(text, { format: 'cjs', target: 'node20', banner: '"use strict";' });
-    write(file, code);
+    // esbuild's own wrapper copies every export of the module, anew for each source file that imports it.
+    write(file, code.replace(WRAPPED_BUILT_IN, '{ __proto__: $1, default: $1 }'));
   }
   return metafile;
 }
@@ -93,11 +100,11 @@ function write(file, text) {
 }
 
 module.exports = async function bundle(outdir) {
-  const [library, cli] = await Promise.all(
-    Object.entries(FOLDERS).map(([folder, entries]) =>
-      bundleFolder(path.join(outdir, folder), new Set(entries.map(sourceOf))),
-    ),
+  const bundles = [...Object.entries(FOLDERS), ...LAUNCHERS.map((entry) => ['cli', [entry]])];
+  const metafiles = await Promise.all(
+    bundles.map(([folder, entries]) => bundleFolder(path.join(outdir, folder), new Set(entries.map(sourceOf)))),
   );
+  const [library] = metafiles;
   for (const entry of PACKAGE_ENTRIES) write(path.join(outdir, `${entry}.js`), entryText(entry, library));
-  for (const [file, text] of Object.entries(thirdPartyFiles([library, cli]))) write(path.join(outdir, file), text);
+  for (const [file, text] of Object.entries(thirdPartyFiles(metafiles))) write(path.join(outdir, file), text);
 };

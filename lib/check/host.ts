@@ -1,4 +1,5 @@
 import path from 'node:path';
+import once from 'lodash/once';
 import { Project, ts } from 'ts-morph';
 import type { Dependencies } from './cache';
 
@@ -7,13 +8,28 @@ const LIBRARY = '/node_modules/typescript/lib';
 
 export type Host = ts.CompilerHost & Pick<ts.ParseConfigHost, 'readDirectory'>;
 
+/**
+ * Parsing and binding the libraries' declarations takes ten times as long as checking a small app. So a process that
+ * checks again, as `synth --watch` does, keeps each one for as long as its text is the same.
+ */
+const declarations = new Map<string, ts.SourceFile>();
+const standardLibrary = once(() => new Project({ useInMemoryFileSystem: true }).getModuleResolutionHost());
+
+function parse(file: string, text: string, options: ts.ScriptTarget | ts.CreateSourceFileOptions): ts.SourceFile {
+  const format = typeof options === 'object' ? options.impliedNodeFormat : undefined;
+  const kept = declarations.get(file);
+  if (kept?.text === text && kept.impliedNodeFormat === format) return kept;
+  const parsed = ts.createSourceFile(file, text, options);
+  if (parsed.isDeclarationFile) declarations.set(file, parsed);
+  return parsed;
+}
+
 /** The compiler's view of the disk. It notes what it looks at, and parses each file once for all its programs. */
 export function createHost(directory: string, dependencies: Dependencies): Host {
   const { sys } = ts as unknown as { sys: Required<ts.ModuleResolutionHost> & ts.ParseConfigHost };
-  const library = new Project({ useInMemoryFileSystem: true }).getModuleResolutionHost();
   const parsed = new Map<string, ts.SourceFile | undefined>();
   const readFile = (file: string): string | undefined => {
-    if (file.startsWith(`${LIBRARY}/lib.`)) return library.readFile(file);
+    if (file.startsWith(`${LIBRARY}/lib.`)) return standardLibrary().readFile(file);
     return dependencies.isFile(file) ? sys.readFile(file) : undefined;
   };
 
@@ -34,7 +50,7 @@ export function createHost(directory: string, dependencies: Dependencies): Host 
     getSourceFile(file, options) {
       if (!parsed.has(file)) {
         const text = readFile(file);
-        parsed.set(file, text === undefined ? undefined : ts.createSourceFile(file, text, options));
+        parsed.set(file, text === undefined ? undefined : parse(file, text, options));
       }
       return parsed.get(file);
     },

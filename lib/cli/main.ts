@@ -1,8 +1,5 @@
 #!/usr/bin/env node
-import { ignoreClosedPipes } from './terminal';
-import { runProgram } from './program';
+import path from 'node:path';
+import { requireCached } from './code-cache';
 
-ignoreClosedPipes();
-void runProgram(process.argv.slice(2)).then((exitCode) => {
-  process.exitCode = exitCode;
-});
+requireCached(path.join(__dirname, 'start.js'));

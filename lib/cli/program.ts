@@ -4,7 +4,7 @@ import { printableLines } from '../diagnostics/printable';
 import { DEBUG_VARIABLE } from '../synth/handover';
 import type { CheckCommandOptions } from './commands/check';
 import type { GraphOptions } from './commands/graph';
-import type { SynthOptions } from './commands/synth';
+import { synth, type SynthOptions } from './commands/synth';
 import { engineOption, toCount, withApproval, withEngineOptions, withPlanOptions } from './deploy/options';
 import { withRoundOptions, withStateOptions, type EngineOptions } from './deploy/options';
 import { collect, withAppOption, withAppOptions, withVariableOptions, type AppOptions } from './options';
@@ -33,7 +33,7 @@ Environment:
 
 Exits 0 on success, 1 on failure and 2 on wrong usage.`;
 
-/** Each command's work is in its own file under commands/, loaded only when it runs. */
+/** Each command's work is in its own file under commands/. All but the default one are loaded only when they run. */
 function defineProgram(planArgs: readonly string[] | undefined): Command {
   const { version } = require('../../package.json') as { version: string };
   const program = new Command('synth')
@@ -54,7 +54,7 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
     .action(async ([unknown]: string[], options: SynthOptions) => {
       if (unknown !== undefined) program.error(`error: unknown command '${unknown}'`);
       if (options.watch) await (require('./commands/watch') as typeof import('./commands/watch')).watch(options);
-      else await (require('./commands/synth') as typeof import('./commands/synth')).synth(options);
+      else await synth(options);
     });
 
   withAppOption(program.command('check'))

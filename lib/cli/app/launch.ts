@@ -40,7 +40,7 @@ function launchFile(file: string, text: string): Launch {
   // The CommonJS hook alone starts in a third of the time.
   const loader = needsModuleLoader(file)
     ? ['--import', pathToFileURL(require.resolve('tsx')).href]
-    : ['--require', require.resolve('tsx/cjs')];
+    : ['--require', path.join(__dirname, 'preload-tsx.js')];
   return {
     command: process.execPath,
     args: ['--require', path.join(__dirname, 'preload-library.js'), ...loader, file],
