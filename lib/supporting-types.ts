@@ -1,6 +1,6 @@
 // The types that public signatures name, so that a wrapper can name them too. Few programs need one.
 export type { AttributeDecorator, BlockDecorator, ConstructClass } from './frontend/constructs/decorators';
-export type { ItemOf as RepeatItem, OnlyCollections, PositionOf as RepeatPosition } from './frontend/constructs/repeat';
+export type { OnlyCollections, PositionOf as RepeatPosition, RepeatItem } from './frontend/constructs/repeat';
 export type { BlockConstruct, RawArguments, Rest as BlockParameters } from './frontend/constructs/resource';
 export type { Converted, WithConvertedTokens } from './frontend/constructs/tokens/conversions';
 export type { Functions } from './frontend/constructs/tokens/fn';

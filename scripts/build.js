@@ -11,6 +11,7 @@ const inputs = [
   'lib',
   ...sources,
   'scripts/bundle.js',
+  'scripts/bundle-types.js',
   'scripts/third-party.js',
   'tsconfig.json',
   'tsconfig.build.json',
@@ -22,12 +23,13 @@ const builtAt = changedAt(path.join('dist', PROGRAM));
 /** Into a new folder, so that dist/ never holds half a build or the output of a deleted file. */
 async function build() {
   const draft = `dist-${process.pid}`;
+  const types = `${draft}-types`;
   const startedAt = new Date();
   try {
-    const args = [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.build.json', '--noCheck', '--outDir', draft];
+    const args = [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.build.json', '--noCheck', '--outDir', types];
     // The compiler ends before V8's optimizer has repaid its cost.
     execFileSync(process.execPath, ['--no-opt', ...args], { stdio: ['ignore', 2, 2] });
-    await require('./bundle')(draft);
+    await require('./bundle')(draft, types);
     fs.chmodSync(path.join(draft, PROGRAM), 0o755);
     fs.utimesSync(path.join(draft, PROGRAM), startedAt, startedAt);
     if (fs.existsSync('dist')) fs.renameSync('dist', `${draft}-old`);
@@ -36,7 +38,7 @@ async function build() {
     console.error(`The build failed: ${thrown.message}`);
     process.exitCode = 1;
   } finally {
-    for (const folder of [draft, `${draft}-old`]) fs.rmSync(folder, { recursive: true, force: true });
+    for (const folder of [draft, types, `${draft}-old`]) fs.rmSync(folder, { recursive: true, force: true });
   }
 }
 

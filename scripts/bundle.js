@@ -3,6 +3,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { build, transform } = require('esbuild');
 const { dependencies } = require('../package.json');
+const bundleTypes = require('./bundle-types');
 const thirdPartyFiles = require('./third-party');
 
 const PACKAGE_ENTRIES = ['index', 'testing/index', 'testing/jest'];
@@ -99,11 +100,12 @@ function write(file, text) {
   fs.writeFileSync(file, text);
 }
 
-module.exports = async function bundle(outdir) {
+module.exports = async function bundle(outdir, declarations) {
   const bundles = [...Object.entries(FOLDERS), ...LAUNCHERS.map((entry) => ['cli', [entry]])];
   const metafiles = await Promise.all(
     bundles.map(([folder, entries]) => bundleFolder(path.join(outdir, folder), new Set(entries.map(sourceOf)))),
   );
+  await bundleTypes(declarations, outdir, PACKAGE_ENTRIES);
   const [library] = metafiles;
   for (const entry of PACKAGE_ENTRIES) write(path.join(outdir, `${entry}.js`), entryText(entry, library));
   for (const [file, text] of Object.entries(thirdPartyFiles(metafiles))) write(path.join(outdir, file), text);

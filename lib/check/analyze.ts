@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { ts } from 'ts-morph';
+import { ts } from '@ts-morph/common';
 import { portablePath } from '../diagnostics/project';
 import type { Dependencies } from './cache';
 import type { Finding } from './finding';

@@ -1,4 +1,4 @@
-import { ts } from 'ts-morph';
+import { ts } from '@ts-morph/common';
 import { Flow, type Source } from './flow';
 import { isOperation, methodCall, returnedBy, unwrap } from './syntax';
 import type { TokenTypes } from './token-types';

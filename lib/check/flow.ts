@@ -1,4 +1,4 @@
-import { ts } from 'ts-morph';
+import { ts } from '@ts-morph/common';
 import { isOperation, methodCall, operatorOf, returnedBy, unwrap } from './syntax';
 import type { TokenTypes } from './token-types';
 

@@ -1,4 +1,4 @@
-import { ts } from 'ts-morph';
+import { ts } from '@ts-morph/common';
 import { argumentsText, isNot, isOperation, operatorOf, unwrap } from './syntax';
 
 /** Whether an `isToken` test on the way here has ruled out that `node` is a token. */

@@ -1,10 +1,6 @@
 import path from 'node:path';
-import once from 'lodash/once';
-import { Project, ts } from 'ts-morph';
+import { getLibFiles, libFolderInMemoryPath as LIBRARY, ts } from '@ts-morph/common';
 import type { Dependencies } from './cache';
-
-/** Where ts-morph keeps the standard library, which is in memory and not on disk. */
-const LIBRARY = '/node_modules/typescript/lib';
 
 export type Host = ts.CompilerHost & Pick<ts.ParseConfigHost, 'readDirectory'>;
 
@@ -13,7 +9,8 @@ export type Host = ts.CompilerHost & Pick<ts.ParseConfigHost, 'readDirectory'>;
  * checks again, as `synth --watch` does, keeps each one for as long as its text is the same.
  */
 const declarations = new Map<string, ts.SourceFile>();
-const standardLibrary = once(() => new Project({ useInMemoryFileSystem: true }).getModuleResolutionHost());
+/** It is in memory, and not on disk. */
+const standardLibrary = new Map(getLibFiles().map(({ fileName, text }) => [`${LIBRARY}/${fileName}`, text]));
 
 function parse(file: string, text: string, options: ts.ScriptTarget | ts.CreateSourceFileOptions): ts.SourceFile {
   const format = typeof options === 'object' ? options.impliedNodeFormat : undefined;
@@ -29,7 +26,7 @@ export function createHost(directory: string, dependencies: Dependencies): Host 
   const { sys } = ts as unknown as { sys: Required<ts.ModuleResolutionHost> & ts.ParseConfigHost };
   const parsed = new Map<string, ts.SourceFile | undefined>();
   const readFile = (file: string): string | undefined => {
-    if (file.startsWith(`${LIBRARY}/lib.`)) return standardLibrary().readFile(file);
+    if (file.startsWith(`${LIBRARY}/lib.`)) return standardLibrary.get(file);
     return dependencies.isFile(file) ? sys.readFile(file) : undefined;
   };
 

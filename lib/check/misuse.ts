@@ -1,4 +1,4 @@
-import type { ts } from 'ts-morph';
+import type { ts } from '@ts-morph/common';
 import { Embedding } from './embedding';
 import type { Problem } from './problem';
 import { comparison, switchOnToken } from './rules/comparisons';

@@ -1,4 +1,4 @@
-import type { ts } from 'ts-morph';
+import type { ts } from '@ts-morph/common';
 import type { Finding } from './finding';
 
 /** A finding, with its place still given as offsets in its file. */

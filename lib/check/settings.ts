@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { ts } from 'ts-morph';
+import { ts } from '@ts-morph/common';
 import type { Host } from './host';
 
 /** With no tsconfig, nobody has asked for annotations. */

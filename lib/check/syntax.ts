@@ -1,4 +1,4 @@
-import { ts } from 'ts-morph';
+import { ts } from '@ts-morph/common';
 
 /** The expression without the parentheses and assertions that leave its value as it is. */
 export function unwrap(node: ts.Expression): ts.Expression {

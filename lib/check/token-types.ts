@@ -1,4 +1,4 @@
-import { ts } from 'ts-morph';
+import { ts } from '@ts-morph/common';
 import { isGuarded, isKnownPresent, lastAssigned } from './guards';
 import { unwrap } from './syntax';
 

@@ -1,5 +1,5 @@
 import { isBuiltin } from 'node:module';
-import { ts } from 'ts-morph';
+import { ts } from '@ts-morph/common';
 import { fixForGeneratedImport } from './generated-import';
 import type { Problem } from './problem';
 

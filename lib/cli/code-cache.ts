@@ -10,7 +10,7 @@ import { dir as findFolderUp } from 'empathic/find';
 
 const OWN_FOLDER = path.dirname(__dirname) + path.sep;
 /** Only code that never calls `import()`, which does not work in a cached script. */
-const CACHED_PACKAGES = /[/\\]node_modules[/\\](?:ts-morph|@ts-morph[/\\]common|constructs|reflect-metadata)[/\\]/;
+const CACHED_PACKAGES = /[/\\]node_modules[/\\](?:@?ts-morph|constructs|reflect-metadata)[/\\]/;
 const CHECKSUM_BYTES = 4;
 
 interface Compiled {

@@ -1,4 +1,3 @@
-import groupBy from 'lodash/groupBy';
 import { formatAddress } from '../address/address';
 import type { LinkedStack } from '../analysis/link';
 import type { MoveManifest } from '../manifest/manifest';
@@ -15,8 +14,13 @@ export function writeMoves(
     formers.map((from, at) => ({ from, to: formers[at + 1] ?? last }));
   const ofBlocks = [...(moves ?? [])].flatMap(([{ address }, all]) => {
     const own = all.filter(({ stack }) => stack === undefined);
-    const byDestination = groupBy(own, ({ key }) => formatAddress({ resource: address, key }));
-    return Object.entries(byDestination).flatMap(([to, group]) =>
+    // Not lodash's groupBy, which would add a tenth to the library's loading time.
+    const byDestination = new Map<string, typeof own>();
+    for (const move of own) {
+      const to = formatAddress({ resource: address, key: move.key });
+      byDestination.set(to, [...(byDestination.get(to) ?? []), move]);
+    }
+    return [...byDestination].flatMap(([to, group]) =>
       chain(
         group.map(({ from }) => formatAddress(from)),
         to,

@@ -4,7 +4,6 @@ import { emit } from '../emit/emit';
 import { assetsOf } from '../frontend/constructs/asset';
 import { markAsOwn } from '../frontend/constructs/copies';
 import type { Assembly } from '../manifest/assembly';
-import { previewsOf } from '../simulate/preview';
 import { analyse } from './analyse';
 import { deliver } from './deliver';
 import { environmentReads } from './environment-reads';
@@ -36,7 +35,7 @@ export class App extends Construct {
     return analyse(this);
   }
 
-  /* eslint-disable @typescript-eslint/no-require-imports -- Only `explain`, `graph` and `simulate` need the insight. */
+  /* eslint-disable @typescript-eslint/no-require-imports -- A plain `synth` needs no previews and no insight. */
   /** Runs the passes and writes the result. If anything is wrong, it throws every error at once and writes nothing. */
   synth(): Assembly {
     const program = analyse(this);
@@ -45,7 +44,9 @@ export class App extends Construct {
       ...assembly,
       assets: assetsOf(this),
       environmentReads: environmentReads(),
-      ...(process.env[PREVIEW_VARIABLE] && { previews: previewsOf(program) }),
+      ...(process.env[PREVIEW_VARIABLE] && {
+        previews: (require('../simulate/preview') as typeof import('../simulate/preview')).previewsOf(program),
+      }),
       ...(process.env[INSIGHT_VARIABLE] && {
         insight: (require('./insight') as typeof import('./insight')).insightOf(this, program),
       }),

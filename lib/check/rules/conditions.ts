@@ -1,4 +1,4 @@
-import { ts } from 'ts-morph';
+import { ts } from '@ts-morph/common';
 import { leadsToThrow } from '../guards';
 import { problemAt } from '../problem';
 import { argumentsText, isNot, isOperation, methodCall, operatorOf, returnedBy, unwrap } from '../syntax';

@@ -1,4 +1,4 @@
-import { ts } from 'ts-morph';
+import { ts } from '@ts-morph/common';
 import { problemAt } from '../problem';
 import { isOperation, methodCall, operatorOf } from '../syntax';
 import { describe, kindOf, type Rule } from './rule';

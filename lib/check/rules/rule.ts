@@ -1,4 +1,4 @@
-import type { ts } from 'ts-morph';
+import type { ts } from '@ts-morph/common';
 import type { Embedding } from '../embedding';
 import type { Problem } from '../problem';
 import type { TokenTypes } from '../token-types';

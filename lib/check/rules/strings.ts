@@ -1,4 +1,4 @@
-import { ts } from 'ts-morph';
+import { ts } from '@ts-morph/common';
 import { problemAt } from '../problem';
 import { argumentsText, methodCall } from '../syntax';
 import { type Context, describe, kindOf, type Rule } from './rule';

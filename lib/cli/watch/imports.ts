@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { file as findUp } from 'empathic/find';
-import { ts } from 'ts-morph';
+import { ts } from '@ts-morph/common';
 import { SOURCE_FILE } from '../app/launch';
 
 const RESOLUTION: ts.CompilerOptions = {

@@ -1,3 +1,4 @@
+import once from 'lodash/once';
 import { convert } from '../values/convert';
 import { EvaluationError, Undecidable } from '../values/evaluation-error';
 import type { Call, Expr } from '../syntax/node';
@@ -10,7 +11,9 @@ import { DYNAMIC } from '../values/type';
 import type { Value } from '../values/value';
 import { failureAbout, familyOf, isKnown, itemsOf, joinAll, unknown } from '../values';
 import type { CallContext, FunctionSpec, Parameter } from '../functions/spec';
-import { FUNCTIONS, OPENTOFU_FUNCTIONS } from '../functions/table';
+
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- It is a fifth of the library, and many apps evaluate no call.
+const functionTable = once(() => require('../functions/table') as typeof import('../functions/table'));
 
 export function evaluateCall(context: Context, call: Call, scope: Scope): Value {
   const { name, args, spread } = call;
@@ -19,6 +22,7 @@ export function evaluateCall(context: Context, call: Call, scope: Scope): Value 
   if (name === 'convert' && !spread && args.length === 2) return evaluateConvert(context, args[0]!, args[1]!, scope);
   const values = args.map((arg) => context.evaluate(arg, scope));
   if (name === 'issensitive' && !spread && args.length === 1) return verdict(isMarked(args[0]!, values[0]!));
+  const { FUNCTIONS, OPENTOFU_FUNCTIONS } = functionTable();
   const spec = FUNCTIONS.get(name) ?? OPENTOFU_FUNCTIONS.get(name);
   // A provider's function, or one that is newer than the table.
   if (!spec) return unknown();
@@ -44,8 +48,10 @@ export function evaluateCall(context: Context, call: Call, scope: Scope): Value 
   }
 }
 
-export const isEngineFunction = (name: string): boolean =>
-  FUNCTIONS.has(name) || OPENTOFU_FUNCTIONS.has(name) || ['try', 'can', 'convert', 'issensitive'].includes(name);
+export function isEngineFunction(name: string): boolean {
+  const { FUNCTIONS, OPENTOFU_FUNCTIONS } = functionTable();
+  return FUNCTIONS.has(name) || OPENTOFU_FUNCTIONS.has(name) || ['try', 'can', 'convert', 'issensitive'].includes(name);
+}
 
 export function callFunction(spec: FunctionSpec, given: readonly Value[], context: CallContext): Value {
   const { length: required } = spec.parameters;

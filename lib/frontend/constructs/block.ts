@@ -13,7 +13,7 @@ import type { BlockSpec } from './class-metadata';
 import { isMetaArgument, isRepeatArgument, reportMetaArgument } from './meta-arguments';
 import type { ResourceOptions } from './options';
 import { resolvedIfPath } from './paths';
-import { nameIn, pathOf, place } from './placement';
+import { nameIn, place } from './placement';
 import { reporterFor } from './problems';
 import { readDependencies } from './read-dependencies';
 import { readOptions, type Owner } from './read-options';
@@ -98,7 +98,7 @@ class DeclaredBlock implements BlockDraft {
     this.type = type;
     this.name = nameIn(stack, construct, options?.logicalId, report);
     this.address = `${kind === 'data' ? `${mode ?? kind}.` : ''}${type}.${this.name}`;
-    this.path = pathOf(construct);
+    this.path = construct.node.path;
     this.stack = stack;
     this.repeat = repeat;
     this.serial = made.blocks++;

@@ -80,21 +80,6 @@ export function placeOnce(construct: IConstruct, what: string, fix: string, repo
   return stack;
 }
 
-/** Siblings are mostly made in a row, and `node.path` walks up the tree each time. */
-let lastScope: { readonly scope: IConstruct; readonly path: string; readonly prefix: string } | undefined;
-
-function asScope(scope: IConstruct): NonNullable<typeof lastScope> {
-  if (lastScope?.scope !== scope) {
-    const { path } = scope.node;
-    lastScope = { scope, path, prefix: path && `${path}/` };
-  }
-  return lastScope;
-}
-
-export function pathOf({ node }: IConstruct): string {
-  return node.scope ? asScope(node.scope).prefix + node.id : node.path;
-}
-
 /** The construct's path below its stack, as a name. */
 export function nameIn(stack: StackRecord, construct: IConstruct, logicalId: unknown, report: Report): string {
   const chosen = fixedText(logicalId, 'logicalId', report);
@@ -105,9 +90,8 @@ export function nameIn(stack: StackRecord, construct: IConstruct, logicalId: unk
       'Use letters, digits, "_" and "-", and start with a letter or "_".',
     );
   }
-  const { id, scope } = construct.node;
-  const isInStackItself = scope !== undefined && asScope(scope).path === stack.path;
-  return toIdentifier(isInStackItself ? id : pathOf(construct).slice(stack.path.length + 1));
+  const { id, scope, path } = construct.node;
+  return toIdentifier(scope?.node.path === stack.path ? id : path.slice(stack.path.length + 1));
 }
 
 /** Checks the first two arguments of every constructor, before `constructs` meets them. */

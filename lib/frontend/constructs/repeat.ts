@@ -64,7 +64,7 @@ export interface Conditional<Built> extends Repeated {
 }
 
 /** The type of the items of a list or a set, or of the values of a map. */
-export type ItemOf<Collection> =
+export type RepeatItem<Collection> =
   Resolved<Collection> extends infer Plain
     ? 0 extends 1 & Plain
       ? Untyped
@@ -103,8 +103,8 @@ export function forEach<Collection extends object, Built>(
   scope: Construct,
   id: string,
   collection: Collection & OnlyCollections<Collection>,
-  build: (scope: Construct, value: Token<ItemOf<Collection>>, key: Token<string>) => Built,
-  options: ForEachOptions<ItemOf<Collection>, PositionOf<Collection>> = {},
+  build: (scope: Construct, value: Token<RepeatItem<Collection>>, key: Token<string>) => Built,
+  options: ForEachOptions<RepeatItem<Collection>, PositionOf<Collection>> = {},
 ): Keyed<Built> {
   const { repeat, construct } = declare('forEach', scope, id, options, (site) => {
     const items = toExpr(collection, site, 'the collection');

@@ -1,4 +1,3 @@
-import uniqBy from 'lodash/uniqBy';
 import { formatAddress } from '../../../address/address';
 import { toIdentifier } from '../../../address/names';
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
@@ -38,11 +37,13 @@ export function readMoves(
       ...own,
       ...[...own.flatMap((move) => beforeRenames(move, block, renames)), ...implied].filter((move) => !stays(move)),
     ];
-    if (all.length > 0)
-      moves.set(
-        block,
-        uniqBy([...all, ...intoWhen(block, all)], ({ from, key, stack }) => JSON.stringify([from, key, stack])),
-      );
+    if (all.length === 0) return;
+    const distinct = new Map<string, (typeof all)[number]>();
+    for (const move of [...all, ...intoWhen(block, all)]) {
+      const identity = JSON.stringify([move.from, move.key, move.stack]);
+      if (!distinct.has(identity)) distinct.set(identity, move);
+    }
+    moves.set(block, [...distinct.values()]);
   });
   const formerNames = new Map(
     (renames.length > 0 ? repeats : []).map((repeat) => {
