@@ -1,6 +1,6 @@
 // How long each program past a limit takes to be refused, start-up included.
 const { atMost, run, scratch, spread } = require('./measure');
-const { CASES, NAMES_THE_LIMIT, SLOW_CASES } = require('./programs/limits');
+const { CASES, NAMES_THE_LIMIT } = require('./programs/limits');
 
 function refusal(name) {
   const command = [
@@ -16,7 +16,7 @@ function refusal(name) {
 }
 
 module.exports = function limits({ turns }) {
-  return Object.keys({ ...CASES, ...SLOW_CASES }).map((name) => {
+  return Object.keys(CASES).map((name) => {
     const results = Array.from({ length: turns }, () => refusal(name));
     const [seconds, memory] = ['seconds', 'megabytes'].map((part) => results.map((result) => result[part]));
     return { program: name, time: spread(seconds, ' s'), memory: spread(memory, ' MB'), target: atMost(seconds, 1) };

@@ -7,6 +7,14 @@ const numbers = (length) => Array.from({ length }, (_, i) => i);
 const repeated = (times, first, step) => numbers(times).reduce((value) => step(value), first);
 const nest = (scope, levels, n) => (levels ? count(scope, 'c', n, (inner) => nest(inner, levels - 1, n)) : item(scope));
 
+/** Loops inside one another. `nextOf` gives each one's collection from the item of the loop around it. */
+function loopNest(stack, levels, nextOf) {
+  const list = token(numbers(1000));
+  const inner = (left, previous, sum) =>
+    left ? nextOf(list, previous).some((next) => inner(left - 1, next, sum.plus(next))) : sum.lessThan(0);
+  count(stack, 'c', list.filter((first) => inner(levels - 1, first, first)).length, (scope) => item(scope));
+}
+
 const endless = () =>
   Object.defineProperties({}, { a: { get: endless, enumerable: true }, b: { get: endless, enumerable: true } });
 
@@ -42,6 +50,11 @@ const CASES = {
     const none = list.filter((a) => list.some((b) => list.some((c) => a.plus(b).plus(c).lessThan(0))));
     count(stack, 'c', none.length, (scope) => item(scope));
   },
+  'three nested loops over the rest of a list': (stack) => loopNest(stack, 3, (list, item) => list.slice(item)),
+  'three nested loops over a filtered list': (stack) =>
+    loopNest(stack, 3, (list, item) => list.filter((other) => other.greaterThan(item))),
+  'three nested loops over a growing range': (stack) => loopNest(stack, 3, (_, item) => Fn.range(item)),
+  'six nested loops over the rest of a list': (stack) => loopNest(stack, 6, (list, item) => list.slice(item)),
   'a known list doubled 40 times': (stack) => {
     const list = repeated(40, token([1]), (x) => x.concat(x));
     count(stack, 'c', list.length, (scope) => item(scope));
@@ -90,25 +103,14 @@ const CASES = {
   },
 };
 
-/** Their size shows only as they run, so they take until the limit is reached. */
-const SLOW_CASES = {
-  'three nested filters of uneven length': (stack) => {
-    const list = token(numbers(1000));
-    const none = list.filter((a) =>
-      list.slice(a).some((b) => list.slice(b).some((c) => a.plus(b).plus(c).lessThan(0))),
-    );
-    count(stack, 'c', none.length, (scope) => item(scope));
-  },
-};
-
 const NAMES_THE_LIMIT = /(more|longer) than (the limit of )?(32|256|100,000|(1|10|16),000,000)\b|contains itself/;
 
 if (require.main === module) {
   const app = new App();
   const stack = new Stack(app, 'main');
-  const given = { ...CASES, ...SLOW_CASES }[process.argv[2]](stack);
+  const given = CASES[process.argv[2]](stack);
   if (given) simulate(stack, { given });
   else app.synth();
 }
 
-module.exports = { CASES, NAMES_THE_LIMIT, SLOW_CASES };
+module.exports = { CASES, NAMES_THE_LIMIT };

@@ -6,10 +6,11 @@ import { evaluateCall } from './call';
 import type { Files } from './files';
 import { evaluateLogic } from './logic';
 import { splatItems } from './splat';
-import { checkLoopPasses } from './loop-work';
-import { anyItemOf, evaluateFor } from './loops';
+import { anyItemOf, type Item } from './items';
+import { LoopPasses } from './loop-passes';
+import { evaluateFor } from './loops';
 import { childrenOf } from '../syntax/node';
-import type { Bound, Call, Expr, Literal, Reference, Repetition } from '../syntax/node';
+import type { Bound, Call, Expr, For, Literal, Reference, Repetition } from '../syntax/node';
 import { applyOperator } from './operators';
 import { Repeats } from './repeats';
 import { Scope, type Context, type Outcome, type Rendering } from './scope';
@@ -55,7 +56,7 @@ export class Evaluator implements Context {
   readonly root = new Scope(undefined, nullValue(), nullValue(), undefined);
   private readonly repeats = new Repeats(this);
   private recursion = 0;
-  private loopPasses = 0;
+  private readonly loopPasses = new LoopPasses((expr, scope) => this.peek(expr, scope));
   private operands: Operands = { unknown: false, mayFail: false, values: undefined };
 
   constructor(
@@ -92,8 +93,8 @@ export class Evaluator implements Context {
     return outcome;
   }
 
-  countLoopPasses(passes: number): void {
-    checkLoopPasses((this.loopPasses += passes));
+  runLoop(expr: For, items: readonly Item[], scope: Scope, pass: (frame: Scope) => void): void {
+    this.loopPasses.run(expr, items, scope, pass);
   }
 
   markMayFail(): void {
@@ -104,7 +105,7 @@ export class Evaluator implements Context {
     const { variables } = rendering.call;
     const inner = new Evaluator({ reference: (node) => variables.get(node.attribute)!, files: this.files }, rendering);
     const outcome = inner.attempt(body);
-    this.countLoopPasses(inner.loopPasses);
+    this.loopPasses.add(inner.loopPasses.count);
     return outcome;
   }
 
@@ -125,11 +126,22 @@ export class Evaluator implements Context {
     return this.repeats.countBounds(repeat, scope);
   }
 
+  private peek(expr: Expr, scope: Scope): Value | undefined {
+    const outer = this.operands;
+    this.operands = { unknown: false, mayFail: false, values: undefined };
+    try {
+      const { result } = this.attempt(expr, scope);
+      return result instanceof EvaluationError ? undefined : result;
+    } finally {
+      this.operands = outer;
+    }
+  }
+
   private remember(expr: Expr, home: Scope): Outcome {
     const outer = this.operands;
     const operands: Operands = { unknown: false, mayFail: false, values: this.world.review && [] };
     this.operands = operands;
-    if (this.recursion === 0) this.loopPasses = 0;
+    if (this.recursion === 0) this.loopPasses.reset();
     this.recursion++;
     try {
       const result = this.computeOrFail(expr, home);

@@ -2,20 +2,15 @@ import { toKey } from './access';
 import { deduplicated, upTo } from '../values/bounds';
 import { possibly } from './conditional';
 import { EvaluationError, recover, Undecidable } from '../values/evaluation-error';
-import { checkLoopPasses, leastPassesPerItem } from './loop-work';
+import { anyItemOf, itemsIn, type Item } from './items';
 import type { Expr, For } from '../syntax/node';
 import { asSplatResult, splatItems } from './splat';
 import { requireOperand } from './operators';
 import { Scope, type Context } from './scope';
-import { BOOL, DYNAMIC, NUMBER, STRING } from '../values/type';
+import { BOOL, DYNAMIC } from '../values/type';
 import type { Bounds, Value } from '../values/value';
-import { anyElementOf, boolValue, checkItemCount, entriesOf, failureAbout, familyOf, integerValue } from '../values';
-import { itemsOf, joinAll, lengthBounds, objectValue, sizeOf, stringValue, tupleValue, unknown } from '../values';
-
-export interface Item {
-  readonly key: Value;
-  readonly value: Value;
-}
+import { boolValue, checkItemCount, failureAbout, familyOf, joinAll } from '../values';
+import { lengthBounds, objectValue, sizeOf, tupleValue, unknown } from '../values';
 
 /** What one pass of a loop adds to the result. */
 interface Row {
@@ -44,37 +39,15 @@ function loopOver(collection: Value, context: Context, expr: For, scope: Scope):
     checkCondition(context, expr, expr.condition, frameFor({ key: unknown(), value: unknown() }));
   }
 
-  if (items.length > 1) checkLoopPasses(items.length * leastPassesPerItem(context, expr, scope));
-  context.countLoopPasses(items.length);
   const rows: Row[] = [];
   let size = 0;
-  for (const item of items) {
-    const row = rowFor(context, expr, frameFor(item));
-    if (!row) continue;
+  context.runLoop(expr, items, scope, (frame) => {
+    const row = rowFor(context, expr, frame);
+    if (!row) return;
     rows.push(row);
     checkItemCount((size += sizeOf(row.value)));
-  }
+  });
   return expr.key ? objectFrom(expr, rows) : tupleFrom(expr, rows);
-}
-
-/** What holds for every key and value of a collection. */
-export function anyItemOf(collection: Value): Item {
-  const family = familyOf(collection);
-  const value = anyElementOf(collection);
-  if (family === 'sequence') return { key: anyIndexBelow(lengthBounds(collection)), value };
-  if (family === 'mapping') return { key: unknown(STRING, { notNull: true }), value };
-  return { key: family === 'set' ? value : unknown(), value };
-}
-
-export function anyIndexBelow({ max }: Bounds): Value {
-  return unknown(NUMBER, { notNull: true, range: { min: 0, max: Math.max(0, max - 1) } });
-}
-
-function itemsIn(collection: Value): Item[] | undefined {
-  const entries = entriesOf(collection);
-  if (entries) return [...entries].map(([key, value]) => ({ key: stringValue(key), value }));
-  const isSet = familyOf(collection) === 'set';
-  return itemsOf(collection)?.map((value, at) => ({ key: isSet ? value : integerValue(at), value }));
 }
 
 /** The engine tries the condition once on an unknown item, even if there are no items. */

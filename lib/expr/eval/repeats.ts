@@ -4,7 +4,7 @@ import { possibly } from './conditional';
 import { convert } from '../values/convert';
 import { EvaluationError, recover } from '../values/evaluation-error';
 import { LIMITS } from '../values/limits';
-import { anyIndexBelow, type Item } from './loops';
+import { anyIndexBelow, type Item } from './items';
 import type { Instances, Repetition } from '../syntax/node';
 import { Scope, type Context } from './scope';
 import { DYNAMIC, NUMBER, STRING } from '../values/type';

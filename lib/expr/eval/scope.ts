@@ -1,8 +1,9 @@
 import type { EvaluationError } from '../values/evaluation-error';
 import type { TemplateCall } from '../functions/spec';
-import type { Binder, Call, Expr } from '../syntax/node';
+import type { Binder, Call, Expr, For } from '../syntax/node';
 import type { Value } from '../values/value';
 import type { Files } from './files';
+import type { Item } from './items';
 
 /** What came of evaluating a node. */
 export interface Outcome {
@@ -71,8 +72,8 @@ export interface Context {
   evaluate(expr: Expr, scope: Scope): Value;
   /** Throws only when a limit is passed. */
   attempt(expr: Expr, scope: Scope): Outcome;
-  /** Throws once the value being computed has taken too many. */
-  countLoopPasses(passes: number): void;
+  /** Calls `pass` for each item. Throws once the value being computed is sure to take too many passes. */
+  runLoop(expr: For, items: readonly Item[], scope: Scope, pass: (frame: Scope) => void): void;
   /** The node being computed may fail on an engine, even if its operands and its value are known. */
   markMayFail(): void;
   /** Evaluates a template, which reads nothing but its own variables. */
