@@ -1,7 +1,9 @@
 // Bundles lib/ for dist/. Node takes longer to find and open 200 files than a small app takes to synthesize.
 const fs = require('node:fs');
+const { isBuiltin } = require('node:module');
 const path = require('node:path');
-const { build, transform } = require('esbuild');
+const { build } = require('esbuild');
+const { rollup } = require('rollup');
 const { dependencies } = require('../package.json');
 const bundleTypes = require('./bundle-types');
 const thirdPartyFiles = require('./third-party');
@@ -16,8 +18,6 @@ const FOLDERS = {
 const LAUNCHERS = ['cli/main', 'cli/app/preload', 'cli/app/preload-library', 'cli/app/preload-tsx'];
 /** By entry, the file that imports all that every run needs. */
 const HUBS = { index: 'index', 'cli/start': 'cli/program' };
-
-const WRAPPED_BUILT_IN = /\b__toESM\d*\((require\("node:[\w/]+"\))\)/g;
 
 const sourceOf = (entry) => path.resolve('lib', `${entry}.ts`);
 const nameOf = (file) =>
@@ -74,12 +74,24 @@ async function bundleFolder(folder, entries) {
     logLevel: 'warning',
   });
   if (entries.size > known) return bundleFolder(folder, entries);
-  for (const { path: file, text } of outputFiles) {
-    const { code } = await transform(text, { format: 'cjs', target: 'node20', banner: '"use strict";' });
-    // esbuild's own wrapper copies every export of the module, anew for each source file that imports it.
-    write(file, code.replace(WRAPPED_BUILT_IN, '{ __proto__: $1, default: $1 }'));
-  }
+  for (const { path: file, text } of outputFiles) write(file, await asCommonJs(text));
   return metafile;
+}
+
+/** Rollup exports plain properties. esbuild would put two getters on every call from one file to another. */
+async function asCommonJs(text) {
+  const converted = await rollup({
+    input: 'file',
+    plugins: [
+      { name: 'one-file', resolveId: (id, importer) => ({ id, external: Boolean(importer) }), load: () => text },
+    ],
+    treeshake: false,
+    // esbuild leaves imports that its own tree shaking has made needless.
+    onwarn: (warning, report) => warning.code === 'UNUSED_EXTERNAL_IMPORT' || report(warning),
+  });
+  const interop = (id) => (isBuiltin(id) ? 'default' : 'auto');
+  const { output } = await converted.generate({ format: 'cjs', exports: 'named', esModule: true, interop });
+  return output[0].code;
 }
 
 /** Plain assignments, which are what Node looks for when an ES module imports a name. */
