@@ -9,8 +9,8 @@ import { crc32 } from 'node:zlib';
 import { dir as findFolderUp } from 'empathic/find';
 
 const OWN_FOLDER = path.dirname(__dirname) + path.sep;
-/** Only code that never calls `import()`, which does not work in a cached script. */
-const CACHED_PACKAGES = /[/\\]node_modules[/\\](?:@?ts-morph|constructs|reflect-metadata)[/\\]/;
+/** CommonJS that never calls `import()`, as a cached script must be. The packages installed inside these may be neither. */
+const CACHED_PACKAGES = /[/\\]node_modules[/\\](?:@?ts-morph|constructs|reflect-metadata)[/\\](?!.*node_modules)/;
 const CHECKSUM_BYTES = 4;
 
 interface Compiled {
@@ -31,8 +31,11 @@ export function requireCached(file: string): unknown {
   const known = loadedModules[file];
   if (known) return known.exports;
 
+  const script = compile(file);
+  if (!script) return createRequire(file)(file);
+
   const module = Object.assign(new Module(file), { filename: file });
-  const wrapper = compile(file).runInThisContext() as Wrapper;
+  const wrapper = script.runInThisContext() as Wrapper;
   loadedModules[file] = module;
   try {
     wrapper.call(module.exports, module.exports, requireFrom(file), module, file, path.dirname(file));
@@ -56,13 +59,19 @@ function requireFrom(parent: string): (id: string) => unknown {
   return Object.assign(load, plain);
 }
 
-function compile(file: string): Script {
+/** Undefined if the file is no script: a later release of a dependency may be an ES module. */
+function compile(file: string): Script | undefined {
   const source = fs.readFileSync(file);
   const sourceChecksum = crc32(source);
   const cachedData = readCode(file, sourceChecksum);
   // The compiler is 9 MB of ASCII, which is read several times faster as Latin-1.
   const text = source.toString(isAscii(source) ? 'latin1' : 'utf8');
-  const script = new Script(Module.wrap(text), { filename: file, cachedData });
+  let script: Script;
+  try {
+    script = new Script(Module.wrap(text), { filename: file, cachedData });
+  } catch {
+    return undefined;
+  }
   compiled.set(file, { script, sourceChecksum });
   if (!isStale && (!cachedData || script.cachedDataRejected)) {
     isStale = true;

@@ -96,6 +96,14 @@ console.log(JSON.stringify({ found, compiled: Object.keys(require.cache).some((f
     expect(probe(directory)).toEqual({ found: 1, compiled: true });
   });
 
+  test('keeps no declaration that has changed since the last check in this process', () => {
+    const declaring = (type: string) => ({ 'size.d.ts': `export declare const size: ${type};` });
+    const main = "import { size } from './size';\nexport const text: string = size;";
+    const directory = project({ 'main.ts': main, ...declaring('string') });
+    expect(placesIn(directory, 'main.ts')).toEqual([]);
+    expect(placesIn(writeFiles(directory, declaring('number')), 'main.ts')).toEqual(['main.ts:2 type']);
+  });
+
   test('is done without where it cannot be written', () => {
     expect(placesIn(project({ 'main.ts': MISUSE, 'node_modules/.cache': '' }), 'main.ts')).toEqual(['main.ts:2 token']);
   });

@@ -50,6 +50,22 @@ test('a CommonJS app can import() TypeScript', () => {
   expect(synthUnchecked(directory)).toMatchObject({ status: 0, stderr: '7\n' });
 });
 
+test('an app of many new files loads, and finds esbuild and its environment as they are without synth', () => {
+  const names = Array.from({ length: 12 }, (_, at) => `part${at}`);
+  const main = app(
+    `console.log([${names.map((name) => `require('./${name}').size`).join()}].join());`,
+    `const esbuild = require(${JSON.stringify(require.resolve('esbuild'))});`,
+    "console.log(process.env.ESBUILD_WORKER_THREADS, esbuild.transformSync('let a: 1').code, esbuild.__esModule);",
+    SYNTH_CALL,
+  );
+  // tsx keeps what it has compiled by the file's path and text, and the path is new.
+  const parts = Object.fromEntries(names.map((name, at) => [`${name}.ts`, `export const size: number = ${at};`]));
+  expect(synthUnchecked(project({ 'cdk.json': CDK_JSON, 'main.ts': main, ...parts }))).toMatchObject({
+    status: 0,
+    stderr: '0,1,2,3,4,5,6,7,8,9,10,11\nundefined let a;\n true\n',
+  });
+});
+
 test.each(['ts', 'mts'])('a .%s app gets the paths of the tsconfig.json nearest to it', (extension) => {
   const directory = project({
     'infra/tsconfig.json': '{ "compilerOptions": { "paths": { "@lib/*": ["./lib/*"] } } }',
