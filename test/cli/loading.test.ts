@@ -55,7 +55,8 @@ test('an app of many new files loads, and finds esbuild and its environment as t
   const main = app(
     `console.log([${names.map((name) => `require('./${name}').size`).join()}].join());`,
     `const esbuild = require(${JSON.stringify(require.resolve('esbuild'))});`,
-    "console.log(process.env.ESBUILD_WORKER_THREADS, esbuild.transformSync('let a: 1').code, esbuild.__esModule);",
+    "const { code } = esbuild.transformSync('let a: 1', { loader: 'ts' });",
+    'console.log(process.env.ESBUILD_WORKER_THREADS, code, esbuild.__esModule);',
     SYNTH_CALL,
   );
   // tsx keeps what it has compiled by the file's path and text, and the path is new.
