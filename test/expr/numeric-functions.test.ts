@@ -33,6 +33,8 @@ describeCalls('pow and log', [
 
 describeCalls('range', [
   [fn('range', 3), [0, 1, 2]],
+  [fn('range', 0), []],
+  [fn('range', 2.5), [0, 1, 2]],
   [fn('range', -2), [0, -1]],
   [fn('range', 3, 1), [3, 2]],
   [fn('range', 1, 2, 0.5), [1, 1.5]],

@@ -26,11 +26,8 @@ export const range: FunctionSpec = {
     if (start.compare(limit) === direction) {
       throw badArgument(args, 2, `The step must be ${direction < 0 ? 'positive' : 'negative'} to reach the limit`);
     }
-    const items: Value[] = [];
-    for (let item = start; item.compare(limit) !== direction && !item.equals(limit); item = item.add(step)) {
-      if (items.push(numberValue(item)) > MAX_LENGTH) throw tooLong();
-    }
-    return listValue(items, NUMBER);
+    const isCounting = args.length === 1 && direction > 0 && limit.isInteger();
+    return listValue(isCounting ? countingTo(limit) : stepsOf(start, limit, step), NUMBER);
   },
   shape(args) {
     const [start, limit, step] = withDefaultStart(args).map(numberBounds) as [Bounds, Bounds, Bounds?];
@@ -38,6 +35,25 @@ export const range: FunctionSpec = {
     return unknown(listOf(NUMBER), { notNull: true, length: lengthOf(start, limit, step), element });
   },
 };
+
+function stepsOf(start: Num, limit: Num, step: Num): Value[] {
+  const direction = step.sign() < 0 ? -1 : 1;
+  const items: Value[] = [];
+  for (let item = start; item.compare(limit) !== direction && !item.equals(limit); item = item.add(step)) {
+    if (items.push(numberValue(item)) > MAX_LENGTH) throw tooLong();
+  }
+  return items;
+}
+
+let longestCount: readonly Value[] | undefined;
+
+/** Every `range(n)` shares its numbers, since a loop may call it for each of its items. */
+function countingTo(limit: Num): Value[] {
+  const longest = Num.fromInteger(MAX_LENGTH);
+  if (limit.compare(longest) > 0) throw tooLong();
+  longestCount ??= stepsOf(Num.fromDouble(0), longest, Num.fromInteger(1));
+  return longestCount.slice(0, Number(limit.toBigInt()));
+}
 
 function withDefaultStart(args: readonly Value[]): readonly Value[] {
   if (args.length <= 3) return args.length === 1 ? [numberValue(Num.fromDouble(0)), ...args] : args;

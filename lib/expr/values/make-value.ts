@@ -98,6 +98,11 @@ function measure(items: Iterable<Value>): { known: boolean; size: number; depth:
   let size = 1;
   let depth = 0;
   for (const item of items) {
+    // Long lists hold mostly these, and the general tests are several times slower.
+    if (item.kind === 'number' || item.kind === 'string') {
+      size++;
+      continue;
+    }
     known &&= isKnown(item);
     size += sizeOf(item);
     depth = Math.max(depth, depthOf(item));
