@@ -11,7 +11,7 @@ export default function setUp() {
   for (const name of Object.keys(env)) if (SETTINGS_OF_THE_USER.test(name)) delete env[name];
 
   if (env.STAGECRAFT_TEST_QUICK) Object.assign(env, { STAGECRAFT_TEST_ENGINES: '[]', STAGECRAFT_TEST_PROVIDERS: '' });
-  env.STAGECRAFT_TEST_ENGINES ||= JSON.stringify(findEngines(Boolean(env.STAGECRAFT_TEST_PINNED)));
+  env.STAGECRAFT_TEST_ENGINES ||= JSON.stringify(findEngines());
   const engines: Engine[] = JSON.parse(env.STAGECRAFT_TEST_ENGINES);
   if (engines.length > 0) env.STAGECRAFT_TEST_PROVIDERS ||= findProviderMirror() ?? '';
 

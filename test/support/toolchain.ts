@@ -11,15 +11,11 @@ const DEBIAN_POSTGRES = '/usr/lib/postgresql';
 const ROOT_CACHE = '/var/cache/stagecraft-tests';
 const CACHE = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'stagecraft-tests');
 
-/** From PATH, else from conda-forge. `pinned` reverses that order, so that CI runs known versions. */
-export function findEngines(pinned: boolean): Engine[] {
+/** From conda-forge, else from PATH: the tests expect the exact behaviour of these versions, and others differ. */
+export function findEngines(): Engine[] {
   return (['tofu', 'terraform'] as const).flatMap((name) => {
-    const onPath = () => which.sync(name, { nothrow: true });
-    const fromConda = () => {
-      const prefix = install(ENGINE_PACKAGES[name].replace('=', '-'), [ENGINE_PACKAGES[name]]);
-      return prefix && path.join(prefix, 'bin', name);
-    };
-    const found = pinned ? (fromConda() ?? onPath()) : (onPath() ?? fromConda());
+    const prefix = install(ENGINE_PACKAGES[name].replace('=', '-'), [ENGINE_PACKAGES[name]]);
+    const found = prefix ? path.join(prefix, 'bin', name) : which.sync(name, { nothrow: true });
     return found ? [{ name, path: found }] : [];
   });
 }

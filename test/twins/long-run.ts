@@ -52,7 +52,7 @@ const fromUser = (file: string) => path.resolve(process.env.INIT_CWD ?? '.', fil
 
 function pathOfEngine(name: string) {
   if (!ENGINES.includes(name)) return fromUser(name);
-  const found = name === 'tofu-1.9' ? findOldestTofu() : findEngines(true).find((engine) => engine.name === name)?.path;
+  const found = name === 'tofu-1.9' ? findOldestTofu() : findEngines().find((engine) => engine.name === name)?.path;
   if (!found) throw new Error(`Cannot find ${name}. Put micromamba on PATH, or choose another with --engine.`);
   return found;
 }
