@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { backendArguments, readBackendConfig } from '../deploy/state/backend-config';
 import { error, StagecraftError } from '../diagnostics/diagnostic';
 import { projectDirectory } from '../diagnostics/project';
 import type { Engine } from '../engine/engine';
 import { EngineFailure, EngineRoot } from '../engine/root';
-import { quote } from '../expr/syntax/quote';
 import { readStateFile } from '../manifest/state-file';
 import type { Backend } from './source/settings';
 import type { Source } from './source/source';
@@ -56,16 +56,11 @@ async function pulledStates({ type, config }: Backend, { engine, backendConfig }
   try {
     const terraform = type === 'cloud' ? { cloud: config } : { backend: { [type]: config } };
     fs.writeFileSync(path.join(directory, 'main.tf.json'), JSON.stringify({ terraform }), { mode: 0o600 });
-    // In a file, since every user of a machine can read a process's arguments.
-    const settings = backendConfig.map((given, at) => {
-      const [, name, value] = /^([^=]+)=(.*)$/s.exec(given) ?? [];
-      const file = name === undefined ? path.resolve(given) : path.join(directory, `${at}.tfbackend`);
-      if (name !== undefined) fs.writeFileSync(file, `${name} = ${quote(value ?? '')}\n`, { mode: 0o600 });
-      return `-backend-config=${file}`;
-    });
     const setup = { engine: await engine(), directory, scratch: directory, dataDirectory: '.terraform' };
     const rootIn = (workspace?: string): EngineRoot => new EngineRoot({ ...setup, env: { TF_WORKSPACE: workspace } });
-    await rootIn().init(settings);
+    await rootIn().init(
+      backendArguments(readBackendConfig(backendConfig), directory, setup.engine.name === 'OpenTofu'),
+    );
     const listed = await rootIn()
       .succeed(['workspace', 'list'])
       .catch((thrown: unknown) => {

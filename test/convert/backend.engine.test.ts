@@ -29,5 +29,20 @@ module "m" {\n source = "./m"\n for_each = toset([terraform.workspace])\n}`,
         /has moved to terraform_data\.m_instance_a\["prod"\][^]*0 to add, 0 to change, 0 to destroy/,
       );
     });
+
+    test('reads the state that --backend-config names', () => {
+      const root = new Root(engine, {
+        'main.tf':
+          'terraform {\n backend "pg" {}\n}\nmodule "m" {\n source = "./m"\n for_each = toset([terraform.workspace])\n}',
+        'm/main.tf': 'resource "terraform_data" "a" {}',
+      });
+      const flags = ['--backend-config', 'schema_name=named_by_flag'];
+      root.env = { ...backend.env, TF_WORKSPACE: 'only_here' };
+      root.succeed('deploy', ...flags);
+      root.env = { ...backend.env };
+      const converted = new Converted(root, '--constructs', ...flags);
+      expect(converted.report.moves).toBe(1);
+      expect(converted.code()).toContain('only_here');
+    });
   });
 });
