@@ -14,6 +14,7 @@ async function main() {
   let savedAt;
   try {
     for await (const [line] of on(createInterface(watcher.stderr), 'line', { close: ['close'] })) {
+      if (line === '' || line === 'main.ts changed.') continue;
       if (!line.startsWith('Watching for changes')) throw new Error(`synth --watch printed: ${line}`);
       if (savedAt && seconds.push((performance.now() - savedAt) / 1000) === SAVES) break;
       await sleep(PAUSE_MS);

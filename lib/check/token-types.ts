@@ -82,6 +82,13 @@ export class TokenTypes {
     return this.partsOf(type).every(isArray) ? type.getNumberIndexType() : undefined;
   }
 
+  /** Whether the expression is an array, plain or behind a token. */
+  isList(expression: ts.Expression): boolean {
+    return this.partsOf(this.checker.getTypeAtLocation(expression).getNonNullableType())
+      .flatMap((part) => this.partsOf((this.valueOf(part) ?? part).getNonNullableType()))
+      .every((part) => this.checker.isArrayType(part) || this.checker.isTupleType(part));
+  }
+
   /** Code for the expression as a token, which has the methods that an Input lacks. */
   lift(expression: ts.Expression): string {
     const node = unwrap(expression);

@@ -35,9 +35,14 @@ export function typeErrors(program: ts.Program, file: ts.SourceFile): Problem[] 
       (diagnostic) => !needsNodeTypes(diagnostic, file) && !UNTYPED.has(diagnostic.code),
     );
   }
-  const replacement =
-    'Change the code or its declared types so that they agree. If the compiler is wrong, put `// stagecraft-ignore` above the line.';
-  return diagnostics.map((diagnostic) => toProblem(diagnostic, file, 'type', replacement));
+  return diagnostics.map((diagnostic) => toProblem(diagnostic, file, 'type', fixFor(diagnostic)));
+}
+
+function fixFor({ messageText }: ts.Diagnostic): string {
+  const meant = /Did you mean (?:to write )?'([^']+)'\?/.exec(ts.flattenDiagnosticMessageText(messageText, ' '))?.[1];
+  return meant === undefined
+    ? 'Change the code or its declared types so that they agree. If the compiler is wrong, put `// stagecraft-ignore` above the line.'
+    : `Write ${meant}, if that is what you meant.`;
 }
 
 const textOf = ({ start = 0, length = 0 }: ts.Diagnostic, { text }: ts.SourceFile): string =>

@@ -17,6 +17,12 @@ const KEYS = new Map([
   ['modules', { type: 'array', example: '["./modules/network"]' }],
 ]);
 
+const KEYS_OF_OTHER_TOOLS = new Map([
+  ['outdir', 'output'],
+  ['terraformproviders', 'providers'],
+  ['terraformmodules', 'modules'],
+]);
+
 /** A source file or a shell command, and the line of cdk.json that gave it. */
 export interface AppSetting {
   readonly text: string;
@@ -75,7 +81,7 @@ export function appOf({ exists, app }: Config, flag: string | undefined): AppSet
     : error(
         undefined,
         `There is no ${CONFIG_FILE} in ${projectDirectory()}.`,
-        `Run synth in your project's folder, create ${CONFIG_FILE} with ${SMALLEST_CONFIG}, or pass --app main.ts.`,
+        `Run synth in your project's folder, create ${CONFIG_FILE} with ${SMALLEST_CONFIG}, or pass --app main.ts. For a folder of .tf files, pass --dir <folder> to plan, deploy or explain.`,
       );
   throw new StagecraftError([problem]);
 }
@@ -99,7 +105,7 @@ function checkSpelling(key: string, source: string): Diagnostic | undefined {
   const { distance } = require('fastest-levenshtein') as typeof import('fastest-levenshtein');
   const written = key.toLowerCase();
   const meant = [...KEYS.keys()].find((known) => distance(written, known) <= (known.length > 4 ? 2 : 1));
-  const suggestion = written === 'outdir' ? 'output' : meant;
+  const suggestion = KEYS_OF_OTHER_TOOLS.get(written) ?? meant;
   if (!suggestion) return undefined;
   return warning(source, `"${key}" is not a setting, so it is ignored.`, `Did you mean "${suggestion}"?`);
 }

@@ -7,6 +7,7 @@ import type { GraphOptions } from './commands/graph';
 import { synth, type SynthOptions } from './commands/synth';
 import { engineOption, toCount, withApproval, withEngineOptions, withPlanOptions } from './deploy/options';
 import { withRoundOptions, withStateOptions, type EngineOptions } from './deploy/options';
+import { refuseHabits } from './habits';
 import { collect, withAppOption, withAppOptions, withVariableOptions, type AppOptions } from './options';
 import { ReportedFailure } from './reported-failure';
 import { printDiagnostics, printJson } from './terminal';
@@ -41,7 +42,6 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
     .version(version, '-V, --version', 'print the version')
     .helpOption('-h, --help', 'print this help')
     .addHelpText('after', HELP_FOOTER)
-    .showHelpAfterError('Run synth --help to see the options.')
     .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
     .enablePositionalOptions()
     .exitOverride();
@@ -201,7 +201,13 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
   );
   stateCommand('forget', 'stop reporting a state that a stack has left behind; no state is changed');
 
+  pointToHelp(program, 'synth');
   return program;
+}
+
+function pointToHelp(command: Command, typed: string): void {
+  command.showHelpAfterError(`Run ${typed} --help to see the options.`);
+  for (const inner of command.commands) pointToHelp(inner, `${typed} ${inner.name()}`);
 }
 
 const rootOption = (): Option =>
@@ -222,7 +228,9 @@ export async function runProgram(args: readonly string[]): Promise<number> {
   // Other users of the machine can read this process's arguments, which may hold a secret.
   if (planArgs ?? own.some((arg) => MAY_HOLD_A_SECRET.test(arg))) process.title = 'synth';
   try {
-    await defineProgram(planArgs).parseAsync(own, { from: 'user' });
+    const program = defineProgram(planArgs);
+    refuseHabits(program, own);
+    await program.parseAsync(own, { from: 'user' });
     return EXIT.success;
   } catch (thrown) {
     if (thrown instanceof ReportedFailure) return thrown.exitCode;

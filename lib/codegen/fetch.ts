@@ -101,7 +101,9 @@ function explain({ source: written, version, place }: Wanted, kind: string, prin
         ]
       : [
           `The ${kind} ${source} was not found, or cannot be installed.`,
-          `Check its source${kind === 'provider' ? ', namespace included' : ''}.`,
+          kind === 'provider'
+            ? 'Check the spelling of its source, namespace included, as in "hashicorp/random".'
+            : 'Check the spelling of its source. A folder of the project must start with ./, as in "./modules/network".',
         ];
   const Failure = NO_VERSION.test(said) ? NoSuchRelease : StagecraftError;
   return new Failure([error(place, cause, fix, output.split('\n').filter(Boolean))]);

@@ -36,7 +36,10 @@ export async function findEngine(choice: string | undefined, directory: string):
     const cause = choice
       ? `The engine "${choice}" is ${fs.existsSync(choice) ? 'not a program' : 'not installed, or not on PATH'}.`
       : 'Neither tofu nor terraform is on PATH.';
-    throw new StagecraftError([error(undefined, cause, INSTALL)]);
+    const fix = choice
+      ? 'Give tofu for OpenTofu, terraform for Terraform, or the path of either program. To install OpenTofu, see https://opentofu.org/docs/intro/install/.'
+      : INSTALL;
+    throw new StagecraftError([error(undefined, cause, fix)]);
   }
   const program = path.resolve(found);
   const { stdout, stderr } = await runToEnd({

@@ -81,6 +81,14 @@ describe('a zip', () => {
   });
 });
 
+test('an asset that cannot be read causes no warning where its path is used', () => {
+  const errors = errorsOf((stack) => {
+    const { path: folder } = new Asset(stack, 'site', { path: '.' });
+    new RawResource(stack, 'page', 'local_file', { source: `${folder}/${Fn.timestamp()}` });
+  });
+  expect(errors.map(({ message }) => message)).toEqual([expect.stringMatching(/would hold the output folder/)]);
+});
+
 describe('a copy', () => {
   test('of a file keeps its name and its run bit', () => {
     const asset = synthesized({ path: 'code/run' });

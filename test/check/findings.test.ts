@@ -45,6 +45,8 @@ const FOUND = [
   ['sizes[`${id}`];', 'token(sizes).get(`${id}`)'],
   ['plain[n];', 'token(plain).at(n)'],
   ['list[1];', 'list.at(1)'],
+  ['list[n];', 'list.at(n)'],
+  ['map[id];', 'map.get(id)'],
   ['n + 1;', 'n.plus(1)'],
   ['function f<T extends Alias>(x: T) { return !x; }', 'x.not()'],
   ['function f<T>(x: Token<T>) { return x ? 1 : 2; }', 'ifElse(1, 2)'],

@@ -81,8 +81,13 @@ describe('cdk.json', () => {
     expect(withConfig(text.replace('context', 'contxet'))).toMatchObject({ status: 0, stderr });
   });
 
-  test('when missing, the message offers --app', () => {
-    const stderr = expect.stringMatching(/^error: There is no cdk.json in [^]*--app/);
+  test("CDKTF's name for a key is a warning", () => {
+    const stderr = expect.stringMatching(/warning: "terraformProviders" [^]*Did you mean "providers"/);
+    expect(withConfig('{ "app": "main.js", "terraformProviders": [] }')).toMatchObject({ status: 0, stderr });
+  });
+
+  test('when missing, the message offers --app and --dir', () => {
+    const stderr = expect.stringMatching(/^error: There is no cdk.json in [^]*--app[^]*--dir/);
     expect(synthUnchecked(project({}))).toEqual({ status: 1, stdout: '', stderr });
   });
 });

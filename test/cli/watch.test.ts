@@ -58,6 +58,7 @@ test('synthesizes after each edit, and keeps the last good output through a brok
   const watch = watching({ 'cdk.json': CDK_JSON, 'main.ts': appWith("'first'") });
   await watch.says(WAITING);
   watch.write({ 'main.ts': 'const = ;' });
+  await watch.says('\nmain.ts changed.\n');
   await watch.says('main.ts:1: error');
   watch.write({ 'cdk.json': '{ "app": ' });
   await watch.says('cdk.json:1');

@@ -42,7 +42,7 @@ module "m" {\n source = "./m"\n for_each = toset([terraform.workspace])\n}`,
       root.env = { ...backend.env };
       const converted = new Converted(root, '--constructs', ...flags);
       expect(converted.report.moves).toBe(1);
-      expect(converted.code()).toContain('only_here');
+      expect(converted.read('moves.ts')).toContain('only_here');
     });
   });
 });

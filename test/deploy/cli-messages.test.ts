@@ -17,7 +17,7 @@ async function expectRefusal(site: Workspace, args: string[], message: RegExp) {
 }
 
 test.each([
-  ['a missing engine', ['deploy', '--engine', './absent'], /not installed[^]*Install OpenTofu/],
+  ['a missing engine', ['deploy', '--engine', './absent'], /not installed[^]*Give tofu for OpenTofu/],
   ['an unknown stack', ['destroy', 'mian'], /no stack "mian"[^]*main, last/],
   ['a missing variable', ['deploy'], /^app\.js:\d+: .*"region"[^]*TF_VAR_region/],
   ['a variable that the file lacks', ['deploy', '--var-file', 'a.tfvars'], /^app\.js:\d+: .*"region"[^]*--var region=/],

@@ -101,6 +101,14 @@ describe('a module that cannot be read', () => {
       /source/,
     ],
     ['is not installed', { 'main.tf': call('example/far/away') }, 'module.m', 'main.tf:2', /not installed/, /init/],
+    [
+      'lacks its ./',
+      { 'main.tf': call('a/m'), 'a/m/main.tf': '' },
+      'module.m',
+      'main.tf:2',
+      /does not start with/,
+      /"\.\/a\/m"/,
+    ],
     ['is the root', { 'main.tf': call('./') }, 'module.m', 'main.tf:2', /calls itself/, /Remove this call/],
     [
       'calls itself by way of another',

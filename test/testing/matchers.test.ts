@@ -30,6 +30,10 @@ new Stack(app, 'empty');
 const given = [[zone.nameServers, ['one.test', 'two.test']]] as const;
 const result = simulate(stack, { given });
 
+test('an address that selects nothing is answered with the addresses that exist', () => {
+  expect(() => expect(result).toHaveInstances('dns_record.ns', 2)).toThrow(/2 of dns_record.ns_record/);
+});
+
 test('stages, by number and by address, with no simulation', () => {
   expect(stack).toHaveStages(2);
   expect(result).not.toHaveStages(1);

@@ -43,7 +43,7 @@ export const indexing: Rule = (node, context) => {
     return problemAt(node, 'string', `${describe(owner, context)}, so this reads its placeholder.`, replacement);
   }
   const replacement = (): string =>
-    `${types.lift(owner)}.${isNumber || types.itemsOf(owner) ? 'at' : 'get'}(${key.getText()})`;
+    `${types.lift(owner)}.${isNumber || types.isList(owner) ? 'at' : 'get'}(${key.getText()})`;
   if (isNumber && types.factsOf(owner)?.certain) {
     return problemAt(node, 'token', `${describe(owner, context)}, which has no items to index.`, replacement());
   }

@@ -102,7 +102,9 @@ function reportOf(
         ]
       : []),
     '',
-    'Next:',
+    differences.length + typeErrors.length > 0
+      ? `Edit the files in ${to} to mend what is listed above. Then:`
+      : 'Next:',
     ...[`cd ${to}`, 'npx synth plan', 'npm install', 'npm test'].map((command) => `  ${command}`),
   ].join('\n');
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { error, StagecraftError, warning } from '../../diagnostics/diagnostic';
+import { printable } from '../../diagnostics/printable';
 import { portablePath, projectDirectory, realPathSoFar } from '../../diagnostics/project';
 import { entriesOf } from '../app/check-app';
 import { SOURCE_FILE } from '../app/launch';
@@ -104,7 +105,9 @@ class Watcher {
     this.timers.delete(file);
     const isCode = this.code.has(file) || file === path.join(this.project, CONFIG_FILE);
     const isInput = !this.files.isIgnored(file) || this.assets.holds(file);
-    if (isInput && !this.echoes.isEcho(change, isCode)) this.current.abort();
+    if (!isInput || this.echoes.isEcho(change, isCode) || this.current.signal.aborted) return;
+    process.stderr.write(`\n${printable(portablePath(this.project, file))} changed.\n`);
+    this.current.abort();
   }
 
   private warn(message: string, fix: string): void {

@@ -21,7 +21,8 @@ interface CdktfManifest {
 export function existingFolder(given: string): string {
   const folder = path.resolve(given);
   if (fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
-  const cause = `There is no folder ${portablePath(projectDirectory(), folder)}.`;
+  const shown = portablePath(projectDirectory(), folder);
+  const cause = fs.existsSync(folder) ? `${shown} is a file, not a folder.` : `There is no folder ${shown}.`;
   throw new StagecraftError([error(undefined, cause, 'Give --dir the folder of a root module.')]);
 }
 

@@ -44,7 +44,7 @@ export class Asset extends Construct {
     const { root } = this.node;
     const recipe = problemsOf(this).length === 0 ? read(this, props, site, report) : undefined;
     if (recipe) recipes.set(root, (recipes.get(root) ?? new Map<Asset, AssetRecipe>()).set(this, recipe));
-    this.path = OUTDIR_FROM_STACK + (recipe?.record.path ?? '');
+    this.path = OUTDIR_FROM_STACK + (recipe?.record.path ?? 'unread-asset');
     this.hashHex = recipe?.record.sha256 ?? '';
     this.hash = Buffer.from(this.hashHex, 'hex').toString('base64');
   }

@@ -1,6 +1,7 @@
 import countBy from 'lodash/countBy';
 import minBy from 'lodash/minBy';
 import { distance } from 'fastest-levenshtein';
+import { withoutKeys } from '../../address/address';
 import { plural } from '../../diagnostics/phrases';
 import type { Instance, Selector, Simulation } from '../../simulate/types';
 import { differences, show } from './difference';
@@ -82,7 +83,7 @@ function describeNearest(compared: readonly Compared[], args: unknown): string[]
 }
 
 function describeOthers(simulation: Simulation): string[] {
-  const types = Object.entries(countBy(simulation.instances(), (instance) => instance.type));
-  if (types.length === 0) return ['Found none, and no instance of any other type.'];
-  return ['Found none. There are:', ...indented(types.map(([type, count]) => `${count} of ${type}`))];
+  const blocks = Object.entries(countBy(simulation.instances(), ({ address }) => withoutKeys(address)));
+  if (blocks.length === 0) return ['Found none, and no instance of any other type.'];
+  return ['Found none. There are:', ...indented(blocks.map(([block, count]) => `${count} of ${block}`))];
 }

@@ -97,6 +97,11 @@ export class ModuleTree {
       const start = isProject(from) ? 'cdk.json' : 'this file';
       reject(site, cause, `Give as the source the folder of the module's files, starting from the folder of ${start}.`);
     }
+    const asFolder = path.join(from.directory, source);
+    if (found === undefined && fs.existsSync(asFolder) && holdsModule(asFolder)) {
+      const cause = `The source "${source}" does not start with ./ or ../, so the engine does not read it as a folder.`;
+      reject(site, cause, `Write "./${source}".`);
+    }
     // The source is not quoted, since a URL may hold a password.
     if (found === undefined || !holdsModule(found))
       return reject(site, 'This module is not installed.', this.installed().fix(version));
