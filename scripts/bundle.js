@@ -55,7 +55,7 @@ const inOnePiece = (entries) => ({
 });
 
 /** esbuild shares code between files only as ES modules, which jest cannot load. So they are converted afterwards. */
-async function bundleFolder(folder, entries) {
+async function bundleFolder(folder, entries, wrap) {
   const known = entries.size;
   const { outputFiles, metafile } = await build({
     entryPoints: [...entries].map((file) => ({ in: file, out: nameOf(file) })),
@@ -73,8 +73,8 @@ async function bundleFolder(folder, entries) {
     metafile: true,
     logLevel: 'warning',
   });
-  if (entries.size > known) return bundleFolder(folder, entries);
-  for (const { path: file, text } of outputFiles) write(file, await asCommonJs(text));
+  if (entries.size > known) return bundleFolder(folder, entries, wrap);
+  for (const { path: file, text } of outputFiles) write(file, wrap(await asCommonJs(text)));
   return metafile;
 }
 
@@ -94,15 +94,20 @@ async function asCommonJs(text) {
   return output[0].code;
 }
 
+/** For library-loader.js. The brackets tell V8 to compile the function at once, and so parse it only once. */
+const asFactory = (code) => `module.exports = (function (exports, require) {${code}});\n`;
+
+const exportsOf = (entry, { outputs }) =>
+  Object.values(outputs).find(({ entryPoint }) => entryPoint === `lib/${entry}.ts`).exports;
+
 /** Plain assignments, which are what Node looks for when an ES module imports a name. */
 function entryText(entry, metafile) {
-  const { exports } = Object.values(metafile.outputs).find(({ entryPoint }) => entryPoint === `lib/${entry}.ts`);
   const up = '../'.repeat(entry.split('/').length - 1) || './';
   return [
     "'use strict';",
     "Object.defineProperty(exports, '__esModule', { value: true });",
-    `const entry = require('${up}library/${nameOf(sourceOf(entry))}.js');`,
-    ...exports.map((name) => `exports.${name} = entry.${name};`),
+    `const entry = require('${up}library/loader.js')('./${nameOf(sourceOf(entry))}.js');`,
+    ...exportsOf(entry, metafile).map((name) => `exports.${name} = entry.${name};`),
     '',
   ].join('\n');
 }
@@ -115,10 +120,17 @@ function write(file, text) {
 module.exports = async function bundle(outdir, declarations) {
   const bundles = [...Object.entries(FOLDERS), ...LAUNCHERS.map((entry) => ['cli', [entry]])];
   const metafiles = await Promise.all(
-    bundles.map(([folder, entries]) => bundleFolder(path.join(outdir, folder), new Set(entries.map(sourceOf)))),
+    bundles.map(([folder, entries]) =>
+      bundleFolder(
+        path.join(outdir, folder),
+        new Set(entries.map(sourceOf)),
+        folder === 'library' ? asFactory : String,
+      ),
+    ),
   );
-  await bundleTypes(declarations, outdir, PACKAGE_ENTRIES);
   const [library] = metafiles;
+  await bundleTypes(declarations, outdir, new Map(PACKAGE_ENTRIES.map((entry) => [entry, exportsOf(entry, library)])));
+  fs.copyFileSync(require.resolve('./library-loader'), path.join(outdir, 'library/loader.js'));
   for (const entry of PACKAGE_ENTRIES) write(path.join(outdir, `${entry}.js`), entryText(entry, library));
   for (const [file, text] of Object.entries(thirdPartyFiles(metafiles))) write(path.join(outdir, file), text);
 };

@@ -38,7 +38,7 @@ function asConstant(value: Expr): Expr {
 /** The engine has no way to raise an error in an expression, but quotes the text that it fails to convert. */
 export function validated(value: Expr, validations: readonly ConditionRecord[]): Expr {
   return validations.reduce((checked, { condition, message }) => {
-    const failure = build.call('tonumber', [message], condition.site);
+    const failure = { ...build.call('tonumber', [message], condition.site), failsValidation: true } as const;
     const position = build.conditional(build.declassified(condition), build.literal(0), failure);
     return build.index(build.tuple([checked]), position);
   }, value);

@@ -21,6 +21,7 @@ const FOUND = [
   ['if (props.enabled ?? true) {}', 'token(props.enabled ?? true)'],
   ['if (props.n > 3) {}', 'token(props.n).greaterThan(3)'],
   ['if (list.length) {}', 'list.length.notEquals(0)'],
+  ["declare const s: any; if (when(s, 'w', flag, () => 1)) {}", 'when(…).length.greaterThan(0)'],
   ['if (handle) {}', 'handle.length.greaterThan(0)'],
   ['flag ? 1 : 2;', 'flag.ifElse(1, 2)'],
   ['while (flag) {}', 'count('],

@@ -55,7 +55,7 @@ test('a parameter that fails its validation stops with the message', () => {
       validations: (value) => [{ condition: value.lessThan(3), message: 'Too many.' }],
     });
   expect(valueOf(size(2))).toBe(2);
-  expect(() => valueOf(size(3))).toThrow(/Too many\./);
+  expect(() => valueOf(size(3))).toThrow(/fails a validation: Too many\.\n.*meets the condition/);
 });
 
 test("a stack's varFiles beat a default, and lose to what the run is given", () => {

@@ -22,7 +22,7 @@ describe('the API', () => {
 test('the commands and their flags', () => {
   const help = (...command: string[]) => synth(REPOSITORY, [...command, '--help']).stdout;
   const flagsIn = (text: string) => [...text.matchAll(/^ {2}((?:-\w, )?--[\w-]+)/gm)].map(([, flag]) => flag).join(' ');
-  const commands = [...help().matchAll(/^ {2}([a-z]+) /gm)].map(([, name]) => name!).filter((name) => name !== 'help');
+  const commands = [...help().matchAll(/^ {2}(?!synth |help )([a-z]+) /gm)].map(([, name]) => name!);
   expect(
     Object.fromEntries([['', flagsIn(help())], ...commands.map((name) => [name, flagsIn(help(name))])]),
   ).toMatchSnapshot();

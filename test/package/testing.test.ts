@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { scratchDirectory } from '../support/engines';
 import { REPOSITORY, run, writeFiles } from '../support/project';
@@ -46,6 +47,20 @@ import { simulate } from 'stagecraft/testing';
 import 'stagecraft/testing/jest';
 expect(simulate(new App())).toHaveStages(1);`;
 
+/** Parts of the library load on demand, here after jest has forgotten the rest. */
+const RESETS_MODULES = `
+const { App, Fn, Output, Stack } = require('stagecraft');
+const { simulate, simulateRoot } = require('stagecraft/testing');
+beforeEach(() => jest.resetModules());
+
+test('constructs', () => {
+  const stack = new Stack(new App(), 'main');
+  new Output(stack, 'size', { value: Fn.try(Fn.tonumber('x'), 5) });
+  expect(simulate(stack).outputs).toEqual({ size: 5 });
+});
+test('HCL', () => expect(simulateRoot('caught').outputs).toEqual({ size: 5 }));
+test('errors', () => expect(() => simulateRoot('uncaught').outputs).toThrow(/main.tf:1: error: .*Expected a number/));`;
+
 function mustRun(directory: string, command: string, ...args: string[]) {
   const { status, stdout, stderr } = run(directory, command, args);
   if (status !== 0) throw new Error(`${command} ${args.join(' ')} exited ${status}\n${stderr}${stdout}`);
@@ -88,8 +103,29 @@ test.each([
   expect(report).toMatchObject({ success: true, numPassedTestSuites: folders.length });
 });
 
+test('the library works after jest.resetModules()', () => {
+  writeFiles(user, {
+    'resets.spec.js': RESETS_MODULES,
+    'caught/main.tf': 'output "size" { value = try(tonumber("x"), 5) }',
+    'uncaught/main.tf': 'output "size" { value = tonumber("x") }',
+  });
+  const config = JSON.stringify({ transform: {}, testMatch: ['<rootDir>/resets.spec.js'] });
+  const report = JSON.parse(mustRun(user, 'node', 'node_modules/jest/bin/jest.js', '--json', '--config', config));
+  fs.rmSync(path.join(user, 'resets.spec.js'));
+  expect(report).toMatchObject({ success: true, numPassedTests: 3 });
+});
+
 test('node:test uses the core from an ES module, which loads neither jest nor the compiler', () => {
   expect(mustRun(user, 'node', '--test', '--test-reporter=tap', 'plain.mjs')).toContain('# pass 1');
+});
+
+test.each(['stagecraft', 'stagecraft/testing'])('the types of %s declare just the values that it exports', (name) => {
+  const names = Object.keys(createRequire(path.join(user, 'package.json'))(name));
+  const source = `import * as all from '${name}';
+export const values: Record<keyof typeof all, 1> = { ${names.map((one) => `${one}: 1`).join()} };`;
+  writeFiles(user, { 'values.ts': source });
+  const args = 'node_modules/typescript/bin/tsc --ignoreConfig --noEmit --skipLibCheck --module node20 values.ts';
+  expect(run(user, 'node', args.split(' '))).toMatchObject({ status: 0, stdout: '' });
 });
 
 test.each([

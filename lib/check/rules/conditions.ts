@@ -23,8 +23,10 @@ export const condition: Rule = (node, context) => {
   const { shown, rewrite } = truthTest;
   const tested = decidingOperand(truthTest.tested);
   if (context.types.isHandle(tested)) {
-    const message = "A repeat's handle is always truthy, even if the repeat has no instances.";
-    return problemAt(shown, 'token', message, rewrite(`${tested.getText()}.length.greaterThan(0)`));
+    const message = 'What count(), forEach() or when() returns is always truthy, even if there are no instances.';
+    // Quoting a whole call would put one repeat inside the arguments of another.
+    const handle = ts.isCallExpression(tested) ? `${tested.expression.getText()}(…)` : tested.getText();
+    return problemAt(shown, 'token', message, rewrite(`${handle}.length.greaterThan(0)`));
   }
   if (isOnlyTokens(tested, context)) {
     const message = `${describe(tested, context)}, so it is never empty, whatever its value turns out to be.`;

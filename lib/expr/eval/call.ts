@@ -42,11 +42,18 @@ export function evaluateCall(context: Context, call: Call, scope: Scope): Value 
     return expanded ? callFunction(spec, expanded, callContext) : anyResultOf(spec);
   } catch (failure) {
     if (!(failure instanceof EvaluationError)) throw failure;
+    if (call.failsValidation && values[0]?.kind === 'string') throw failedValidation(values[0].value);
     const parameter = failure.argument === undefined ? undefined : parameterAt(spec, failure.argument);
     const place = parameter ? `, argument ${failure.argument! + 1} (${parameter.name})` : '';
     throw failure.within(`${isShared ? 'Fn.' : ''}${name}()${place}: `);
   }
 }
+
+const failedValidation = (message: string): EvaluationError =>
+  new EvaluationError(`This parameter's value fails a validation: ${message}`, {
+    redacted: "This parameter's value fails a validation.",
+    fix: 'Pass the construct a value that meets the condition.',
+  });
 
 export function isEngineFunction(name: string): boolean {
   const { FUNCTIONS, OPENTOFU_FUNCTIONS } = functionTable();

@@ -25,7 +25,7 @@ type Peek = (expr: Expr, scope: Scope) => Value | undefined;
 /**
  * Counts the passes of the loops that compute one value. Running up to the limit would take many seconds, so it looks
  * ahead: it adds up the lengths of the inner loops that are still to come, without running their bodies. That sum never
- * exceeds the real number, so nothing within the limit is refused.
+ * exceeds the passes that the engine would make, which goes on with the other operands and items after one has failed.
  */
 export class LoopPasses {
   private made = 0;
@@ -110,7 +110,7 @@ const hasInnerLoops = ({ always, filtered }: LoopNest): boolean => always.length
 function checkLimit(passes: number): number {
   if (passes <= LIMITS.loopPasses) return passes;
   throw new EvaluationError(`Its loops would run more than ${LIMITS.loopPasses.toLocaleString('en')} times.`, {
-    fix: 'Nest fewer loops: index one list with keyBy() or groupBy(), and look its items up with get().',
+    fix: 'Nest fewer loops: turn one list into a map first, and look its items up by key.',
     limit: true,
   });
 }

@@ -209,7 +209,7 @@ function checkInstanceCount(count: number): void {
   const limit = `more than the limit of ${LIMITS.instances.toLocaleString('en')}`;
   throw new EvaluationError(`This makes at least ${count.toLocaleString('en')} instances, ${limit}.`, {
     redacted: `This makes ${limit} instances.`,
-    fix: 'Check the count, and those of the repeats around it. An engine cannot plan so many in one stack.',
+    fix: 'Lower this count or that of a repeat around it, since nested counts multiply. An engine cannot plan so many in one stack.',
     limit: true,
   });
 }

@@ -111,6 +111,8 @@ export interface Call extends Summary {
   readonly args: readonly Expr[];
   /** The last argument is a list of further arguments: `merge(maps...)`. */
   readonly spread: boolean;
+  /** The call exists only to fail, with a validation's message as its argument. */
+  readonly failsValidation?: true;
 }
 
 /** The engine's `for`: a tuple, or with `key` an object. */

@@ -56,7 +56,7 @@ function findRepeat(repeats: readonly RepeatRecord[], target: Repeated | string)
           repeats.map(({ path }) => path),
           MOST_LISTED,
         )}.`
-      : 'Check the stack: it has no repeat.',
+      : 'Pass expect() the stack that has the count, forEach or when. This one has none.',
   );
 }
 

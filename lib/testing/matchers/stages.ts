@@ -50,7 +50,10 @@ export function toDeployInStage(subject: unknown, selector: Selector, expected: 
       .map((block) => ({ address: block.address, stage: stageOf(block, stack) + 1 })),
   );
   if (found.length === 0) {
-    refuse(`${nameOf(selector)} finds no resource or data source here.`, 'Check the selector, and the stack.');
+    refuse(
+      `${nameOf(selector)} finds no resource or data source here.`,
+      'Give the class, the type or the address of a block in the stack that you passed to expect().',
+    );
   }
   const pass = found.every(({ stage }) => stage === expected);
   return verdict(pass, `deploy ${nameOf(selector)} in stage ${expected}`, () =>

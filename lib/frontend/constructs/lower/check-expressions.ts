@@ -72,7 +72,7 @@ function escape(expr: Expr, binder: Binder, reader: Reader): Diagnostic {
   const example = repeat.kind === 'when' ? '.map((item) => item.id).orElse(null)' : '.map((item) => item.id)';
   return error(
     reader.site,
-    `"${reader.path}" uses ${what} from inside the ${repeat.kind} "${repeat.path}" (${repeat.site.source ?? '?'}), but stands outside it, where there is no one instance to read.`,
+    `"${reader.path}" uses ${what} from inside the ${repeat.kind} "${repeat.path}" (${repeat.site.source ?? '?'}), but is declared outside it, so there is no way to tell which instance is meant.`,
     `Return it from the callback, and read every instance through what ${repeat.kind}() returns: ${example}. Or build "${reader.path.split('/').at(-1) ?? ''}" on the callback's scope.`,
   );
 }

@@ -58,7 +58,7 @@ export function badText(text: string): Complaint {
   }
   return complaint(
     'holds a token that was cut or altered by a JavaScript string method',
-    'Lift the string first and use the methods of the token: token(text).toUpperCase(), .replace(), .split() or ' +
+    'Wrap the string in token() first, and use the methods of that token: token(text).toUpperCase(), .replace(), .split() or ' +
       '.substring(). For JSON, use Fn.jsonencode(value).',
   );
 }
