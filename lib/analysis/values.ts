@@ -28,7 +28,7 @@ const DEEP = 40;
 const DEEPEST = 120;
 
 /** Sees no further than the constructs: every variable, attribute and module output is unknown. */
-export const sealedEvaluator = ({ hasStandIn = () => false }: AnalysisOptions = {}): Evaluator =>
+export const evaluatorWithoutModules = ({ hasStandIn = () => false }: AnalysisOptions = {}): Evaluator =>
   new Evaluator({ reference: (node) => unknown(node.type), hasStandIn });
 
 /** Gives the evaluator what a program's names stand for: locals, and the inputs and outputs of modules. */

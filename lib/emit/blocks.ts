@@ -32,7 +32,7 @@ export class BlockWriter {
   block(block: BlockRecord): JsonObject {
     const { repeat, options, site } = block;
     const printer =
-      repeat && !repeat.isEnabled && this.context.doomed.has(block)
+      repeat && !repeat.isEnabled && this.context.failingIfInstantiated.has(block)
         ? new InstancePrinter(this.names, repeat)
         : this.printerIn(repeat);
     if (this.last?.site !== site) this.last = { site, source: site.source };

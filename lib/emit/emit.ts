@@ -33,7 +33,7 @@ export function emit(program: StagedProgram, directory: string): Assembly {
       tableOf,
       encryptionOf: (other) => program.stacks.find((one) => one.record === other)?.encryption,
       projectPath: portablePath(path.join(directory, stackDirectory(record.name)), project),
-      doomed: program.doomed,
+      failingIfInstantiated: program.failingIfInstantiated,
       secretOutputs: program.secretOutputs,
     });
     return [record.name, configuration];

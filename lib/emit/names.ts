@@ -22,7 +22,7 @@ export interface StackContext {
   readonly encryptionOf: (stack: StackRecord) => EncryptionRecord | undefined;
   /** From the stack's folder to that of `cdk.json`. */
   readonly projectPath: string;
-  readonly doomed: ReadonlySet<Referent>;
+  readonly failingIfInstantiated: ReadonlySet<Referent>;
 }
 
 export type Expressions = Pick<SharingScope, 'roots' | 'certain' | 'planned'>;

@@ -14,7 +14,7 @@ import type { Instance, SimulateOptions } from './types';
 export type ValueGenerator = (placeholder: Placeholder, part: (step: string | number) => Value) => Value | undefined;
 
 /** What a simulation has besides the values that are given. */
-export interface Surroundings {
+export interface ExternalInputs {
   /** Set if HCL is evaluated: that of a plain root, or that of the modules which constructs call. */
   readonly hcl?: {
     readonly files: Files;
@@ -28,7 +28,7 @@ export interface Surroundings {
   readonly hidesSensitive: boolean;
 }
 
-export interface WorldSetup extends Surroundings {
+export interface WorldSetup extends ExternalInputs {
   readonly given: GivenValues;
   readonly options: Pick<SimulateOptions, 'echo' | 'functions'>;
   /** Whose addresses are written with no stack in front. */

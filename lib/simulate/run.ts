@@ -14,7 +14,7 @@ import type { RepeatRecord, StackRecord, VariableRecord } from '../program/progr
 import { isConstruct } from '../program/records';
 import { blocksOf, isCall, keyIn, pathTo } from './addresses';
 import { Conditions, withSelf } from './conditions';
-import type { ValueGenerator, Surroundings } from './context';
+import type { ValueGenerator, ExternalInputs } from './context';
 import type { GivenValues } from './given';
 import { Mark } from './marks';
 import {
@@ -33,7 +33,7 @@ import type { Instance, SimulateOptions } from './types';
 import { SimulatedWorld } from './world';
 
 /** What is simulated, and with which values. */
-export interface Subject extends Surroundings {
+export interface Subject extends ExternalInputs {
   readonly program: StagedProgram;
   readonly stacks: readonly StagedStack[];
   readonly given: GivenValues;

@@ -3,12 +3,12 @@ import { refuse } from '../diagnostics/diagnostic';
 import { indexCalls } from './addresses';
 import { GivenValues } from './given';
 import type { Subject } from './run';
-import type { CommandValues } from './surroundings';
+import type { CommandValues } from './external-inputs';
 import type { SimulateOptions } from './types';
-import type { Surroundings } from './context';
+import type { ExternalInputs } from './context';
 
 const OPTIONS = ['given', 'variables', 'functions', 'echo', 'modules', 'varFiles', 'state'];
-const NOTHING: Surroundings = { states: new Map(), variables: new Map(), hidesSensitive: false };
+const NOTHING: ExternalInputs = { states: new Map(), variables: new Map(), hidesSensitive: false };
 
 export function checkOptions(options: SimulateOptions): void {
   const stray = Object.keys(options).find((name) => !OPTIONS.includes(name));
@@ -24,9 +24,9 @@ export function subjectOf(
 ): Subject {
   const hasOwnFiles = program.stacks.some(({ record }) => record.varFiles?.length);
   const readsFiles = [root, command, options.modules, options.state, options.varFiles, hasOwnFiles].some(Boolean);
-  const surroundings = readsFiles
+  const externalInputs = readsFiles
     ? // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most simulations read no file, and need no parser.
-      (require('./surroundings') as typeof import('./surroundings')).surroundingsOf(
+      (require('./external-inputs') as typeof import('./external-inputs')).externalInputsOf(
         program,
         stacks,
         options,
@@ -34,8 +34,8 @@ export function subjectOf(
         command,
       )
     : NOTHING;
-  if (surroundings.hcl) program.stacks.forEach(indexCalls);
-  const given = new GivenValues(program.stacks, options, surroundings.hcl !== undefined);
+  if (externalInputs.hcl) program.stacks.forEach(indexCalls);
+  const given = new GivenValues(program.stacks, options, externalInputs.hcl !== undefined);
   const caller = command ? 'command' : root === undefined ? 'simulate' : 'simulateRoot';
-  return { ...surroundings, program, stacks, options, given, caller };
+  return { ...externalInputs, program, stacks, options, given, caller };
 }

@@ -51,7 +51,7 @@ onEachEngine('a deploy', (engine) => {
     const build = (version: number) => (stack: Stack) =>
       new TerraformData(stack, 'adopted', {}, { importId: producer(stack, ['found'], version).output.at(0) });
     expect(await site.deploy(build(1))).toMatchObject({ kinds: ['targeted', 'full'], ids: { adopted: 'found' } });
-    await expect(site.deploy(build(2))).rejects.toThrow(/--dependents keep/);
+    await expect(site.deploy(build(2))).rejects.toThrow(/--dependents keep.*Do not pass.*terraform_data\.adopted/);
     expect(await site.deploy(build(2), { dependents: 'keep' })).toMatchObject({
       operations: ['-p', '+p'],
       ids: { adopted: 'found' },

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { Workspace } from '../deploy/cli-support';
 import { expectOrder } from '../deploy/support';
 import { onEachEngine, takingTurns } from '../support/engines';
+import { synth } from '../support/project';
 import { Root } from './support';
 
 const STAGED = `
@@ -186,5 +187,24 @@ onEachEngine('--dir', (engine) => {
       ['terraform_data.bystander', 'terraform_data.probe_x[0]', 'terraform_data.probe_x[1]'],
     ]);
     expect(site.plainPlan()).toBe(0);
+  });
+});
+
+onEachEngine('the fix fits the command', (engine) => {
+  test('for a backend that lacks a setting', () => {
+    const root = new Root(engine, {
+      'main.tf': 'terraform {\n  backend "s3" {\n    bucket = "b"\n    region = "us-east-1"\n  }\n}',
+    });
+    root.env = { AWS_EC2_METADATA_DISABLED: 'true' };
+    expect(root.run('plan').stderr).toMatch(/"key"[^]*fix: .*--backend-config/);
+  });
+
+  test("for a destroy with no terminal, and for an output's name in place of a stack's", () => {
+    const root = new Root(engine, { 'main.tf': 'resource "terraform_data" "a" {}' });
+    root.succeed('deploy');
+    const run = (command: string, ...args: string[]) =>
+      synth(root.parent, [command, '--dir', 'infra', '--engine', engine.path, ...args]).stderr;
+    expect(run('destroy')).toContain('fix: Run the command in a terminal, or pass --auto-approve.\n');
+    expect(run('output', 'hosts')).toMatch(/no stack "hosts"[^]*--raw <name>/);
   });
 });

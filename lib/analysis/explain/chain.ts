@@ -69,7 +69,7 @@ export class Chains {
   private provingStep(step: Step): Step | undefined {
     if (step.subject.kind === 'assume') return undefined;
     const isProved = (next: Step): boolean =>
-      next.rank === Rank.synth || isProvedPart(next, this.program.provers.general.evaluator);
+      next.rank === Rank.synth || isProvedPart(next, this.program.provers.withModules.evaluator);
     // The repeat around a count has an explanation of its own, and would always outweigh what is written here.
     const own = isRepeat(step.subject) ? step.needs[0]?.step : undefined;
     if (own && own.subject.kind !== 'literal' && isProved(own)) return own;

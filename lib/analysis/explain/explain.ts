@@ -29,7 +29,7 @@ function explainStack(stack: StagedStack, program: StagedProgram, chains: Chains
   const { counts, tracers, provers } = program;
   const tracer = tracers.get(stack.record);
   if (!tracer) return [];
-  const unknownShapes = new UnknownShapeFinder(tracer, (expr) => generalValue(expr, provers.valued.evaluator));
+  const unknownShapes = new UnknownShapeFinder(tracer, (expr) => generalValue(expr, provers.withVariables.evaluator));
   const callers = new Map(
     stack.modules.flatMap(({ caller, repeats }) => repeats.map((repeat) => [repeat, caller] as const)),
   );
@@ -49,7 +49,8 @@ function explainStack(stack: StagedStack, program: StagedProgram, chains: Chains
       ...(verdict.known !== 'undetermined' &&
         sizeOf(
           count,
-          count.size.instances !== undefined && (repeat.owner !== undefined || provers.valued !== provers.general),
+          count.size.instances !== undefined &&
+            (repeat.owner !== undefined || provers.withVariables !== provers.withModules),
         )),
       waitsFor: labelsOf(count.causes, verdict.known),
       source: repeat.site.source,

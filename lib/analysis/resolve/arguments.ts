@@ -42,7 +42,7 @@ export function checkArguments(
     diagnostics.push(error(failure.node?.site ?? owner.site, `${what} cannot be computed. ${cause}`, failure.fix));
   }
 
-  const doomed = new Set<BlockRecord>();
+  const failingIfInstantiated = new Set<BlockRecord>();
   // A count that was reported as wrong would be reported again by all that read it.
   const countsAreSound = diagnostics.every((one) => one.severity !== 'error');
   const isWorthTrying = (expr: Expr): boolean =>
@@ -54,7 +54,8 @@ export function checkArguments(
       const mayBeEmpty = proof?.total.min === 0;
       const fails = (expr: Expr): boolean => isWorthTrying(expr) && failureOf(expr, evaluator.root) !== undefined;
       const mayBeRefused = (expr: Expr): boolean => has(expr, Trait.parameter) || fails(expr);
-      if (mayBeEmpty && [...inputsOf(block), ...selfReadersOf(block)].some(mayBeRefused)) doomed.add(block);
+      if (mayBeEmpty && [...inputsOf(block), ...selfReadersOf(block)].some(mayBeRefused))
+        failingIfInstantiated.add(block);
       for (const [name, expr] of block.args) {
         if ((block.repeat && !proof) || !isWorthTrying(expr)) continue;
         const subject = `The argument "${name}" of "${block.path}"`;
@@ -79,7 +80,7 @@ export function checkArguments(
       if (failure) report(output, `The output "${output.name}"`, output.value, failure);
     }
   }
-  return doomed;
+  return failingIfInstantiated;
 }
 
 /** False for plain data and references, which are most arguments and cannot fail. */

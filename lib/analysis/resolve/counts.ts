@@ -29,11 +29,11 @@ export interface Count extends Proof, Settled {
 /** What three evaluators prove, each of which knows more than the one before. With nothing more to know, two are the same. */
 export interface Provers {
   /** Reads no module: the engine may install another version than the one that was read, and a wrong count destroys things. */
-  readonly sealed: Proofs;
+  readonly withoutModules: Proofs;
   /** Reads modules and files, and holds in every run. */
-  readonly general: Proofs;
+  readonly withModules: Proofs;
   /** Also has the variables of one run. */
-  readonly valued: Proofs;
+  readonly withVariables: Proofs;
 }
 
 /** Classifies the repeats of one stack. Each must come after those that it reads. */
@@ -51,7 +51,7 @@ export class Counts {
     const { source } = repeat;
     let original = source;
     if (repeat.kind === 'forEach') {
-      const family = generalFamily(source, this.provers.sealed.evaluator);
+      const family = generalFamily(source, this.provers.withoutModules.evaluator);
       original = entriesOf(source, family);
       // Where it may be a map, its values may be secret.
       const secret = secretIn(family ? original : source, SHAPE, 'constructs');
@@ -80,7 +80,7 @@ export class Counts {
     const asWritten = { original: source, planned: source, residual: source };
     const cycle = this.stack.cyclic.get(repeat);
     // The engine never evaluates a count in a module that has no instance.
-    const isEvaluated = cycle !== undefined || !parent || this.proofOf(parent, 'valued').total.max > 0;
+    const isEvaluated = cycle !== undefined || !parent || this.proofOf(parent, 'withVariables').total.max > 0;
     const step = cycle === undefined && isEvaluated ? this.tracer.stepAt(source, SHAPE) : undefined;
     const note = cycle ?? (isEvaluated ? this.refusalOf(repeat) : undefined);
     const traced = step ? causesOf(step) : [];
@@ -93,16 +93,16 @@ export class Counts {
       return { ...NO_PROOF, ...asWritten, pass, known: 'plan', size: NO_PROOF, ownCauses, causes };
     const classified = this.classOf(repeat, causes);
     // With no instance in any instance of its module, it has none however many those turn out to be.
-    const isOff = ownCauses.length === 0 && this.proofOf(repeat, 'general').total.max === 0;
+    const isOff = ownCauses.length === 0 && this.proofOf(repeat, 'withModules').total.max === 0;
     return { ...classified.size, ...asWritten, pass, ownCauses, ...classified, ...(isOff && { known: 'synth' }) };
   }
 
   private classOf(repeat: RepeatRecord, causes: readonly Cause[]): Pick<Count, 'known' | 'size' | 'causes'> {
-    const size = this.proofOf(repeat, 'valued');
+    const size = this.proofOf(repeat, 'withVariables');
     const kinds = new Set(causes.map(({ kind }) => kind));
     if (kinds.has('apply') || kinds.has('never')) return { known: 'apply', size, causes };
     if (kinds.has('upstream')) return { known: 'upstream', size, causes };
-    const isProved = !kinds.has('refused') && this.proofOf(repeat, 'general').instances !== undefined;
+    const isProved = !kinds.has('refused') && this.proofOf(repeat, 'withModules').instances !== undefined;
     return isProved ? { known: 'synth', size, causes: [] } : { known: 'plan', size, causes };
   }
 
@@ -114,7 +114,7 @@ export class Counts {
   /** Why the engine would refuse it, if it would. A value may be a secret, so none is shown. */
   private refusalOf(repeat: RepeatRecord): string | undefined {
     const subject = `the ${repeat.kind === 'forEach' ? 'for_each' : 'count'} of ${repeat.owner?.address ?? ''}`;
-    const proof = this.provers.valued.of(repeat);
+    const proof = this.provers.withVariables.of(repeat);
     if (proof instanceof EvaluationError) {
       const step = proof.node?.site?.source;
       const place = step !== undefined && step !== repeat.site.source ? `, because of ${step}` : '';

@@ -17,7 +17,7 @@ export interface Proof {
   readonly each: Bounds;
   readonly total: Bounds;
   /** It fails in any instance of the enclosing repeat, which may have none. */
-  readonly latent?: EvaluationError | undefined;
+  readonly instanceFailure?: EvaluationError | undefined;
 }
 
 const ANY_NUMBER = { min: 0, max: Infinity };
@@ -51,7 +51,7 @@ export class Proofs {
     const [failure] = failures;
     // A `when` around it may be there precisely to keep it from being evaluated.
     if (failure && !parents && parent?.total.min === 0 && this.isOwnFailure(repeat))
-      return { instances: undefined, each: exactly(0), total: exactly(0), latent: failure };
+      return { instances: undefined, each: exactly(0), total: exactly(0), instanceFailure: failure };
     if (failure) return failure;
     if (excess) return tooMany(repeat, excess);
     if (!parents)
@@ -108,7 +108,8 @@ export function provePassAfterPass(
         diagnostics.push(explainFailure(repeat, proof));
         continue;
       }
-      if (proof.latent) diagnostics.push({ ...explainFailure(repeat, proof.latent), severity: 'warning' });
+      if (proof.instanceFailure)
+        diagnostics.push({ ...explainFailure(repeat, proof.instanceFailure), severity: 'warning' });
       passes.set(repeat, pass);
       for (const reader of readers.get(repeat) ?? []) {
         const left = (unsettled.get(reader) ?? 0) - 1;

@@ -5,7 +5,7 @@ import { EvaluationError } from '../../expr/values/evaluation-error';
 import type { BlockRecord, ImportRecord, OutputRecord, RepeatRecord, StackRecord } from '../../program/program';
 import { isConstruct } from '../../program/records';
 import type { LinkedProgram, LinkedStack } from '../link';
-import { ProgramValues, sealedEvaluator, type AnalysisOptions } from '../values';
+import { ProgramValues, evaluatorWithoutModules, type AnalysisOptions } from '../values';
 import { isBlock, isRepeat } from '../vertex';
 import type { Cause } from '../waits/causes';
 import { secretIn } from '../waits/secrets';
@@ -23,7 +23,7 @@ export interface ResolvedProgram extends LinkedProgram {
   readonly importCauses: ReadonlyMap<BlockRecord | ImportRecord, readonly Cause[]>;
   readonly secretOutputs: ReadonlySet<OutputRecord>;
   /** The blocks that fail in any instance, but may have none. */
-  readonly doomed: ReadonlySet<BlockRecord>;
+  readonly failingIfInstantiated: ReadonlySet<BlockRecord>;
   /** Holds the scopes of the constructs' proved instances. */
   readonly evaluator: Evaluator;
   readonly provers: Provers;
@@ -32,18 +32,18 @@ export interface ResolvedProgram extends LinkedProgram {
 
 export interface ResolveOptions extends AnalysisOptions {
   /** As for the tracer. */
-  readonly isCautious?: boolean;
+  readonly isConservative?: boolean;
 }
 
 /** Proves the counts that can be proved, and finds what each of the others waits for. */
 export function resolve(program: LinkedProgram, options: ResolveOptions = {}): ResolvedProgram {
   const diagnostics = [...program.diagnostics];
   const provers = proversFor(program, options);
-  const { evaluator } = provers.sealed;
+  const { evaluator } = provers.withoutModules;
   const written = program.stacks
     .flatMap(({ repeats }) => repeats)
     .filter((one) => isConstruct(one) && !program.broken.has(one));
-  const passes = provePassAfterPass(written, provers.sealed, diagnostics);
+  const passes = provePassAfterPass(written, provers.withoutModules, diagnostics);
 
   const counts = new Map<RepeatRecord, Count>();
   const importCauses = new Map<BlockRecord | ImportRecord, readonly Cause[]>();
@@ -52,14 +52,18 @@ export function resolve(program: LinkedProgram, options: ResolveOptions = {}): R
 
   function resolveStack(stack: LinkedStack): void {
     const settled = (repeat: RepeatRecord): Count | undefined => counts.get(repeat);
-    const tracer = new Tracer(stack, { evaluator: provers.valued.evaluator, settled, isCautious: options.isCautious });
+    const tracer = new Tracer(stack, {
+      evaluator: provers.withVariables.evaluator,
+      settled,
+      isConservative: options.isConservative,
+    });
     const classifier = new Counts(stack, provers, tracer, residuals(evaluator, tracer), diagnostics);
     tracers.set(stack.record, tracer);
     stack.order.forEach((vertex) => {
       if (isRepeat(vertex)) {
         const inherited = (vertex.parent && counts.get(vertex.parent)?.causes) ?? [];
         const pass = passes.get(vertex);
-        const proof = pass === undefined ? undefined : provers.sealed.of(vertex);
+        const proof = pass === undefined ? undefined : provers.withoutModules.of(vertex);
         if (!isConstruct(vertex)) counts.set(vertex, classifier.ofHcl(vertex, inherited));
         else if (pass && proof && !(proof instanceof EvaluationError))
           counts.set(vertex, classifier.ofConstruct(vertex, proof, pass, inherited));
@@ -79,21 +83,37 @@ export function resolve(program: LinkedProgram, options: ResolveOptions = {}): R
   }
 
   program.stacks.forEach(resolveStack);
-  const doomed = checkArguments(
+  const failingIfInstantiated = checkArguments(
     program.stacks.filter(({ language }) => language === 'constructs'),
     counts,
     evaluator,
     diagnostics,
   );
-  return { ...program, diagnostics, doomed, counts, importCauses, secretOutputs, evaluator, provers, tracers };
+  return {
+    ...program,
+    diagnostics,
+    failingIfInstantiated,
+    counts,
+    importCauses,
+    secretOutputs,
+    evaluator,
+    provers,
+    tracers,
+  };
 }
 
 function proversFor(program: LinkedProgram, circumstances: AnalysisOptions): Provers {
   const proofsIn = (given: AnalysisOptions): Proofs => new Proofs(new ProgramValues(program, given).evaluator);
-  const sealed = new Proofs(sealedEvaluator(circumstances));
+  const withoutModules = new Proofs(evaluatorWithoutModules(circumstances));
   const hasHcl = program.stacks.some(({ modules }) => modules.some(({ language }) => language === 'hcl'));
-  const general = hasHcl ? proofsIn({ files: circumstances.files, hasStandIn: circumstances.hasStandIn }) : sealed;
-  return { sealed, general, valued: circumstances.variables ? proofsIn(circumstances) : general };
+  const withModules = hasHcl
+    ? proofsIn({ files: circumstances.files, hasStandIn: circumstances.hasStandIn })
+    : withoutModules;
+  return {
+    withoutModules,
+    withModules,
+    withVariables: circumstances.variables ? proofsIn(circumstances) : withModules,
+  };
 }
 
 function checkOutput(output: OutputRecord, secretOutputs: Set<OutputRecord>, diagnostics: Diagnostic[]): void {

@@ -25,7 +25,7 @@ import type { Value } from '../../expr/values/value';
 export class Operands {
   constructor(
     private readonly evaluator: Evaluator,
-    private readonly isCautious: boolean,
+    private readonly isConservative: boolean,
   ) {}
 
   /** What holds for it in every instance, or undefined if it fails in them all, in a way that `try` recovers from. */
@@ -49,8 +49,10 @@ export class Operands {
     if (expr.kind === 'index') return this.ofIndex(expr, demand);
     if (expr.kind === 'for') return this.ofLoop(expr, demand);
     if (expr.kind === 'bound') return this.ofItem(expr, demand);
-    if (expr.kind === 'operation' && !this.isCautious) return this.ofOperation(expr, demand);
-    return expr.kind === 'call' && !expr.spread && !this.isCautious ? this.ofCall(expr, demand) : needsOf(expr, demand);
+    if (expr.kind === 'operation' && !this.isConservative) return this.ofOperation(expr, demand);
+    return expr.kind === 'call' && !expr.spread && !this.isConservative
+      ? this.ofCall(expr, demand)
+      : needsOf(expr, demand);
   }
 
   private ofConditional(expr: Conditional, demand: Demand): Need[] {

@@ -30,7 +30,7 @@ export interface TracerOptions {
   readonly evaluator: Evaluator;
   readonly settled: (repeat: RepeatRecord) => Settled | undefined;
   /** Takes every attribute as late, and no operator or function as stopping early. For when the engine knows less than it should. */
-  readonly isCautious?: boolean | undefined;
+  readonly isConservative?: boolean | undefined;
 }
 
 const NOTHING: Rule = { needs: [] };
@@ -53,7 +53,7 @@ export class Tracer {
     private readonly stack: LinkedStack,
     private readonly options: TracerOptions,
   ) {
-    this.operands = new Operands(options.evaluator, options.isCautious ?? false);
+    this.operands = new Operands(options.evaluator, options.isConservative ?? false);
   }
 
   stepAt(subject: Subject, demand: Demand): Step {
@@ -194,7 +194,7 @@ export class Tracer {
     const cycle = isConstruct(block) ? undefined : this.stack.cyclic.get(block);
     if (cycle) return refused(label, cycle);
     // A construct is staged for any attribute: its count can then be held, whatever the provider makes of an argument.
-    const isSeenThrough = attribute !== undefined && !isConstruct(block) && !block.call && !this.options.isCautious;
+    const isSeenThrough = attribute !== undefined && !isConstruct(block) && !block.call && !this.options.isConservative;
     const configured = isSeenThrough ? configuredPart(block, attribute, part, this.operands) : undefined;
     if (block.kind === 'data') {
       // Even while its reading is put off, it is planned with the arguments that it was given.
@@ -224,7 +224,7 @@ export class Tracer {
   private settling(causes: readonly Awaited[]): Need[] {
     const hasNoInstance = ({ repeat }: BlockRecord): boolean =>
       repeat?.chain.some(({ source }) => this.operands.isEmpty(source)) ?? false;
-    const pending = this.options.isCautious ? causes : pendingAmong(causes, hasNoInstance, this.stack);
+    const pending = this.options.isConservative ? causes : pendingAmong(causes, hasNoInstance, this.stack);
     return pending.map((cause) => decider({ kind: 'settled', cause }));
   }
 

@@ -18,7 +18,7 @@ export interface OutputOptions extends EngineOptions {
 export function output(stacks: readonly string[], options: OutputOptions): Promise<void> {
   const { raw, showSensitive } = options;
   return runWithEngine({ ...options, check: false }, async ({ session, console }) => {
-    const named = select(session.setup.units, stacks);
+    const named = select(session.setup.units, stacks, ' To print one output, pass --raw <name>.');
     const chosen = raw === undefined ? named : [ownerOf(raw, named)];
     checkVariables([], session.setup.units, session.setup);
     await refuseWrongStates(session, chosen);

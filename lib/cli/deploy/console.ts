@@ -133,7 +133,9 @@ export class ConsoleOperator implements Operator {
   private async ask(stack: string, round: Round): Promise<boolean> {
     if (!process.stdin.isTTY) {
       const fix =
-        'Pass --auto-approve, or save the round with `synth plan --out <file>` and apply it with `synth deploy --plan <file>`.';
+        round.kind === 'destroy'
+          ? 'Run the command in a terminal, or pass --auto-approve.'
+          : 'Pass --auto-approve, or save the round with `synth plan --out <file>` and apply it with `synth deploy --plan <file>`.';
       throw new StagecraftError([
         error(
           undefined,

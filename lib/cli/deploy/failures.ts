@@ -15,6 +15,7 @@ import { diagnoseLock } from './locks';
 const RESUME = 'What was applied is in the state, so the next run goes on from there.';
 const CHECK_ACCESS =
   "Check the backend's settings, your credentials and any encryption key. If the state is damaged, restore it from a backup.";
+const IN_A_BACKEND_BLOCK = /^\s*\d+:\s+backend "/m;
 const ABOUT_THE_STATE =
   /\b(load|loading|read|reading|refresh|refreshing|inspecting|parse|decrypt)\w* .*\bstates?\b|\bstate file\b|\bbackend\b|existing workspaces/i;
 
@@ -124,11 +125,13 @@ function fixFor(problem: EngineProblem, unit: Unit, session: Session): string {
     return 'The state may still be locked. If so, the next run gives the command that releases it.';
   if (summary.includes('remote state'))
     return 'This stack reads the state of another. Deploy that one first, in the same environment, and check that you may read its state.';
+  if (IN_A_BACKEND_BLOCK.test(text))
+    return 'Give the setting that the engine names, in the backend block or as --backend-config <key=value or file>.';
   if (file === undefined && ABOUT_THE_STATE.test(text))
     return `The state is ${describeLocation(session.connectionOf(unit).location)}. ${CHECK_ACCESS}`;
   const fix =
     file === undefined
       ? 'Resolve the cause that the engine gives above, then run the command again.'
-      : "Check this block against the engine's error above, then run the command again.";
+      : "The engine's error is shown above. Change the block at this line as it says, then run the command again.";
   return withResume(fix, session);
 }

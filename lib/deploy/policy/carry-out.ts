@@ -2,12 +2,12 @@ import { StagecraftError } from '../../diagnostics/diagnostic';
 import { changesAmong, type PlannedChange } from '../../engine/plan-json';
 import { withoutObjects, withoutOutputs } from '../../engine/plan-text';
 import { errorsOf, type Change, type EngineProblem } from '../../engine/report';
-import { compare, identityOf } from './departures';
+import { compare, identityOf } from './compare-plan';
 import type { Forecast } from './forecast';
-import type { Proposal } from './gate';
+import type { Proposal } from './check-round';
 import type { BlockGraph } from './graph';
 import type { Situation } from './history';
-import { departsFromForecast, importInTheWay } from './messages';
+import { deviatesFromForecast, importInTheWay } from './messages';
 import { overlayOf, targetsFor } from './overlay';
 import { makePlan, type Steps } from './steps';
 import type { Work, WorkChooser } from './work';
@@ -50,12 +50,12 @@ export function* planWork(
     const plan = yield* makePlan(request, { overlay, isNeeded: ({ succeeded }) => succeeded });
     if (!plan.detail) return { obstacles: errorsOf(plan) };
 
-    const { performed, departures } = compare(plan.detail, work, forecast, chooser.dependents, plan.shadow);
-    if (departures.length > 0) {
+    const { performed, deviations } = compare(plan.detail, work, forecast, chooser.dependents, plan.shadow);
+    if (deviations.length > 0) {
       const before = wanted.size;
-      for (const change of departures.flatMap((address) => chooser.changesAt(address))) wanted.add(change);
+      for (const change of deviations.flatMap((address) => chooser.changesAt(address))) wanted.add(change);
       if (wanted.size > before) continue;
-      return { obstacles: [departsFromForecast(departures)] };
+      return { obstacles: [deviatesFromForecast(deviations)] };
     }
     const waits = ({ address }: Change | PlannedChange): boolean => !forecast.ready.has(address);
     const replaced = performed.filter(({ action }) => action === 'replace');

@@ -49,18 +49,18 @@ export function chooseRound(
   if (plan.succeeded && providers.length === 0) return plan.hasChanges ? { kind: 'full' } : { kind: 'done' };
   if (providers.length === 0 && !errors.every(isLate)) return { kind: 'fail' };
 
-  const unforeseen = unforeseenProblems(plan, manifest);
-  const foreseen = errors
-    .filter((problem) => isLate(problem) && !unforeseen.includes(problem))
+  const unpredicted = unpredictedProblems(plan, manifest);
+  const predicted = errors
+    .filter((problem) => isLate(problem) && !unpredicted.includes(problem))
     .flatMap((problem) => {
-      const around = foreseenFor(problem, manifest);
+      const around = predictedFor(problem, manifest);
       const open = around.filter((one) => waitingOf(one).awaited.some((address) => changed.has(address)));
       return open.length > 0 ? open : around;
     });
   const waiting = [
-    ...distinct(foreseen).map(waitingOf),
+    ...distinct(predicted).map(waitingOf),
     ...providers,
-    ...(traced.length > 0 ? traced : unforeseen.map(untraced)),
+    ...(traced.length > 0 ? traced : unpredicted.map(untraced)),
   ];
   if (waiting.some((one) => one.never))
     return { kind: 'stuck', waiting: waiting.filter((one) => one.never), perpetualDiffs: [] };
@@ -75,7 +75,7 @@ export function chooseRound(
   const suspects = distinct(guesses.filter(deletes).map(({ address }) => withoutKeys(address)));
   if (suspects.length > 1) return { kind: 'stuck', waiting, perpetualDiffs: [], suspects };
   // Where the configuration was read, the hidden counts are known, and no creation need go along on a guess.
-  const guessed = [...(unforeseen.length > 0 && traced.length === 0 ? creations : []), ...guesses];
+  const guessed = [...(unpredicted.length > 0 && traced.length === 0 ? creations : []), ...guesses];
   const pending = new PendingChanges(plan.changes);
   // A target inside a repeated module needs the module's keys.
   const targetsOf = (block: string): string[] =>
@@ -114,20 +114,22 @@ function blocksAround(address: string): string[] {
 
 /** What a count that could not be traced may wait for. Deletions come into it only when nothing else is left to try. */
 function guessesIn(changes: readonly Change[], applied: ReadonlySet<string>, isAllUntraced: boolean): Change[] {
-  const gentle = changes.filter(({ action }) => action === 'create' || action === 'import' || action === 'update');
-  const isExhausted = isAllUntraced && gentle.every(({ address }) => applied.has(address));
-  return isExhausted ? [...gentle, ...changes.filter(deletes)] : gentle;
+  const nonDestructive = changes.filter(
+    ({ action }) => action === 'create' || action === 'import' || action === 'update',
+  );
+  const isExhausted = isAllUntraced && nonDestructive.every(({ address }) => applied.has(address));
+  return isExhausted ? [...nonDestructive, ...changes.filter(deletes)] : nonDestructive;
 }
 
 /** The unknown counts that the manifest did not predict, or all of them if there is no manifest. */
-export function unforeseenProblems(plan: PlanSummary, manifest: ManifestCounts): EngineProblem[] {
+export function unpredictedProblems(plan: PlanSummary, manifest: ManifestCounts): EngineProblem[] {
   const pending = new PendingChanges(plan.changes);
-  // What a module's output is made from was read from a copy, and holds only if the plan bears it out.
-  const isBorneOut = (one: CountManifest | GateManifest): boolean => {
+  // What a module's output is made from was read from a copy, and holds only if the plan confirms it.
+  const isConfirmed = (one: CountManifest | GateManifest): boolean => {
     const { awaited } = waitingOf(one);
     return !awaited.some(moduleOf) || awaited.some((block) => pending.within(block).length > 0);
   };
-  return errorsOf(plan).filter((problem) => isLate(problem) && !foreseenFor(problem, manifest).some(isBorneOut));
+  return errorsOf(plan).filter((problem) => isLate(problem) && !predictedFor(problem, manifest).some(isConfirmed));
 }
 
 /** The block of the root's JSON that a problem is in. */
@@ -147,7 +149,7 @@ function lateOnes({ counts, gates = [] }: ManifestCounts): (CountManifest | Gate
   ];
 }
 
-function foreseenFor(problem: EngineProblem, manifest: ManifestCounts): (CountManifest | GateManifest)[] {
+function predictedFor(problem: EngineProblem, manifest: ManifestCounts): (CountManifest | GateManifest)[] {
   const late = lateOnes(manifest);
   if (problem.context?.startsWith('import') && !problem.file?.includes('/')) {
     // The engine does not say which import it is, only that it cannot be planned.

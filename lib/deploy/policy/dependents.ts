@@ -5,13 +5,13 @@ import { deletes, errorsOf, isLate, type EngineProblem } from '../../engine/repo
 import { EngineFailure } from '../../engine/root';
 import type { PlannedWork, WorkContext } from './carry-out';
 import type { Forecast } from './forecast';
-import type { Proposal } from './gate';
+import type { Proposal } from './check-round';
 import { BlockGraph } from './graph';
 import type { Situation } from './history';
 import * as say from './messages';
 import type { Waiting } from './round';
 import { makePlan, type Plan, type Steps } from './steps';
-import { dependentsIn, type Dependency } from './users';
+import { dependentsIn, type Dependency } from './dependent-index';
 
 /** Says what becomes of the objects that outlive one which they use. For those that could not be planned, the user must choose. */
 export function* handleDependents(
@@ -66,6 +66,7 @@ export function* handleDependents(
       unseen,
       waiting,
       obstacles.filter((problem) => !isLate(problem)),
+      dependentsIn(inTheWay).filter((address) => (graph ?? files)?.importOf(address)),
     ),
   ]);
 }

@@ -3,12 +3,12 @@ import type { PlanDetail, StateInstance } from '../../engine/plan-json';
 import { deletes } from '../../engine/report';
 import { planWork } from './carry-out';
 import { blindForecast } from './forecast';
-import type { Proposal } from './gate';
+import type { Proposal } from './check-round';
 import { BlockGraph } from './graph';
 import type { Situation } from './history';
 import { unorderedDeposed } from './messages';
 import { ask, makePlan, type Steps } from './steps';
-import { dependentsIn } from './users';
+import { dependentsIn } from './dependent-index';
 import { WorkChooser } from './work';
 
 // A `create_before_destroy` replacement that ends in a later round leaves a deposed object. The engine deletes that after

@@ -1,6 +1,6 @@
 import { errorsOf, isLocked, movesLeftOut } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
-import { passGate } from './gate';
+import { checkRound } from './check-round';
 import type { Situation } from './history';
 import type { Round } from './round';
 import { makePlan, type Plan, type Steps } from './steps';
@@ -30,6 +30,6 @@ export function* refreshing(situation: Situation, blocks: readonly string[]): St
   const drifted = { ...plan, changes: plan.detail.drift };
   return {
     plan,
-    round: yield* passGate(situation, { kind: 'refresh', plan: drifted, waiting: [], warnings: [] }, plan),
+    round: yield* checkRound(situation, { kind: 'refresh', plan: drifted, waiting: [], warnings: [] }, plan),
   };
 }

@@ -6,15 +6,15 @@ import { planWork, type WorkContext } from './carry-out';
 import type { Choice } from './choose';
 import { handleDependents } from './dependents';
 import { blindForecast, type Forecast } from './forecast';
-import type { Proposal } from './gate';
+import type { Proposal } from './check-round';
 import { BlockGraph } from './graph';
 import type { Situation } from './history';
 import * as say from './messages';
 import type { Waiting } from './round';
 import { ask, makePlan, type Plan, type Steps } from './steps';
-import { survey } from './survey';
+import { planWithCountsHeld } from './held-plan';
 import { isSelected } from './targets';
-import { dependentsIn } from './users';
+import { dependentsIn } from './dependent-index';
 import { WorkChooser } from './work';
 
 type Targeted = Extract<Choice, { kind: 'targeted' }>;
@@ -29,7 +29,7 @@ export function* earlyRound(
   const configuration = yield* ask({ kind: 'configuration' });
   const graph = configuration && new BlockGraph(configuration);
   const blind = blindForecast(situation, full.detail, waiting, graph);
-  const forecast = yield* survey(situation, blind, waiting, graph);
+  const forecast = yield* planWithCountsHeld(situation, blind, waiting, graph);
   // Each way that fails leaves one that knows less, and that asks the user about what it cannot see.
   const ways: [Forecast, BlockGraph | undefined][] = [[forecast, graph]];
   if (forecast.holds) ways.push([blind, graph]);

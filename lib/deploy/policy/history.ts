@@ -1,6 +1,6 @@
 import type { ApplyReport, Change } from '../../engine/report';
 import type { StackManifest } from '../../manifest/manifest';
-import type { DependentsOption, Promised, Round, Waiting } from './round';
+import type { DependentsOption, ShownEffect, Round, Waiting } from './round';
 
 /** All that the policy knows before it asks anything. */
 export interface Situation {
@@ -20,7 +20,7 @@ export interface History {
   /** What `--replace` names, and no round has replaced yet. */
   readonly replace: readonly string[];
   /** What the earliest full plan that covered an object would do to it. */
-  readonly promised: ReadonlyMap<string, Promised>;
+  readonly firstShown: ReadonlyMap<string, ShownEffect>;
 }
 
 /** A round that was applied. */
@@ -30,15 +30,15 @@ export interface PastRound {
   readonly changes: readonly Change[];
 }
 
-export const startOf = (replace: readonly string[]): History => ({ rounds: [], replace, promised: new Map() });
+export const startOf = (replace: readonly string[]): History => ({ rounds: [], replace, firstShown: new Map() });
 
 export function afterRound(history: History, round: Round, { completed }: Pick<ApplyReport, 'completed'>): History {
-  const { kind, waiting, plan, promised = [] } = round;
+  const { kind, waiting, plan, firstShown = [] } = round;
   const replaced = new Set(completed.flatMap(({ address, action }) => (action === 'update' ? [] : address)));
   return {
     rounds: [...history.rounds, { kind, waiting, changes: plan.changes }],
     replace: history.replace.filter((address) => !replaced.has(address)),
-    promised: new Map([...promised, ...history.promised]),
+    firstShown: new Map([...firstShown, ...history.firstShown]),
   };
 }
 

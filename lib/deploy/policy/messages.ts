@@ -8,8 +8,8 @@ import type { EngineProblem } from '../../engine/report';
 import type { CountManifest } from '../../manifest/manifest';
 import type { Stuck } from './choose';
 import type { ReaderAtRisk } from './readers';
-import type { Promised, Round, Waiting } from './round';
-import { dependentsIn, type Dependency } from './users';
+import type { ShownEffect, Round, Waiting } from './round';
+import { dependentsIn, type Dependency } from './dependent-index';
 
 const MOST_NAMED = 5;
 
@@ -69,7 +69,9 @@ export function needsChoice(
   uses: readonly Dependency[],
   [first]: readonly Waiting[],
   obstacles: readonly EngineProblem[],
+  imported: readonly string[],
 ): Diagnostic {
+  const keep = 'Pass --dependents keep to leave those resources in place while the object changes';
   const reasons = obstacles
     .slice(0, 3)
     .map(
@@ -79,7 +81,9 @@ export function needsChoice(
   return error(
     first?.source,
     'The next round would delete or change an object that is used by resources which cannot be planned until a later round. It was not applied.',
-    'Pass --dependents keep to leave those resources in place while the object changes, or --dependents recreate to destroy them first and create them again.',
+    imported.length > 0
+      ? `${keep}. Do not pass --dependents recreate: it would destroy what was imported as ${some(imported)}.`
+      : `${keep}, or --dependents recreate to destroy them first and create them again.`,
     [...linesOf(uses), ...new Set(reasons)],
   );
 }
@@ -133,9 +137,12 @@ export const deletedUnderReader = ({ stack, deleted }: ReaderAtRisk): Diagnostic
     [...new Set(deleted)],
   );
 
-export function worseThanShown(changes: readonly PlannedChange[], promised: ReadonlyMap<string, Promised>): Diagnostic {
+export function worseThanShown(
+  changes: readonly PlannedChange[],
+  firstShown: ReadonlyMap<string, ShownEffect>,
+): Diagnostic {
   const lineOf = ({ address, action }: PlannedChange): string =>
-    promised.get(address) === 'createsFirst'
+    firstShown.get(address) === 'createsFirst'
       ? `${address} was to be deleted after its replacement is created, and would now be deleted first`
       : `${address} was to stay, and would be ${action === 'replace' ? 'replaced' : 'deleted'}`;
   return error(
@@ -153,7 +160,7 @@ export const unknownActions = (addresses: readonly string[]): Diagnostic =>
     'Upgrade Stagecraft, or apply this change with the engine itself.',
   );
 
-export function departsFromForecast(addresses: readonly string[]): EngineProblem {
+export function deviatesFromForecast(addresses: readonly string[]): EngineProblem {
   const summary = 'The plan of an early round differs from the full plan';
   const detail = `The two plans have different actions for ${some([...new Set(addresses)])}. Deploy that change by itself first, then the rest.`;
   return { severity: 'error', summary, detail, text: `Error: ${summary}\n\n${detail}` };

@@ -3,10 +3,10 @@ import { StagecraftError } from '../../diagnostics/diagnostic';
 import type { Additions } from '../../engine/plan-text';
 import { errorsOf, isLate, isLocked, missingImportTarget } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
-import { chooseRound, unforeseenProblems, type Choice } from './choose';
+import { chooseRound, unpredictedProblems, type Choice } from './choose';
 import { deposedFirst } from './deposed';
 import { earlyRound } from './early';
-import { passGate, type Proposal } from './gate';
+import { checkRound, type Proposal } from './check-round';
 import { BlockGraph } from './graph';
 import { createdIn, type Situation } from './history';
 import { stuck } from './messages';
@@ -54,7 +54,7 @@ function* behindImports({ history }: Situation, plan: Plan): Steps<Plan | undefi
 
 function* withChoice(situation: Situation, plan: Plan): Steps<FullPlan> {
   const { manifest, history } = situation;
-  const problems = unforeseenProblems(plan, manifest);
+  const problems = unpredictedProblems(plan, manifest);
   const isTraceable = problems.length > 0 && chooseRound(plan, manifest, [], []).kind !== 'fail';
   const configuration = isTraceable ? yield* ask({ kind: 'configuration' }) : undefined;
   const traced = configuration ? traceFailedPlan(configuration, { ...plan, problems }) : [];
@@ -84,7 +84,7 @@ export function* nextRound(situation: Situation, fullPlan?: FullPlan): Steps<Rou
     proposal = detail
       ? yield* earlyRound(situation, { ...plan, detail }, choice)
       : yield* additionsRound(situation, choice);
-  if (proposal) return yield* passGate(situation, yield* deposedFirst(situation, proposal), plan);
+  if (proposal) return yield* checkRound(situation, yield* deposedFirst(situation, proposal), plan);
   // The text may have misled: the engine drops what looks like the name of a colour from a key.
   if (!detail && plan.isSaved) return yield* nextRound(situation, yield* withChoice(situation, yield* inDetail(plan)));
   throw choice.kind === 'stuck' ? new StagecraftError(stuck(choice)) : new EngineFailure(errorsOf(plan));
@@ -114,6 +114,6 @@ export function* destruction(situation: Situation): Steps<Round | undefined> {
     plan = yield* makePlan({ mode: 'destroy', refresh: false }, reading);
   if (!plan.succeeded) throw new EngineFailure(errorsOf(plan));
   return plan.hasChanges
-    ? yield* passGate(situation, { kind: 'destroy', plan, waiting: [], warnings: [] }, plan)
+    ? yield* checkRound(situation, { kind: 'destroy', plan, waiting: [], warnings: [] }, plan)
     : undefined;
 }

@@ -35,7 +35,7 @@ export interface Waiting {
 export interface Round {
   readonly kind: 'full' | 'targeted' | 'held' | 'moves' | 'teardown' | 'destroy' | 'refresh';
   readonly plan: PlanReport;
-  /** From 1, of `stages`, where the stages were foreseen. */
+  /** From 1, of `stages`, where the stages were predicted. */
   readonly stage: number | undefined;
   readonly stages: number | undefined;
   /** What this round leaves for a later one. */
@@ -46,7 +46,7 @@ export interface Round {
   readonly pause?: Pause | undefined;
   readonly taints?: readonly Taint[] | undefined;
   /** What the full plan before it showed. */
-  readonly promised?: ReadonlyMap<string, Promised> | undefined;
+  readonly firstShown?: ReadonlyMap<string, ShownEffect> | undefined;
 }
 
 export const isLast = ({ kind }: Pick<Round, 'kind'>): boolean =>
@@ -69,7 +69,7 @@ export interface Pause {
 }
 
 /** An object that exists either stays, or is replaced with its successor created first. */
-export type Promised = 'stays' | 'createsFirst';
+export type ShownEffect = 'stays' | 'createsFirst';
 
 /** What to do about objects that use one which an early round deletes, where they cannot be held. */
 export type DependentsOption = 'keep' | 'recreate';

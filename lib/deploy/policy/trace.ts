@@ -16,7 +16,7 @@ import { PendingChanges } from './pending';
 import type { Waiting } from './round';
 
 /** A block that the engine cannot plan without knowing something: its count, or the id that it imports. */
-interface Gated {
+interface LateBlock {
   readonly owner: BlockRecord | ImportRecord;
   readonly stack: LinkedStack;
   readonly starts: () => readonly Step[];
@@ -39,17 +39,17 @@ const COMMENT = /("(?:[^"\\\n]|\\.)*")|(?:#|\/\/).*/g;
 export function traceFailedPlan(configuration: Configuration, { problems, changes, detail }: FailedPlan): Waiting[] {
   const { program, files } = configuration;
   const variables = detail ? variablesOf(detail) : configuration.variables;
-  const isReported = ({ owner }: Gated): boolean => problems.some((problem) => isAt(problem, owner, configuration));
+  const isReported = ({ owner }: LateBlock): boolean => problems.some((problem) => isAt(problem, owner, configuration));
   const pending = new PendingChanges(changes, detail);
 
-  function attempt(isCautious: boolean): Waiting[] {
-    const gated = gatedIn(resolve(program, { variables, files, isCautious }));
+  function attempt(isConservative: boolean): Waiting[] {
+    const lateBlocks = lateBlocksIn(resolve(program, { variables, files, isConservative }));
     // A failed block hides the counts behind it. What those wait for goes along, as long as it deletes nothing.
-    const hidden = gated.flatMap((one) =>
+    const hidden = lateBlocks.flatMap((one) =>
       isReported(one) ? [] : one.causes.flatMap((cause) => pending.of(cause, one.stack)),
     );
     const extraTargets = pending.targetsFor(hidden.filter((change) => !deletes(change)));
-    return bestOfEachLine(gated.filter(isReported).map((one) => ({ ...waitingOf(one, pending), extraTargets })));
+    return bestOfEachLine(lateBlocks.filter(isReported).map((one) => ({ ...waitingOf(one, pending), extraTargets })));
   }
 
   const traced = attempt(false);
@@ -58,10 +58,10 @@ export function traceFailedPlan(configuration: Configuration, { problems, change
   return bestOfEachLine(uniqBy([...traced.filter(({ awaited }) => awaited.length > 0), ...attempt(true)], 'name'));
 }
 
-function gatedIn({ stacks, counts, importCauses, tracers }: ResolvedProgram): Gated[] {
+function lateBlocksIn({ stacks, counts, importCauses, tracers }: ResolvedProgram): LateBlock[] {
   return stacks.flatMap((stack) =>
     stack.modules.flatMap(({ blocks, imports }) =>
-      [...blocks, ...imports].flatMap((owner): Gated | [] => {
+      [...blocks, ...imports].flatMap((owner): LateBlock | [] => {
         const repeat = owner.repeat?.owner === owner ? owner.repeat : undefined;
         const tracer = tracers.get(stack.record);
         if (!tracer || (!repeat && owner.kind !== 'import')) return [];
@@ -76,7 +76,7 @@ function gatedIn({ stacks, counts, importCauses, tracers }: ResolvedProgram): Ga
   );
 }
 
-function waitingOf({ owner, stack, causes, starts }: Gated, pending: PendingChanges): Waiting {
+function waitingOf({ owner, stack, causes, starts }: LateBlock, pending: PendingChanges): Waiting {
   // A deletion may be in another instance of a module than the count, so it waits until nothing else can be the cause.
   const candidates = causes.flatMap((cause) => pending.of(cause, stack));
   const writes = candidates.filter(({ action }) => action !== 'delete');

@@ -2,14 +2,14 @@ import groupBy from 'lodash/groupBy';
 import { isWithin, withoutKeys, withoutLastKey } from '../../address/address';
 import type { PlannedChange } from '../../engine/plan-json';
 import { deletes } from '../../engine/report';
-import { hasDestroyProvisioner, showsInLaterPlans, unsureTriggers } from './fading';
+import { hasDestroyProvisioner, showsInLaterPlans, unsureTriggers } from './one-time-replacements';
 import type { Forecast } from './forecast';
 import type { BlockGraph } from './graph';
 import { destroyedId } from './holds/fresh-ids';
 import type { HeldBack } from './overlay';
 import type { Taint } from './round';
 import { targetsOf } from './targets';
-import { DependentIndex, dependentsIn } from './users';
+import { DependentIndex, dependentsIn } from './dependent-index';
 
 /** What one early round does, out of all that is forecast. */
 export interface Work {

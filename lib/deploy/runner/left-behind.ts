@@ -60,7 +60,7 @@ export async function reportDeparted(session: Session, deploying: readonly Unit[
     const risk = (some: readonly Unit[]): string =>
       some.length === 0
         ? ''
-        : ` Deploying ${some.map(({ name }) => `"${name}"`).join(' or ')} could create them a second time.`;
+        : ` Deploying ${some.map(({ name }) => `"${name}"`).join(' or ')} could create the same resources a second time.`;
     const atRisk = successors.filter((unit) => deploying.includes(unit));
     if (atRisk.length > 0) refusals.push(error(undefined, message + risk(atRisk), fix));
     else session.warnOnce(warning(undefined, message + risk(successors), fix));

@@ -4,7 +4,7 @@ import type { PlanDetail } from '../../engine/plan-json';
 import { errorsOf, isStalePlan, type ApplyReport, type Progress } from '../../engine/report';
 import { EngineFailure, type EngineRoot } from '../../engine/root';
 import { refreshing, type Refresh } from '../policy/drift';
-import { warningsOn } from '../policy/gate';
+import { warningsOn } from '../policy/check-round';
 import { afterRound, startOf, type History, type Situation } from '../policy/history';
 import { notTainted } from '../policy/messages';
 import { destruction, planFull, nextRound, type FullPlan } from '../policy/next';
@@ -93,7 +93,7 @@ export class Loop {
     const report = { ...applied, problems: inOriginals(applied.problems, round.pause?.copies ?? []) };
     if (errorsOf(report).some(isStalePlan)) {
       // Another run has changed the state, so what the earlier plans showed no longer binds.
-      this.history = { ...this.history, promised: new Map() };
+      this.history = { ...this.history, firstShown: new Map() };
       return report;
     }
     const faults = faultsIn(round, report);

@@ -67,7 +67,11 @@ export async function saveRounds(
     if (!isLast(round)) await checkAgainstMoves(unit, { changes: plan.changes }, session);
     rounds.set(stack, {
       stack,
-      round: { ...round, promised: undefined, plan: { ...plan, file: '', text: stripVTControlCharacters(plan.text) } },
+      round: {
+        ...round,
+        firstShown: undefined,
+        plan: { ...plan, file: '', text: stripVTControlCharacters(plan.text) },
+      },
       data: fs.readFileSync(plan.file, 'base64'),
       origin: originOf(unit, session),
       ephemeral: givenEphemerals(unit, session.setup),

@@ -3,13 +3,15 @@ import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import type { Unit } from './unit';
 
 /** The named units, or all of them, in deployment order. In a name, `*` stands for any text and `?` for one character. */
-export function select(units: readonly Unit[], names: readonly string[]): Unit[] {
+export function select(units: readonly Unit[], names: readonly string[], furtherFix = ''): Unit[] {
   const matching = (name: string): Unit[] => {
     const exact = units.filter((unit) => unit.name === name);
     return exact.length > 0 ? exact : units.filter((unit) => patternOf(name).test(unit.name));
   };
   const fix =
-    units.length > 0 ? `Use one of: ${units.map((unit) => unit.name).join(', ')}.` : 'The app has no stack. Add one.';
+    units.length > 0
+      ? `Use one of: ${units.map((unit) => unit.name).join(', ')}.${furtherFix}`
+      : 'The app has no stack. Add one.';
   const problems = names
     .filter((name) => matching(name).length === 0)
     .map((name) => (/[*?]/.test(name) ? `No stack matches "${name}".` : `There is no stack "${name}".`));

@@ -29,7 +29,7 @@ export interface Holds {
 /** Names one key of a count. */
 export const keyName = (count: string, parent: string, key: string): string => joinKeys([count, parent, key]);
 
-/** What a survey has learned so far. */
+/** What the held plans have shown so far. */
 export interface Findings {
   /** The counts to hold. */
   readonly names: ReadonlySet<string>;

@@ -166,7 +166,7 @@ export function checkMoves(stacks: readonly StackProgram[], diagnostics: Diagnos
     } else if (isDeclared) {
       report(
         `${site === block.site ? 'movedFrom' : 'This move'} names ${named}, which is still declared.`,
-        'Give the former name, or remove the move.',
+        'If the resource has moved, remove its old declaration. Otherwise give its real former name, or remove the move.',
       );
     } else if (key === undefined ? keyType && from.key !== undefined : typeof key !== keyType) {
       const example = keyType === 'number' ? '0' : "'a'";

@@ -5,7 +5,7 @@ import type { BlockLayout, Expr } from '../../../expr/syntax/node';
 import type { ConditionRecord, Naming, OptionsRecord, ProvisionerRecord } from '../../../program/program';
 import { AS_WRITTEN } from '../../../program/records';
 import { nested, reject, type SyntaxBlock, type SyntaxBody } from '../read/syntax';
-import type { Names, Surroundings } from './names';
+import type { Names, ExternalInputs } from './names';
 import { flagOf, itemsIn, pathOf } from './settings';
 
 const typeOf = ({ type, labels }: SyntaxBlock): string => (type === 'dynamic' ? labels.join() : type);
@@ -14,7 +14,7 @@ const typeOf = ({ type, labels }: SyntaxBlock): string => (type === 'dynamic' ? 
 export function argumentsOf(
   body: SyntaxBody,
   names: Names,
-  around: Surroundings,
+  around: ExternalInputs,
   except: readonly string[] = [],
 ): Map<string, Expr> {
   const args = new Map<string, Expr>();
@@ -67,7 +67,7 @@ export function conditionsOf(
   body: SyntaxBody | undefined,
   type: string,
   names: Names,
-  around: Surroundings,
+  around: ExternalInputs,
 ): ConditionRecord[] {
   return (body ? nested(body, type) : []).map((block) => {
     const args = argumentsOf(block, names, around);
@@ -81,7 +81,7 @@ export function conditionsOf(
 }
 
 /** All of a block's options but its provider. */
-export function optionsOf(block: SyntaxBlock, names: Names, around: Surroundings): OptionsRecord {
+export function optionsOf(block: SyntaxBlock, names: Names, around: ExternalInputs): OptionsRecord {
   const [lifecycle] = nested(block, 'lifecycle');
   const ignored = lifecycle?.attributes.get('ignore_changes')?.expr;
   const provisionerOf = (provisioner: SyntaxBlock): ProvisionerRecord => {

@@ -9,7 +9,7 @@ import { NO_OPTIONS, type Draft } from '../../../program/records';
 import type { Declarations } from '../read/declarations';
 import { nested, reject, type SyntaxBlock } from '../read/syntax';
 import { argumentsOf, conditionsOf, namingOf, optionsOf } from './bodies';
-import { Names, type Surroundings } from './names';
+import { Names, type ExternalInputs } from './names';
 import { entriesOf, flagOf, itemsIn, pathOf, stepsOf, textOf } from './settings';
 import { readVariable } from './variables';
 
@@ -166,7 +166,7 @@ export function lowerModule(declarations: Declarations, { stack, caller, folder,
     );
   }
 
-  function call(record: Draft<BlockRecord>, syntax: SyntaxBlock, around: Surroundings): void {
+  function call(record: Draft<BlockRecord>, syntax: SyntaxBlock, around: ExternalInputs): void {
     const source =
       syntax.attributes.get('source') ??
       reject(syntax.site, `${record.address} has no source.`, 'Give it one, such as source = "./network".');
@@ -201,7 +201,7 @@ export function lowerModule(declarations: Declarations, { stack, caller, folder,
     return providers.find(({ address }) => address === prefix + name) ?? caller?.block.call?.providers.get(name);
   }
 
-  function providerKeyIn(expr: Expr | undefined, around: Surroundings): Expr | undefined {
+  function providerKeyIn(expr: Expr | undefined, around: ExternalInputs): Expr | undefined {
     const [, , key] = stepsOf(expr);
     return key === undefined ? undefined : typeof key === 'object' ? names.bind(key, around) : build.literal(key);
   }

@@ -9,7 +9,7 @@ import type { VariableRecord } from '../../../program/program';
 import { declarationOf } from '../../../program/records';
 
 /** What an expression may read besides the declarations of its module. */
-export interface Surroundings {
+export interface ExternalInputs {
   /** Whose `count.index` or `each` it may read. */
   readonly repeat?: RepeatRecord | undefined;
   /** The iterators of the `dynamic` blocks around it. */
@@ -56,7 +56,7 @@ export class Names {
     return this.records.get(address);
   }
 
-  bind(root: Expr, around: Surroundings = {}): Expr {
+  bind(root: Expr, around: ExternalInputs = {}): Expr {
     const bound = new Map<Expr, Expr>();
     const loops = new Map<Loop, Loop>();
     const boundOf = (expr: Expr): Expr => bound.get(expr) ?? expr;
@@ -74,7 +74,7 @@ export class Names {
     return boundOf(root);
   }
 
-  private step(node: Index, { repeat }: Surroundings): Expr {
+  private step(node: Index, { repeat }: ExternalInputs): Expr {
     const { collection, key } = node;
     if (key.kind !== 'literal' || typeof key.value !== 'string') return node;
     const iterator = iterators.get(collection);

@@ -5,7 +5,7 @@ import type { Forecast } from './forecast';
 import { isHelper } from './overlay';
 import type { ShadowFacts } from './steps';
 import { isSelected } from './targets';
-import { dependentsIn, type DependentIndex } from './users';
+import { dependentsIn, type DependentIndex } from './dependent-index';
 import type { Work } from './work';
 
 /** A round's own plan, against the work that was chosen for it. */
@@ -13,7 +13,7 @@ export interface Comparison {
   /** What its apply does. */
   readonly performed: readonly PlannedChange[];
   /** The instances to which it does something else than was chosen. */
-  readonly departures: readonly string[];
+  readonly deviations: readonly string[];
 }
 
 export const identityOf = ({ address, isDeposed }: Pick<PlannedChange, 'address' | 'isDeposed'>): string =>
@@ -48,7 +48,7 @@ export function compare(
     const expected = chosen.get(identityOf(change));
     if (!expected && change.isDeposed && unplanned.has(change.address)) return false;
     if (!expected || isQuiet(expected)) return !isQuiet(change);
-    // Without an overlay, the gate judges the loss of an inherited `create_before_destroy`.
+    // Without an overlay, `checkRound` judges the loss of an inherited `create_before_destroy`.
     if (expected.action !== change.action || (shadow && expected.createsFirst !== change.createsFirst)) return true;
     // A provider may put its working folder into a value.
     return (
@@ -60,7 +60,7 @@ export function compare(
   const done = new Set(performed.filter(deletes).map(({ address }) => address));
   return {
     performed,
-    departures: [
+    deviations: [
       ...performed.filter((change) => change.isManaged && differs(change)).map(({ address }) => address),
       ...work.deleted.filter((address) => !done.has(address)),
     ],

@@ -20,17 +20,19 @@ import { makePlan, type Steps } from './steps';
 import { targetsOf } from './targets';
 
 /** Finds what becomes of the objects that the full plan could not cover, by planning with the late counts held. */
-export function* survey(
+export function* planWithCountsHeld(
   situation: Situation,
   blind: Forecast,
   waiting: readonly Waiting[],
   graph: BlockGraph | undefined,
 ): Steps<Forecast> {
-  return graph ? yield* new Survey(situation, graph, blind, trustIn(situation, waiting, graph), waiting).run() : blind;
+  return graph
+    ? yield* new HeldPlanner(situation, graph, blind, trustIn(situation, waiting, graph), waiting).run()
+    : blind;
 }
 
 /** Each plan may show more to hold, to drop or to leave out, and none is undone, so this ends. */
-class Survey {
+class HeldPlanner {
   private readonly names: Set<string>;
   private readonly dropped = new Set<string>();
   private readonly blanked = new Set<NamedValue>();

@@ -5,10 +5,10 @@ import { deletes } from '../../engine/report';
 import { createdIn, type Situation } from './history';
 import * as say from './messages';
 import { readersOfDeleted } from './readers';
-import type { Promised, Round } from './round';
+import type { ShownEffect, Round } from './round';
 import type { Plan, Steps } from './steps';
 
-/** A round that has not passed the gate yet. */
+/** A round that has not been checked yet. */
 export interface Proposal extends Pick<Round, 'kind' | 'waiting' | 'warnings' | 'pause' | 'taints'> {
   readonly plan: Plan;
   /** What its apply does, where that is less than its plan lists. */
@@ -19,23 +19,25 @@ export interface Proposal extends Pick<Round, 'kind' | 'waiting' | 'warnings' | 
  * Every round passes here before it is shown, and nothing else makes a `Round`. It stops what it does not understand, and
  * what is worse than an earlier plan of this run showed. `full` is the full plan that the round follows from.
  */
-export function* passGate(situation: Situation, proposal: Proposal, full: Plan): Steps<Round> {
+export function* checkRound(situation: Situation, proposal: Proposal, full: Plan): Steps<Round> {
   const { kind, plan, waiting, pause, taints } = proposal;
   const { history, dependents } = situation;
   const { file, succeeded, hasChanges, changes, problems, text } = plan;
   const performed = proposal.performed ?? plan.detail?.planned ?? [];
   if (!succeeded || (!plan.detail && changes.some(deletes)))
-    throw new Error('A plan that was not read reached the gate.');
+    throw new Error('A plan that was not read cannot be checked.');
   const unknown = plan.detail?.planned.filter(({ action }) => action === 'unknown') ?? [];
   if (unknown.length > 0) throw new StagecraftError([say.unknownActions(unknown.map(({ address }) => address))]);
 
-  const promised = new Map([...promisesIn(full), ...history.promised]);
+  const firstShown = new Map([...effectsIn(full), ...history.firstShown]);
   const created = createdIn(history);
   const ended = performed.filter((change) => change.isManaged && deletes(change) && !change.isDeposed);
   const again = ended.filter(({ address }) => created.has(address));
-  const worse = ended.filter((change) => !created.has(change.address) && breaks(change, promised.get(change.address)));
+  const worse = ended.filter(
+    (change) => !created.has(change.address) && isWorseThan(change, firstShown.get(change.address)),
+  );
   if (worse.length > 0 && kind !== 'destroy' && !dependents)
-    throw new StagecraftError([say.worseThanShown(worse, promised)]);
+    throw new StagecraftError([say.worseThanShown(worse, firstShown)]);
 
   const warnings = [
     ...proposal.warnings,
@@ -43,7 +45,7 @@ export function* passGate(situation: Situation, proposal: Proposal, full: Plan):
     ...(kind === 'destroy' ? [] : yield* warningsOn(situation, plan, performed)),
   ];
   const report = { file, succeeded, hasChanges, changes, problems, text };
-  return { kind, plan: report, waiting, warnings, pause, taints, promised, ...stageOf(situation, proposal) };
+  return { kind, plan: report, waiting, warnings, pause, taints, firstShown, ...stageOf(situation, proposal) };
 }
 
 /** Those that hold for any plan, also one that is only shown. */
@@ -63,17 +65,17 @@ export function* warningsOn(
   ];
 }
 
-function promisesIn({ detail }: Plan): [string, Promised][] {
+function effectsIn({ detail }: Plan): [string, ShownEffect][] {
   return (detail?.planned ?? []).flatMap(
-    ({ address, action, isManaged, isDeposed, createsFirst }): [string, Promised][] => {
+    ({ address, action, isManaged, isDeposed, createsFirst }): [string, ShownEffect][] => {
       if (!isManaged || isDeposed || action === 'create' || action === 'delete') return [];
       return action !== 'replace' ? [[address, 'stays']] : createsFirst ? [[address, 'createsFirst']] : [];
     },
   );
 }
 
-const breaks = ({ createsFirst }: PlannedChange, promised: Promised | undefined): boolean =>
-  promised === 'stays' || (promised === 'createsFirst' && !createsFirst);
+const isWorseThan = ({ createsFirst }: PlannedChange, firstShown: ShownEffect | undefined): boolean =>
+  firstShown === 'stays' || (firstShown === 'createsFirst' && !createsFirst);
 
 function stageOf(
   { manifest: { stages } }: Situation,

@@ -11,7 +11,7 @@ import { moverIn } from '../program/moves';
 import type { StackRecord } from '../program/program';
 import { StateValues } from './state';
 import type { SimulateOptions } from './types';
-import type { Surroundings } from './context';
+import type { ExternalInputs } from './context';
 
 /** What only the command line gives. */
 export interface CommandValues {
@@ -20,13 +20,13 @@ export interface CommandValues {
 }
 
 /** Reads the files that a simulation's options name. `root` is the folder of a plain root. */
-export function surroundingsOf(
+export function externalInputsOf(
   program: StagedProgram,
   stacks: readonly StagedStack[],
   options: SimulateOptions,
   root: string | undefined,
   command?: CommandValues,
-): Surroundings {
+): ExternalInputs {
   const states = statesOf(program, stacks, options.state);
   return {
     ...((root !== undefined || options.modules) && { hcl: hclIn(root) }),
@@ -37,7 +37,7 @@ export function surroundingsOf(
 }
 
 /** The modules of an app see the project's folder as the working one, so that no result names the output folder. */
-function hclIn(root: string | undefined): NonNullable<Surroundings['hcl']> {
+function hclIn(root: string | undefined): NonNullable<ExternalInputs['hcl']> {
   const directory = root ?? realPathSoFar(projectDirectory());
   return {
     files: withAssets(filesIn(directory)),
