@@ -104,7 +104,7 @@ export const deletedUnder = (uses: readonly Dependency[]): Diagnostic =>
 
 export const mayOutlive = (uses: readonly Dependency[]): Diagnostic =>
   withDetails(
-    'This round deletes an object that these instances use, as listed below. Only a later round can tell whether any of the instances must be deleted or replaced too. Such an instance may then be deleted after the object that it uses. A single apply would delete it first.',
+    'This round deletes an object that these instances use, as listed below. Only a later round can tell whether any of the instances must be deleted or replaced too. Such an instance may be deleted after the object that it uses. A single apply would delete it first.',
     'If an instance must be deleted first, add the object to its replace_triggered_by (replaceTriggeredBy in TypeScript). The instance is then replaced whenever the object is.',
     linesOf(uses),
   );
