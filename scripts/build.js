@@ -12,6 +12,7 @@ const inputs = [
   ...sources,
   'scripts/bundle.js',
   'scripts/bundle-types.js',
+  'scripts/library-loader.js',
   'scripts/third-party.js',
   'tsconfig.json',
   'tsconfig.build.json',

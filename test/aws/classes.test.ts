@@ -10,6 +10,8 @@ import { engines } from '../support/engines';
 import { project, run, writeFiles } from '../support/project';
 
 const PROVIDERS = ['aws', 'random', 'tls', 'local', 'null'];
+/** `npm run test:aws` takes every AWS resource and data source. Other runs take every tenth. */
+const EVERY = process.env.STAGECRAFT_TEST_AWS_ALL ? 1 : 10;
 /** Below this depth only what is required is given. */
 const OPTIONAL_DEPTH = 3;
 /** The older SDK calls every id optional and then refuses one. DynamoDB's check of an index crashes on an unknown. */
@@ -69,16 +71,18 @@ const toolchain = awsToolchain();
     );
     const schemaOf = (name: string) => schemas.find(([source]) => source.endsWith(`/${name}`))![1];
     aws = schemaOf('aws');
+    for (const kind of ['resource_schemas', 'data_source_schemas'])
+      aws[kind] = Object.fromEntries(Object.entries(aws[kind]).filter((_, at) => at % EVERY === 0));
     files = Object.assign({}, ...PROVIDERS.map((name) => generate(name, schemaOf(name))));
     writeFiles(directory, files);
   });
 
   test('pass strict tsc', () => {
-    expect(Object.keys(files).length).toBeGreaterThan(2000);
+    expect(Object.keys(files).length).toBeGreaterThan(2000 / EVERY);
     expect(typeCheck(directory)).toEqual(NO_TYPE_ERRORS);
   });
 
-  test('build every AWS resource with no unknown or misshapen argument', () => {
+  test('build the AWS resources with no unknown or misshapen argument', () => {
     const types = Object.keys(aws.resource_schemas);
     const paths = Object.keys(files).filter((file) => /^\.gen\/aws\/(?!(provider|functions)\.ts)[^/]+$/.test(file));
     const classes = load(directory, paths).map((exported) => Object.values<any>(exported)[0]);

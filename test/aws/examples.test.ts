@@ -123,16 +123,18 @@ for (const name of ENGINES) {
       });
     }
 
-    const changed = { cdn_ranges: rangesOf(10), max_zones: everything ? 3 : 2 };
+    const changed = { cdn_ranges: rangesOf(10), max_zones: 3 };
 
-    test(
-      `a change removes a security group${everything ? ' and adds a zone' : ''}`,
-      async () => {
-        await synth('deploy', changed);
-        await expectHub(changed.max_zones, changed.cdn_ranges, [10]);
-      },
-      UNTIL_HUNG,
-    );
+    if (everything) {
+      test(
+        'a change removes a security group and adds a zone',
+        async () => {
+          await synth('deploy', changed);
+          await expectHub(changed.max_zones, changed.cdn_ranges, [10]);
+        },
+        UNTIL_HUNG,
+      );
+    }
 
     test(
       'destroy leaves nothing',

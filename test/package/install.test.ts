@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { app, commonJsApp, LATE_COUNT, SYNTH_CALL } from '../cli/apps';
-import { scratchDirectory } from '../support/engines';
+import { isFullRun, scratchDirectory } from '../support/engines';
 import { REPOSITORY, run, writeFiles } from '../support/project';
 
 const INSTALL = ['install', '--prefer-offline', '--no-audit', '--no-fund'];
@@ -43,10 +43,13 @@ test('after that, npx synth works in the clone', () => {
   expect(mustRun(clone, 'npx', '--offline', '--cache', scratchDirectory(), 'synth')).toContain('Stage 2');
 });
 
-describe.each([
+const SOURCES: [string, () => string][] = [
   ['npm pack', () => path.join(clone, mustRun(clone, 'npm', 'pack', '--silent').trim())],
   ['a git URL', () => `git+${pathToFileURL(clone)}`],
-])('installed from %s', (_, specifier) => {
+];
+
+// For a git URL, npm installs every development tool and builds once more, as `npm start` has just done.
+describe.each(SOURCES.slice(0, isFullRun ? undefined : 1))('installed from %s', (_, specifier) => {
   let user: string;
   beforeAll(() => {
     user = writeFiles(scratchDirectory(), {

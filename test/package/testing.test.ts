@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { scratchDirectory } from '../support/engines';
+import { isFullRun, scratchDirectory } from '../support/engines';
 import { REPOSITORY, run, writeFiles } from '../support/project';
 
 const TOOLS = ['jest', 'ts-jest', '@swc/jest', '@jest/globals', '@types/node', 'expect', 'fast-check', 'typescript'];
@@ -89,17 +89,20 @@ beforeAll(() => {
 });
 
 test.each([
-  ['ts-jest', {}],
-  ['@swc/jest', SWC],
-])('the test of every example passes under %s', (transformer, options) => {
+  // ts-jest checks the types too, which takes several times as long.
+  ['ts-jest', {}, isFullRun ? Infinity : 2],
+  ['@swc/jest', SWC, Infinity],
+])("the examples' tests pass under %s", (transformer, options, most) => {
+  const folders = fs
+    .readdirSync(path.join(user, 'examples'), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .slice(0, most);
   const config = JSON.stringify({
     transform: { '\\.ts$': [transformer, options] },
     cacheDirectory: scratchDirectory(),
+    roots: folders.map(({ name }) => `<rootDir>/examples/${name}`),
   });
   const report = JSON.parse(mustRun(user, 'node', 'node_modules/jest/bin/jest.js', '-i', '--json', '--config', config));
-  const folders = fs
-    .readdirSync(path.join(user, 'examples'), { withFileTypes: true })
-    .filter((entry) => entry.isDirectory());
   expect(report).toMatchObject({ success: true, numPassedTestSuites: folders.length });
 });
 

@@ -3,7 +3,7 @@ const Sequencer = require('@jest/test-sequencer').default;
 // With no timings yet, jest goes by file size. These are small and slow, and one started last leaves a core idle.
 const LONGEST_FIRST = [
   /hcl[/\\]cases\.engine|examples[/\\](lifecycle|examples)\.engine/,
-  /package[/\\]install\./,
+  /package[/\\]install\.|aws[/\\]|twins[/\\]sample\./,
   /package[/\\](testing|init)\./,
   /cli[/\\](failures|watch|check|loading)\.|examples[/\\]catalogue\.|types[/\\]types\.|docs[/\\]samples\./,
 ];
