@@ -8,7 +8,7 @@ import { engines } from '../support/engines';
 import { project, readFiles, REPOSITORY, SYNTH } from '../support/project';
 import { startCloudWatchAdapter } from './cloudwatch-adapter';
 
-/** `npm run test:aws` sets it. Without it, one engine deploys the stack that combines the most. */
+/** `npm run test:aws` sets it. Without it, one engine makes a first deploy of the stack that combines the most. */
 const everything = Boolean(process.env.STAGECRAFT_TEST_AWS_ALL);
 const STACKS = everything ? ['hub', 'spoke', 'dns'] : ['hub'];
 const ENGINES = everything ? ['tofu', 'terraform'] : ['tofu'];
@@ -134,19 +134,19 @@ for (const name of ENGINES) {
         },
         UNTIL_HUNG,
       );
+
+      test(
+        'destroy leaves nothing',
+        async () => {
+          await synth('destroy', changed);
+
+          expect(textsOf('vpcId', await aws.describe('Vpcs'))).not.toContain(vpcId);
+          expect(textsOf('Id', await aws.request('route53', '/2013-04-01/hostedzone'))).toEqual([]);
+          const states = [await hubState(), ...STACKS.slice(1).map(localState)];
+          expect(states.flatMap((state) => JSON.parse(state).resources)).toEqual([]);
+        },
+        UNTIL_HUNG,
+      );
     }
-
-    test(
-      'destroy leaves nothing',
-      async () => {
-        await synth('destroy', changed);
-
-        expect(textsOf('vpcId', await aws.describe('Vpcs'))).not.toContain(vpcId);
-        expect(textsOf('Id', await aws.request('route53', '/2013-04-01/hostedzone'))).toEqual([]);
-        const states = [await hubState(), ...STACKS.slice(1).map(localState)];
-        expect(states.flatMap((state) => JSON.parse(state).resources)).toEqual([]);
-      },
-      UNTIL_HUNG,
-    );
   });
 }

@@ -31,6 +31,7 @@ const actionsOf = (rounds: any[]) => [
 ];
 
 onEachEngine('a construct that moves', (engine) => {
+  const test = takingTurns(engine);
   test('keeps its objects when it is renamed, put into a when, and moved to another stack', async () => {
     const stacks = "const main = new Stack(app, 'main'); const other = new Stack(app, 'other');";
     const site = new Workspace(

@@ -11,7 +11,10 @@ import { applyAndRecord, expectSimulationToMatch, FEEDS, type Applied } from '..
 const FIRST_SEED = Number(process.env.STAGECRAFT_TEST_SEED ?? 1);
 const PROGRAMS = range(FIRST_SEED, FIRST_SEED + 100).map((seed) => randomProgram(seed));
 /** Terraform's apply is about ten times slower. */
-const BATCHES = { tofu: chunk(PROGRAMS, 25).slice(0, isFullRun ? undefined : 1), terraform: [PROGRAMS.slice(0, 10)] };
+const BATCHES = {
+  tofu: chunk(PROGRAMS, 25).slice(0, isFullRun ? undefined : 1),
+  terraform: [PROGRAMS.slice(0, isFullRun ? 10 : 5)],
+};
 
 function together(programs: RandomProgram[]): Build {
   return (main, app) => {
