@@ -78,15 +78,13 @@ export class TokenTypes {
   /** The type of the items, if the expression is a plain array. */
   itemsOf(expression: ts.Expression): ts.Type | undefined {
     const type = this.checker.getTypeAtLocation(expression).getNonNullableType();
-    const isArray = (part: ts.Type): boolean => this.checker.isArrayType(part) || this.checker.isTupleType(part);
-    return this.partsOf(type).every(isArray) ? type.getNumberIndexType() : undefined;
+    return this.isArray(type) ? type.getNumberIndexType() : undefined;
   }
 
   /** Whether the expression is an array, plain or behind a token. */
   isList(expression: ts.Expression): boolean {
-    return this.partsOf(this.checker.getTypeAtLocation(expression).getNonNullableType())
-      .flatMap((part) => this.partsOf((this.valueOf(part) ?? part).getNonNullableType()))
-      .every((part) => this.checker.isArrayType(part) || this.checker.isTupleType(part));
+    const type = this.checker.getTypeAtLocation(expression).getNonNullableType();
+    return this.partsOf(type).every((part) => this.isArray((this.valueOf(part) ?? part).getNonNullableType()));
   }
 
   /** Code for the expression as a token, which has the methods that an Input lacks. */
@@ -121,6 +119,10 @@ export class TokenTypes {
       return false;
     const assigned = lastAssigned(node);
     return assigned.length === 0 || assigned.some((value) => this.mayBeMissing(unwrap(value), true));
+  }
+
+  private isArray(type: ts.Type): boolean {
+    return this.partsOf(type).every((part) => this.checker.isArrayType(part) || this.checker.isTupleType(part));
   }
 
   private partsOf(type: ts.Type): ts.Type[] {

@@ -114,7 +114,6 @@ test('the library works after jest.resetModules()', () => {
   });
   const config = JSON.stringify({ transform: {}, testMatch: ['<rootDir>/resets.spec.js'] });
   const report = JSON.parse(mustRun(user, 'node', 'node_modules/jest/bin/jest.js', '--json', '--config', config));
-  fs.rmSync(path.join(user, 'resets.spec.js'));
   expect(report).toMatchObject({ success: true, numPassedTests: 3 });
 });
 

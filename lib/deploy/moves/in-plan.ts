@@ -94,15 +94,15 @@ function lossOf(
       fix: `Give that block a move with a \`key\` for each instance, such as ${perInstance(successor.key)}.`,
     };
 
-  const deviations = moves.filter(({ from, isForeign }) => !isForeign && rootBlockOf(from) === instance.resource);
-  const blocked = deviations.find((move) => afterMove(move, address) !== undefined);
+  const departures = moves.filter(({ from, isForeign }) => !isForeign && rootBlockOf(from) === instance.resource);
+  const blocked = departures.find((move) => afterMove(move, address) !== undefined);
   if (blocked)
     return {
       move: blocked,
       why: `which cannot move to ${blocked.to} because another object has that address or moves there too`,
       fix: 'Give one of the two objects another address.',
     };
-  const missed = blockAt(declarations, address) ? undefined : missedBy(deviations, address);
+  const missed = blockAt(declarations, address) ? undefined : missedBy(departures, address);
   return (
     missed && {
       move: missed,
@@ -117,14 +117,14 @@ const differInLevels = (one: unknown, other: unknown): boolean =>
   typeof one === 'string' && typeof other === 'string' && (one.endsWith(`/${other}`) || other.endsWith(`/${one}`));
 
 /** Of the moves of single instances out of an object's block: one that was written as if the object had no key of its own. */
-export function missedBy<One extends MovedRecord>(deviations: readonly One[], address: string): One | undefined {
+export function missedBy<One extends MovedRecord>(departures: readonly One[], address: string): One | undefined {
   const { key } = rootInstanceOf(address);
   const isOuter = ({ from }: MovedRecord): boolean => {
     const outer = splitKey(from).key;
     return from === rootBlockOf(from) ? key !== undefined : String(key).startsWith(`${String(outer)}/`);
   };
   // Whoever names other instances of the block has chosen which ones to keep.
-  return deviations.every(isOuter) ? deviations[0] : undefined;
+  return departures.every(isOuter) ? departures[0] : undefined;
 }
 
 /** A misspelt address in a move or a `Removed` would go unnoticed. `state` has the addresses that the plan starts from. */

@@ -1,3 +1,4 @@
+import once from 'lodash/once';
 import { hull, isExact } from '../values/bounds';
 import { EvaluationError } from '../values/evaluation-error';
 import { Num } from '../values/number';
@@ -45,14 +46,12 @@ function stepsOf(start: Num, limit: Num, step: Num): Value[] {
   return items;
 }
 
-let longestCount: readonly Value[] | undefined;
+const longestCount = once(() => stepsOf(Num.fromDouble(0), Num.fromInteger(MAX_LENGTH), Num.fromInteger(1)));
 
 /** Every `range(n)` shares its numbers, since a loop may call it for each of its items. */
 function countingTo(limit: Num): Value[] {
-  const longest = Num.fromInteger(MAX_LENGTH);
-  if (limit.compare(longest) > 0) throw tooLong();
-  longestCount ??= stepsOf(Num.fromDouble(0), longest, Num.fromInteger(1));
-  return longestCount.slice(0, Number(limit.toBigInt()));
+  if (limit.compare(Num.fromInteger(MAX_LENGTH)) > 0) throw tooLong();
+  return longestCount().slice(0, Number(limit.toBigInt()));
 }
 
 function withDefaultStart(args: readonly Value[]): readonly Value[] {
