@@ -111,6 +111,14 @@ resource "terraform_data" "run" {
   ]);
 });
 
+test("a damaged record of the root's backend stops it, since the record may name another state", () => {
+  const files = {
+    'infra/main.tf': 'resource "terraform_data" "a" {}',
+    'infra/.terraform/terraform.tfstate': '{ "back',
+  };
+  expect(refusal(files)).toMatch(/terraform\.tfstate: error: The engine's record of its backend cannot be read/);
+});
+
 test("the state that the root was initialised for is the stack's, and a module keeps a guard that nothing reads", () => {
   const { status, stderr, read } = convert(
     {

@@ -8,6 +8,8 @@ import type { Expr } from '../../expr/syntax/node';
 import { isRooted } from '../../frontend/constructs/tokens/project-path';
 import { backendOfRoot, readSettings, staticEvaluator } from '../../frontend/hcl/backend';
 import { flagOf, textOf } from '../../frontend/hcl/lower/settings';
+import { dataDirectoryOf } from '../../frontend/hcl/read/data-directory';
+import { recordedBackendIn, selectedWorkspaceIn } from '../../frontend/hcl/read/engine-records';
 import { nested } from '../../frontend/hcl/read/syntax';
 import { automaticFiles } from '../../frontend/hcl/variable-values';
 import { writtenOut } from '../../program/parameter';
@@ -15,7 +17,6 @@ import type { ImportRecord, Module, StackOverride } from '../../program/program'
 import { cannotConvert, computed } from './audit';
 import type { Folder } from './folder';
 import { importsInto } from './imports';
-import { recordedIn, type Recorded } from './recorded';
 
 export interface Backend {
   readonly type: string;
@@ -44,11 +45,13 @@ export function settingsOf(root: Module, folder: Folder, readsTofu: boolean, pro
   const evaluate = staticEvaluator(directory, readsTofu, { variable: () => undefined, workspace: 'default' });
   const { type = 'local', settings = {}, unread = [] } = backendOfRoot(directory, readsTofu, evaluate) ?? {};
   problems.push(...unread.map(computed));
-  const recorded = recordedIn(directory, type);
+  const dataDirectory = dataDirectoryOf(directory);
+  const initialised = recordedBackendIn(dataDirectory);
+  const recorded = initialised?.type === type ? initialised.settings : {};
   const fromProject = (file: string): string =>
     isRooted(file) ? file : portablePath(projectDirectory(), `${directory}/${file}`);
   const paths = Object.entries(type === 'local' ? STATE_PATHS : {}).map(([name, usual]): [string, string] => {
-    const given = recorded.settings[name] ?? settings[name];
+    const given = recorded[name] ?? settings[name];
     return [name, fromProject(typeof given === 'string' ? given : usual)];
   });
 
@@ -67,12 +70,12 @@ export function settingsOf(root: Module, folder: Folder, readsTofu: boolean, pro
     typeof value === 'object'
       ? Object.hasOwn(settings, name)
       : JSON.stringify(settings[name] ?? null).replaceAll('"', '') === JSON.stringify(value).replaceAll('"', '');
-  const givenApart = Object.entries(type === 'local' ? {} : recorded.settings)
+  const givenApart = Object.entries(type === 'local' ? {} : recorded)
     .filter(([name, value]) => !isOwn(name, value) && !(typeof value === 'object' && isEmpty(value)))
     .map(([name]) => name);
   return {
     givenApart,
-    warnings: warningsAbout(recorded, givenApart, blocks[0]?.site),
+    warnings: warningsAbout(selectedWorkspaceIn(dataDirectory) ?? 'default', givenApart, blocks[0]?.site),
     backend: { type, config: { ...settings, ...Object.fromEntries(paths) } },
     requiredVersion: blocks.flatMap((block) => textOf(block, 'required_version') ?? []).join(', ') || undefined,
     varFiles: automaticFiles(directory).map((file) => portablePath(projectDirectory(), file)),
@@ -81,7 +84,7 @@ export function settingsOf(root: Module, folder: Folder, readsTofu: boolean, pro
 }
 
 /** The engine remembers both in the root's folder, and `synth` takes both from each command. */
-function warningsAbout({ workspace }: Recorded, givenApart: readonly string[], site: Site | undefined): Diagnostic[] {
+function warningsAbout(workspace: string, givenApart: readonly string[], site: Site | undefined): Diagnostic[] {
   const ofBackend = warning(
     site,
     `The root was initialised with -backend-config for ${givenApart.join(', ')}. Those values may be secrets, so they are not in the project.`,

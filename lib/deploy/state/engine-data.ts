@@ -1,13 +1,15 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { claimDataDirectory, namedDataDirectory, OWN_DATA } from '../../frontend/hcl/read/data-directory';
+import {
+  BACKEND_RECORD,
+  recordedBackendIn,
+  SELECTED_WORKSPACE,
+  selectedWorkspaceIn,
+} from '../../frontend/hcl/read/engine-records';
 import { backendKey, DEFAULT_WORKSPACE, resolvedIn, type Backend, type Settings } from './backend';
 
-/** Where `init` writes down the backend. It is no state, whatever its name says. */
-const BACKEND_RECORD = 'terraform.tfstate';
-const SELECTED_WORKSPACE = 'environment';
 const INIT_MARK = 'stagecraft-init';
 const BACKENDS = path.join(OWN_DATA, 'backends');
 /** They stay in one place for all backends: a provider is large, and `path.module` must not depend on the backend. */
@@ -60,26 +62,13 @@ export class EngineData {
 
   /** The backend of the last `init`, with the settings of its `-backend-config` too. */
   backend(): Backend | undefined {
-    const file = path.join(this.directory, BACKEND_RECORD);
-    if (!fs.existsSync(file)) return undefined;
-    try {
-      const { backend } = JSON.parse(fs.readFileSync(file, 'utf8') || '{}') as {
-        backend?: { type: string; config: Settings };
-      };
-      return backend?.type
-        ? resolvedIn(this.root, { type: backend.type, settings: withoutNulls(backend.config) as Settings })
-        : undefined;
-    } catch {
-      const fix = 'Delete the file. It holds no resources, only what `init` was last given.';
-      throw new StagecraftError([error(file, "The engine's record of its backend cannot be read.", fix)]);
-    }
+    const recorded = recordedBackendIn(this.directory);
+    return recorded && resolvedIn(this.root, { type: recorded.type, settings: recorded.settings as Settings });
   }
 
   /** As the engine chooses it. A workspace that was selected in the root's own folder holds for every backend. */
   workspace(): string {
-    const selected = [this.main, namedDataDirectory(this.root)]
-      .map((folder) => path.join(folder, SELECTED_WORKSPACE))
-      .map((file) => fs.existsSync(file) && fs.readFileSync(file, 'utf8').trim());
+    const selected = [this.main, namedDataDirectory(this.root)].map(selectedWorkspaceIn);
     return [process.env.TF_WORKSPACE, ...selected].find((name): name is string => !!name) ?? DEFAULT_WORKSPACE;
   }
 
@@ -112,12 +101,4 @@ export class EngineData {
   forgetBackend(): void {
     for (const name of [BACKEND_RECORD, INIT_MARK]) fs.rmSync(path.join(this.directory, name), { force: true });
   }
-}
-
-/** The engine lists every setting that a backend has, given or not. */
-function withoutNulls(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  const given = Object.entries(value).filter(([, member]) => member !== null);
-  return Object.fromEntries(given.map(([name, member]) => [name, withoutNulls(member)]));
 }
