@@ -1,16 +1,15 @@
 import type { LinkedStack } from '../analysis/link';
 import { error, type Diagnostic } from '../diagnostics/diagnostic';
-import { listed } from '../diagnostics/phrases';
 import type { Site } from '../diagnostics/site';
 import { childrenOf, has, Trait, type Expr } from '../expr/syntax/node';
 import { postOrder } from '../expr/syntax/walk';
 import { LIMITS } from '../expr/values/limits';
 import { ephemeralFinder } from '../program/ephemeral';
+import { wrongInputsOf } from '../program/module-inputs';
 import type { BlockRecord, ConditionRecord, Module } from '../program/program';
 import { inputsOf, selfReadersOf } from '../program/records';
 import { blocksOf } from './addresses';
 
-const MOST_NAMED = 10;
 const found = new WeakMap<LinkedStack, Diagnostic[]>();
 
 /** What the engine refuses in a stack's HCL whatever the values are, and what keeps that HCL from being read at all. */
@@ -33,38 +32,10 @@ export function refusalsIn(
 
 const asError = (diagnostic: Diagnostic): Diagnostic => ({ ...diagnostic, severity: 'error' });
 
-function inCall({ call, address, site, args, argumentSites, overrides }: BlockRecord): Diagnostic[] {
-  if (call?.unread)
-    return [
-      {
-        ...asError(call.unread),
-        message: call.unread.message.replace(/, and the counts .*/, ', and cannot be simulated.'),
-      },
-    ];
-  const variables = call?.module?.variables;
-  if (!variables) return [];
-  const names = variables.map(({ name }) => name);
-  const removed = new Set(overrides.filter(({ value }) => !value).map(({ path }) => path.join('.')));
-  return [
-    ...[...args.keys()]
-      .filter((name) => !names.includes(name) && !removed.has(name))
-      .map((name) =>
-        error(
-          argumentSites?.get(name) ?? site,
-          `${address} has no variable "${name}".`,
-          names.length > 0 ? `Use one of: ${listed(names, MOST_NAMED)}.` : 'Remove the argument.',
-        ),
-      ),
-    ...variables
-      .filter(({ given, default: fallback }) => !given && !fallback)
-      .map(({ name, site: declared }) =>
-        error(
-          site,
-          `${address} is not given "${name}", which has no default at ${declared.source ?? '?'}.`,
-          'Add that argument.',
-        ),
-      ),
-  ];
+function inCall(block: BlockRecord): Diagnostic[] {
+  const unread = block.call?.unread;
+  if (!unread) return wrongInputsOf(block);
+  return [{ ...asError(unread), message: unread.message.replace(/, and the counts .*/, ', and cannot be simulated.') }];
 }
 
 function inModule(module: Module): Diagnostic[] {

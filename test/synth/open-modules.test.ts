@@ -136,6 +136,17 @@ test('an output that the module does not have is named, and the module is not ca
   );
 });
 
+test('a misspelt input is named, with the required input that is then missing', () => {
+  const warningsOf = (inputs: Record<string, unknown>, change = (_: Module) => {}) =>
+    synthesize((stack) => change(new Module(stack, 'm', { source: './network', inputs }))).warnings;
+  expect(warningsOf({ cidr: ['a'] }).slice(0, 2)).toMatchObject([
+    { message: 'module.m has no variable "cidr".', fix: expect.stringContaining('cidrs') },
+    { message: 'module.m is not given "cidrs", which has no default at network/main.tf:1.' },
+  ]);
+  expect(warningsOf({ cidrs: ['a'], unset: undefined })).toEqual([]);
+  expect(warningsOf({}, (module) => blockOf(module).addOverride('cidrs', ['a']))).toEqual([]);
+});
+
 test('a module with a file that cannot be opened is unread', () => {
   const folder = writeFiles(process.env[PROJECT_VARIABLE]!, { 'loop/main.tf': '' });
   fs.symlinkSync('self.tf', path.join(folder, 'loop/self.tf'));

@@ -2,6 +2,7 @@ import once from 'lodash/once';
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
 import { projectDirectory } from '../../../diagnostics/project';
 import { raw } from '../../../expr/syntax/build';
+import { wrongInputsOf } from '../../../program/module-inputs';
 import type { BlockRecord } from '../../../program/program';
 import type { Draft } from '../../../program/records';
 import { installedByGet } from '../read/installed';
@@ -29,7 +30,9 @@ export function lowerCalls(
         ),
       );
   }
-  diagnostics.push(...tree.unread);
+  // Only warnings, since the engine may install another version of the module.
+  const wrongInputs = calls.flatMap(wrongInputsOf).map((one): Diagnostic => ({ ...one, severity: 'warning' }));
+  diagnostics.push(...tree.unread, ...wrongInputs);
 }
 
 /** An input of which an override changes a part is known only to the engine, from what both give. */
