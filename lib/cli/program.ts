@@ -43,8 +43,7 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
     .helpOption('-h, --help', 'print this help')
     .addHelpText('after', HELP_FOOTER)
     .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
-    .enablePositionalOptions()
-    .exitOverride();
+    .enablePositionalOptions();
 
   withAppOptions(program)
     .option('--json', 'print one JSON document instead of the summary')
@@ -206,9 +205,16 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
 }
 
 function pointToHelp(command: Command, typed: string): void {
-  command.showHelpAfterError(`Run ${typed} --help to see the options.`);
+  const fix = `Run ${typed} --help to see the options.`;
+  command.showHelpAfterError(fix).exitOverride((thrown) => {
+    throw Object.assign(thrown, { fix });
+  });
   for (const inner of command.commands) pointToHelp(inner, `${typed} ${inner.name()}`);
 }
+
+/** `pointToHelp` gives each of commander's errors its fix. */
+const isWrongUsage = (thrown: unknown): thrown is CommanderError & { readonly fix: string } =>
+  thrown instanceof CommanderError;
 
 const rootOption = (): Option =>
   new Option('--dir <folder>', 'a plain Terraform root, in place of an app').conflicts(['app', 'output', 'context']);
@@ -234,7 +240,7 @@ export async function runProgram(args: readonly string[]): Promise<number> {
     return EXIT.success;
   } catch (thrown) {
     if (thrown instanceof ReportedFailure) return thrown.exitCode;
-    const isUsage = thrown instanceof CommanderError;
+    const isUsage = isWrongUsage(thrown);
     if (isUsage && thrown.exitCode === 0) return EXIT.success;
 
     const diagnostics = diagnose(thrown);
@@ -253,9 +259,7 @@ export async function runProgram(args: readonly string[]): Promise<number> {
 
 function diagnose(thrown: unknown): readonly Diagnostic[] {
   if (StagecraftError.is(thrown)) return thrown.diagnostics;
-  if (thrown instanceof CommanderError) {
-    return [error(undefined, thrown.message.replace(/^error: /, ''), 'Run synth --help to see the options.')];
-  }
+  if (isWrongUsage(thrown)) return [error(undefined, thrown.message.replace(/^error: /, ''), thrown.fix)];
   const stack = process.env[DEBUG_VARIABLE] ? (thrown as Error).stack?.split('\n') : undefined;
   const fix = `Run it again with ${DEBUG_VARIABLE}=1. If the cause is not on your machine, report it with that output.`;
   return [error(undefined, `synth failed unexpectedly: ${String(thrown)}`, fix, stack)];

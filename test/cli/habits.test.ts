@@ -25,6 +25,14 @@ test.each([
   expect(fs.readdirSync(directory).sort()).toEqual(['cdk.json', 'node_modules']);
 });
 
+test('wrong usage under --json points to the help of the command that was typed', () => {
+  const { status, stdout } = synth(project({}), ['deploy', '--json', '--form', 'old']);
+  expect([status, JSON.parse(stdout).errors]).toMatchObject([
+    2,
+    [{ message: expect.stringContaining("'--form'"), fix: 'Run synth deploy --help to see the options.' }],
+  ]);
+});
+
 test('a short flag joined to its value, and a value that starts with a dash, are still read', () => {
   const directory = project({
     'main.js': `const { App, Stack } = require('stagecraft');
