@@ -18,6 +18,9 @@ const PATH = new RegExp(`^${NAME}(?:\\.${NAME}|${KEY})*$`);
 const CALL = `module\\.${NAME}(?:${KEY})?\\.`;
 const FIRST_CALL = new RegExp(`^${CALL}`);
 const BLOCK = new RegExp(`^(?:${CALL}(?=${NAME}\\.))*(?:(?:data|ephemeral|action)\\.)?${NAME}\\.${NAME}`);
+const RESOURCE_KEYWORD = new RegExp(`^((?:${CALL})*)resource\\.(?=${NAME}\\.${NAME})`);
+/** It matches quoted keys too, so that the spaces inside them are passed over. */
+const SPACED_PUNCTUATION = /"(?:[^"\\]|\\.)*"|\s*([.[\]])\s*/g;
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|.)|\$\$\{|%%\{/g;
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
 
@@ -26,6 +29,16 @@ export const ADDRESS = `(?:${NAME}(?:${KEY})?\\.)+${NAME}(?:${KEY})?`;
 
 export function formatAddress({ resource, key }: Address): string {
   return key === undefined ? resource : `${resource}[${typeof key === 'number' ? key : quote(key)}]`;
+}
+
+/** The engine also accepts spaces between the steps, `resource.` before a type, and any spelling of a key. */
+export function asEngineWritesIt(typed: string): string {
+  const respelt = (key: Key): Key => (typeof key === 'string' ? key.normalize() : key);
+  return typed
+    .trim()
+    .replace(SPACED_PUNCTUATION, (quoted, punctuation?: string) => punctuation ?? quoted)
+    .replace(RESOURCE_KEYWORD, '$1')
+    .replace(KEYS, (key) => formatAddress({ resource: '', key: respelt(parseKey(key)) }));
 }
 
 /** Takes the last key off any text, which need not be an address. */

@@ -92,6 +92,21 @@ onEachEngine('--dir', (engine) => {
     expect(operations.filter((operation: string) => operation === '+p')).toHaveLength(1);
   });
 
+  test('takes any spelling of an address for --replace, and warns of one that matches nothing', () => {
+    const root = new Root(engine, { 'main.tf': STAGED });
+    root.succeed('deploy');
+    const flags = ['--replace', ' resource.terraform_data . p', '--replace', 'terraform_data.c[ 1 ]'];
+    const typo = ['--replace', 'terraform_data.othre'];
+    const unused = [{ message: expect.stringMatching(/^--replace terraform_data.othre replaces nothing/) }];
+    expect(root.succeed('plan', ...flags, ...typo).warnings).toMatchObject(unused);
+    const { operations, warnings } = root.succeed('deploy', ...flags, ...typo);
+    expect(operations.filter((one: string) => one[0] === '+').sort()).toEqual(['+c[0]', '+c[1]', '+p']);
+    expect(warnings).toMatchObject(unused);
+
+    const refused = root.run('deploy', '--replace', 'ifnra:terraform_data.p');
+    expect([refused.status, refused.stderr]).toEqual([1, expect.stringMatching(/no stack "ifnra"[^]*infra/)]);
+  });
+
   test('takes the stacks of a CDKTF output folder in their order', () => {
     const state = { backend: 'local', config: { path: '../first/terraform.tfstate' } };
     const root = new Root(engine, {

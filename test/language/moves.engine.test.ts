@@ -113,6 +113,15 @@ exit $status`;
 onEachEngine('a move between local states', (engine) => {
   const test = takingTurns(engine);
   test('survives a kill at each step', () => survivesKills(engine));
+
+  test('is not reported as "No changes"', async () => {
+    const stacks = "const a = new Stack(app, 'a'), b = new Stack(app, 'b');";
+    const site = new Workspace(engine, `${stacks} new TerraformData(a, 'x');`);
+    await site.deploy();
+    site.app(`${stacks} new TerraformData(b, 'x', {}, { movedFrom: 'a:terraform_data.x' });`);
+    const { stderr } = await site.succeed('deploy', '--auto-approve');
+    expect(stderr.match(/No (further )?changes/g)).toEqual(['No further changes', 'No further changes']);
+  });
 });
 
 const bin = findPostgres();

@@ -1,4 +1,4 @@
-import { withoutKeys } from '../../address/address';
+import { isWithin, withoutKeys } from '../../address/address';
 import { StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
 import { deletes, errorsOf, type Change, type EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
@@ -6,13 +6,14 @@ import type { BlockPreview, Previews } from '../../manifest/assembly';
 import { chooseRound } from '../policy/choose';
 import { stuck } from '../policy/messages';
 import type { FullPlan } from '../policy/next';
-import type { Round } from '../policy/round';
+import { isLast, type Round } from '../policy/round';
 import type { Plan } from '../policy/steps';
 import { checkAgainstMoves } from '../runner/check-moves';
 import { refreshRound } from '../runner/drift';
 import { planFullKeepingOutputs, type FullPlanWithKeptOutputs } from '../runner/kept-outputs';
 import type { Loop } from '../runner/loop';
 import { rekeyingRound } from '../runner/rekey';
+import { warnOfUnusedReplacements } from '../runner/replacements';
 import type { Session } from '../runner/session';
 import { checkedTransfers, roundOf, type PendingTransfer } from '../runner/transfers';
 import { inOrder, type Outcome } from '../workspace/order';
@@ -98,14 +99,26 @@ export async function planEach(session: Session, units: readonly Unit[], planner
   const first = await inOrder(units, (unit, other) => unit.dependsOn.includes(other.name), concurrency, planOne);
   const releasable = units.filter((unit) => fullPlans.get(unit)?.keptFor.some((name) => settled.has(name)));
   const second = await inOrder(releasable, () => false, concurrency, planOne);
+  const failures = [...first.failures, ...second.failures];
+  if (failures.length === 0)
+    warnOfUnusedReplacements(session, units, (stack, address) => mayChange(plans.get(stack), address));
   return {
-    failures: [...first.failures, ...second.failures],
+    failures,
     skipped: first.skipped,
     plans: units.flatMap(({ name }) => plans.get(name) ?? []),
     problems: [...fullPlans.values()].flatMap(({ plan }) =>
       plan.problems.filter(({ severity }) => severity === 'warning'),
     ),
   };
+}
+
+/** Whether the plan changes that instance, or leaves it to a later round. */
+function mayChange(plan: StackPlan | undefined, address: string): boolean {
+  if (!plan?.pending) return false;
+  if (plan.changes.some((change) => change.address === address)) return true;
+  if (plan.round) return !isLast(plan.round);
+  const isPostponed = plan.text === '' && plan.waiting.length === 0;
+  return isPostponed || plan.waiting.some((block) => isWithin(withoutKeys(address), block.address));
 }
 
 /** All that can be planned now, and all that must wait. */

@@ -11,6 +11,7 @@ import { ownOutputs, type UnitOutputs } from './outputs';
 import { rememberDeployed } from './preflight';
 import { readersOf } from './readers';
 import { rekeyingRound } from './rekey';
+import { warnOfUnusedReplacements } from './replacements';
 import type { Session } from './session';
 import { makeTransfers, pendingTransfers, transfersToDeploy } from './transfers';
 
@@ -25,7 +26,9 @@ const needs = (unit: Unit, other: Unit): boolean => unit.dependsOn.includes(othe
 /** Deploys in dependency order, independent units side by side. */
 export async function deploy(session: Session, units: readonly Unit[]): Promise<Result> {
   const { operator, concurrency } = session.setup;
-  const rounds = await makeTransfers(session, await transfersToDeploy(session, units));
+  const transfers = await transfersToDeploy(session, units);
+  const rounds = await makeTransfers(session, transfers);
+  const movedStacks = new Set(transfers.flatMap(({ source, destination }) => [source.name, destination.name]));
   const outputs = new Map<string, UnitOutputs>();
   const settled = new Set<string>();
   const keptFor = new Map<Unit, readonly string[]>();
@@ -42,7 +45,8 @@ export async function deploy(session: Session, units: readonly Unit[]): Promise<
       return round;
     });
     const own = rounds.filter(({ stack }) => stack === unit.name).slice(before);
-    if (own.at(-1)?.kind !== 'full') operator.notice(unit.name, own.length > 0 ? 'Deployed.' : 'No changes.');
+    const unchanged = movedStacks.has(unit.name) ? 'No further changes.' : 'No changes.';
+    if (own.at(-1)?.kind !== 'full') operator.notice(unit.name, own.length > 0 ? 'Deployed.' : unchanged);
     await rememberDeployed(unit, session, own);
     outputs.set(unit.name, ownOutputs(reported ?? (await loop.root.outputs()), unit, session));
     settled.add(unit.name);
@@ -61,7 +65,12 @@ export async function deploy(session: Session, units: readonly Unit[]): Promise<
         `Outputs that are no longer needed are kept until ${readers.join(', ')} is deployed or destroyed.`,
       );
   }
-  return { failures: [...first.failures, ...second.failures], skipped: first.skipped, rounds, outputs };
+  const failures = [...first.failures, ...second.failures];
+  if (failures.length === 0)
+    warnOfUnusedReplacements(session, units, (stack, address) =>
+      rounds.some((round) => round.stack === stack && round.changes.some((change) => change.address === address)),
+    );
+  return { failures, skipped: first.skipped, rounds, outputs };
 }
 
 /** Records drift in the states, in dependency order. It changes no object. */

@@ -10,6 +10,7 @@ import type { AppliedRound } from './deployment';
 import { refuseFailedWrites } from './failed-writes';
 import { refuseRemoteExecution } from './hosted';
 import { readIfPossible, refuseChangedBackend, reportDeparted } from './left-behind';
+import { refuseUnknownStacks } from './replacements';
 import type { Session } from './session';
 
 /** `creates` is a deploy, `changes` any other command that writes the state, and `plans` one that only shows. */
@@ -18,6 +19,7 @@ export type Intent = 'plans' | 'changes' | 'creates';
 /** Before any stack is touched: stops a run that lacks a variable, or that would use a wrong or an outdated state. */
 export function prepare(session: Session, units: readonly Unit[], intent: Intent): Promise<void> {
   refuseMissingFeatures(units, session.setup.engine);
+  refuseUnknownStacks(session.setup);
   refuseSharedState(session);
   checkVariables(units, session.setup.units, session.setup);
   return prepareStates(session, units, intent);

@@ -25,6 +25,7 @@ import { Loop } from './loop';
 import { readersOf } from './readers';
 import { REHEARSAL_FILE, rehearsalOf, writeRehearsalBackend } from './rehearsal';
 import { finishRekeying } from './rekey';
+import { replacementsIn } from './replacements';
 import { UPSTREAM_FILE, writeUpstreamSettings } from './upstream-settings';
 import { guardingWrite } from './write-guard';
 
@@ -115,10 +116,7 @@ export class Session {
     const root = this.rootOf(unit);
     if (needsInit(unit, this.rehearsals.get(unit) ?? this.connectionOf(unit), this.setup)) await this.initialise(unit);
     secrets.add(secretsInModules(unit));
-    const replace = this.setup.replace.flatMap((given) => {
-      const [, stack = unit.name, address = given] = /^([^:[]+):(.*)$/.exec(given) ?? [];
-      return stack === unit.name ? address : [];
-    });
+    const replace = replacementsIn(this.setup).flatMap(({ stacks, address }) => (stacks.includes(unit) ? address : []));
     return new Loop(root, {
       manifest: unit.manifest,
       configuration: () => configurationOf(unit, this.setup, planArgs),
