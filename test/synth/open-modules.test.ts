@@ -144,7 +144,7 @@ test('a misspelt input is named, with the required input that is then missing', 
     { message: 'module.m is not given "cidrs", which has no default at network/main.tf:1.' },
   ]);
   expect(warningsOf({ cidrs: ['a'], unset: undefined })).toEqual([]);
-  expect(warningsOf({}, (module) => blockOf(module).addOverride('cidrs', ['a']))).toEqual([]);
+  expect(warningsOf({}, (module) => blockOf(module)!.override('cidrs', ['a']))).toEqual([]);
 });
 
 test('a module with a file that cannot be opened is unread', () => {
