@@ -147,6 +147,19 @@ test('a misspelt input is named, with the required input that is then missing', 
   expect(warningsOf({}, (module) => blockOf(module)!.override('cidrs', ['a']))).toEqual([]);
 });
 
+test('no input is called wrong if the stack overrides the call, or if it depends on the engine', () => {
+  const overridden: Build = (stack) => {
+    new Module(stack, 'm', { source: './network' });
+    stack.override('module.m.cidrs', ['a']);
+  };
+  expect(JSON.stringify(synthesize(overridden).warnings)).not.toContain('is not given');
+  writeFiles(process.env[PROJECT_VARIABLE]!, {
+    'both/main.tf': 'variable "a" {}',
+    'both/main.tofu': 'variable "b" {}',
+  });
+  expect(synthesize((stack) => new Module(stack, 'm', { source: './both', inputs: { a: 1 } })).warnings).toEqual([]);
+});
+
 test('a module with a file that cannot be opened is unread', () => {
   const folder = writeFiles(process.env[PROJECT_VARIABLE]!, { 'loop/main.tf': '' });
   fs.symlinkSync('self.tf', path.join(folder, 'loop/self.tf'));

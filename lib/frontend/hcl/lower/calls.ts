@@ -1,10 +1,12 @@
+import isEqual from 'lodash/isEqual';
 import once from 'lodash/once';
 import { error, type Diagnostic } from '../../../diagnostics/diagnostic';
 import { projectDirectory } from '../../../diagnostics/project';
 import { raw } from '../../../expr/syntax/build';
 import { wrongInputsOf } from '../../../program/module-inputs';
-import type { BlockRecord } from '../../../program/program';
+import type { BlockRecord, StackOverride } from '../../../program/program';
 import type { Draft } from '../../../program/records';
+import { configurationFiles } from '../read/folder';
 import { installedByGet } from '../read/installed';
 import type { Caller } from './module';
 import { ModuleTree } from './tree';
@@ -12,6 +14,7 @@ import { ModuleTree } from './tree';
 /** Opens the `Module` constructs of a stack. `workingDirectory` is the stack's folder in the output. */
 export function lowerCalls(
   calls: readonly Draft<BlockRecord>[],
+  stackOverrides: readonly StackOverride[],
   workingDirectory: string | undefined,
   diagnostics: Diagnostic[],
 ): void {
@@ -31,8 +34,21 @@ export function lowerCalls(
       );
   }
   // Only warnings, since the engine may install another version of the module.
-  const wrongInputs = calls.flatMap(wrongInputsOf).map((one): Diagnostic => ({ ...one, severity: 'warning' }));
+  const wrongInputs = calls
+    .filter((block) => hasCertainInputs(block, stackOverrides))
+    .flatMap(wrongInputsOf)
+    .map((one): Diagnostic => ({ ...one, severity: 'warning' }));
   diagnostics.push(...tree.unread, ...wrongInputs);
+}
+
+/** Not if the stack overrides the call, or if the two engines read different files of the module. */
+function hasCertainInputs({ name, call }: BlockRecord, stackOverrides: readonly StackOverride[]): boolean {
+  const directory = call?.module?.directory;
+  return (
+    directory !== undefined &&
+    !stackOverrides.some(({ path: [kind, called = name] }) => kind === 'module' && called === name) &&
+    isEqual(configurationFiles(directory, true), configurationFiles(directory, false))
+  );
 }
 
 /** An input of which an override changes a part is known only to the engine, from what both give. */

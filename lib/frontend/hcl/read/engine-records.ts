@@ -18,13 +18,14 @@ export function recordedBackendIn(dataDirectory: string): RecordedBackend | unde
   if (!fs.existsSync(file)) return undefined;
   try {
     const { backend } = JSON.parse(fs.readFileSync(file, 'utf8') || '{}') as {
-      backend?: { type: string; config: object };
+      backend?: { type: string; config?: object | null };
     };
     return backend?.type
-      ? { type: backend.type, settings: withoutNulls(backend.config) as RecordedBackend['settings'] }
+      ? { type: backend.type, settings: withoutNulls(backend.config ?? {}) as RecordedBackend['settings'] }
       : undefined;
   } catch {
-    const fix = 'Delete the file. It holds no resources, only what `init` was last given.';
+    const fix =
+      'Delete the file. It holds no resources, only what `init` was last given. If you ran `init` with -backend-config, run it that way again.';
     throw new StagecraftError([error(file, "The engine's record of its backend cannot be read.", fix)]);
   }
 }
