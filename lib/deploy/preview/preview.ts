@@ -1,4 +1,4 @@
-import { isWithin, withoutKeys } from '../../address/address';
+import { withoutKeys } from '../../address/address';
 import { StagecraftError, type Diagnostic } from '../../diagnostics/diagnostic';
 import { deletes, errorsOf, type Change, type EngineProblem } from '../../engine/report';
 import { EngineFailure } from '../../engine/root';
@@ -6,7 +6,7 @@ import type { BlockPreview, Previews } from '../../manifest/assembly';
 import { chooseRound } from '../policy/choose';
 import { stuck } from '../policy/messages';
 import type { FullPlan } from '../policy/next';
-import { isLast, type Round } from '../policy/round';
+import { isLast, type Round, type Waiting } from '../policy/round';
 import type { Plan } from '../policy/steps';
 import { checkAgainstMoves } from '../runner/check-moves';
 import { refreshRound } from '../runner/drift';
@@ -20,6 +20,7 @@ import { inOrder, type Outcome } from '../workspace/order';
 import { withoutEchoes } from '../workspace/secrets';
 import { StackUnit } from '../workspace/stack-unit';
 import type { Unit } from '../workspace/unit';
+import { waitingInHcl } from './hcl-blocks';
 import { withoutSchemaSecrets } from './secrets';
 import { partialPlanText } from './text';
 import { waitingBlocks, type Evidence, type WaitingBlock } from './waiting';
@@ -100,8 +101,7 @@ export async function planEach(session: Session, units: readonly Unit[], planner
   const releasable = units.filter((unit) => fullPlans.get(unit)?.keptFor.some((name) => settled.has(name)));
   const second = await inOrder(releasable, () => false, concurrency, planOne);
   const failures = [...first.failures, ...second.failures];
-  if (failures.length === 0)
-    warnOfUnusedReplacements(session, units, (stack, address) => mayChange(plans.get(stack), address));
+  if (failures.length === 0) warnOfUnusedReplacements(session, units, (stack) => allChangesIn(plans.get(stack)));
   return {
     failures,
     skipped: first.skipped,
@@ -112,13 +112,11 @@ export async function planEach(session: Session, units: readonly Unit[], planner
   };
 }
 
-/** Whether the plan changes that instance, or leaves it to a later round. */
-function mayChange(plan: StackPlan | undefined, address: string): boolean {
-  if (!plan?.pending) return false;
-  if (plan.changes.some((change) => change.address === address)) return true;
-  if (plan.round) return !isLast(plan.round);
-  const isPostponed = plan.text === '' && plan.waiting.length === 0;
-  return isPostponed || plan.waiting.some((block) => isWithin(withoutKeys(address), block.address));
+/** Undefined if a later round may have more. */
+function allChangesIn(plan: StackPlan | undefined): readonly Change[] | undefined {
+  if (!plan?.pending) return [];
+  const isWhole = plan.round ? isLast(plan.round) : plan.text !== '' && plan.waiting.length === 0;
+  return isWhole ? plan.changes : undefined;
 }
 
 /** All that can be planned now, and all that must wait. */
@@ -205,7 +203,12 @@ async function previewUnit(
     missingUpstream.length > 0 ? chooseRound(rest, unit.manifest ?? { counts: [] }, [], []) : fullPlan.choice;
   if (!('waiting' in choice)) throw new EngineFailure(errorsOf(rest));
 
-  const evidence = { ...(await coverageOf(plan, loop)), manifest: unit.manifest, previews, missingUpstream };
+  const evidence = {
+    ...(await coverageOf(plan, choice.waiting, loop)),
+    manifest: unit.manifest,
+    previews,
+    missingUpstream,
+  };
   const waiting = await withoutSchemaSecrets(waitingBlocks({ ...evidence, waiting: choice.waiting }), loop.root);
   const addresses = new Set(waiting.map(({ address }) => address));
   const next = missingUpstream.length > 0 ? UNEVENTFUL : await previewNextRound(loop, fullPlan);
@@ -242,13 +245,23 @@ function unreadableUpstream({ summary, text, context }: EngineProblem, unit: Uni
   return unit.upstreamStates().get(name)?.stack;
 }
 
-async function coverageOf(plan: Plan, loop: Loop): Promise<Pick<Evidence, 'planned' | 'existing'>> {
+async function coverageOf(
+  plan: Plan,
+  waiting: readonly Waiting[],
+  loop: Loop,
+): Promise<Pick<Evidence, 'planned' | 'existing' | 'inHcl'>> {
   // Without the state, waiting instances would pass for absent ones.
   if (!plan.isSaved) throw new EngineFailure(errorsOf(plan));
-  const { planned, state } = (await loop.inDetail(plan)).detail;
+  const { detail } = await loop.inDetail(plan);
+  const { planned, state } = detail;
+  const configuration = loop.configuration();
+  const hasHcl =
+    configuration &&
+    (!configuration.isSynthesized || configuration.program.stacks.some(({ modules }) => modules.length > 1));
   return {
     planned: new Set(planned.map(({ address }) => withoutKeys(address))),
     existing: state.map(({ address }) => address),
+    inHcl: hasHcl ? waitingInHcl(configuration, waiting, detail) : undefined,
   };
 }
 

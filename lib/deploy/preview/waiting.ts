@@ -1,7 +1,8 @@
-import { moduleOf, withoutKeys } from '../../address/address';
+import { isWithin, moduleOf, splitCall, withoutKeys } from '../../address/address';
 import type { ArgumentPreview, BlockPreview } from '../../manifest/assembly';
 import type { CountManifest, StackManifest } from '../../manifest/manifest';
 import type { Waiting } from '../policy/round';
+import type { HclBlock } from './hcl-blocks';
 
 /** A block that the engine could not plan. */
 export interface WaitingBlock {
@@ -30,13 +31,17 @@ export interface Evidence {
   readonly existing: readonly string[];
   readonly manifest: Pick<StackManifest, 'stages' | 'counts' | 'gates'> | undefined;
   readonly previews: readonly BlockPreview[] | undefined;
+  /** Absent for a stack that has only constructs, and for files that cannot be read. */
+  readonly inHcl?: ReadonlyMap<string, HclBlock> | undefined;
 }
 
 /** Every block that a plan says nothing about, or nothing that can be trusted. */
 export function waitingBlocks(evidence: Evidence): WaitingBlock[] {
-  const { waiting, missingUpstream, planned, manifest, previews } = evidence;
+  const { waiting, missingUpstream, planned, manifest, previews, inHcl } = evidence;
   const { stages = [], counts = [], gates = [] } = manifest ?? {};
-  const existing = groupBy(evidence.existing, (address) => [withoutKeys(address)]);
+  const existing = groupBy([...new Set(evidence.existing.flatMap(withCallsAround))], (address) => [
+    withoutKeys(address),
+  ]);
   const countsOf = groupBy(counts, ({ resources }) => resources);
   const gatesOf = groupBy(gates, ({ resources }) => resources);
   const causesOf = groupBy(waiting, ({ blocks }) => blocks);
@@ -62,7 +67,8 @@ export function waitingBlocks(evidence: Evidence): WaitingBlock[] {
     if (previews && causes.length + needs.length + upstream.length === 0) continue;
 
     const around = countsOf.get(address) ?? [];
-    const { min, max } = boundsOf(around, manifest !== undefined && !address.startsWith('module.'));
+    const isDeclared = manifest !== undefined && !address.startsWith('module.');
+    const { min, max } = (around.length === 0 && inHcl?.get(address)) || boundsOf(around, isDeclared);
     if (max === 0 && !existing.has(address)) continue;
     const late = [...around.filter(({ known }) => known === 'apply'), ...(gatesOf.get(address) ?? [])];
     const awaited = (causes.length > 0 ? causes : late).flatMap(({ waitsFor }) => waitsFor);
@@ -78,7 +84,21 @@ export function waitingBlocks(evidence: Evidence): WaitingBlock[] {
       arguments: preview?.arguments,
     });
   }
-  return [...found.values()];
+
+  const calls = [...found.keys()].filter((address) => address.startsWith('module.'));
+  const skipped = [...(inHcl ?? [])].flatMap(([address, { source, behind, min, max }]): WaitingBlock | [] => {
+    const isListed = found.has(address) || calls.some((call) => isWithin(address, call));
+    const isAbsent = max === 0 && !existing.has(address);
+    if (isListed || isAbsent || behind.length === 0 || planned.has(address) || guards.has(address)) return [];
+    return { address, source, waitsFor: behind, min, max, existing: existing.get(address)?.length ?? 0 };
+  });
+  return [...found.values(), ...skipped];
+}
+
+/** The instance, and each instance of a module that it is in. */
+function withCallsAround(address: string): string[] {
+  const { call, rest } = splitCall(address) ?? {};
+  return call && rest ? [call, ...withCallsAround(rest).map((inner) => `${call}.${inner}`)] : [address];
 }
 
 /** The innermost repeat's numbers are totals over all the repeats around it. */

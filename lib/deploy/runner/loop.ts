@@ -58,6 +58,11 @@ export class Loop {
     };
   }
 
+  /** As it was at the last full plan. */
+  configuration(): Answers['configuration'] {
+    return (this.files ??= { configuration: this.options.configuration() }).configuration;
+  }
+
   /** Plans everything that can be planned now. It changes nothing. */
   planFull(): Promise<FullPlan> {
     this.files = undefined;
@@ -131,7 +136,7 @@ export class Loop {
       case 'show':
         return this.root.detailOf(question);
       case 'configuration':
-        return (this.files ??= { configuration: this.options.configuration() }).configuration;
+        return this.configuration();
       case 'readers':
         return this.options.readers?.() ?? [];
     }
