@@ -21,6 +21,7 @@ const BLOCK = new RegExp(`^(?:${CALL}(?=${NAME}\\.))*(?:(?:data|ephemeral|action
 const RESOURCE_KEYWORD = new RegExp(`^((?:${CALL})*)resource\\.(?=${NAME}\\.${NAME})`);
 /** It matches quoted keys too, so that the spaces inside them are passed over. */
 const SPACED_PUNCTUATION = /"(?:[^"\\]|\\.)*"|\s*([.[\]])\s*/g;
+const HAS_SEVERAL_SPELLINGS = /[^ -~]|\\[uU]|\[0\d/;
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|.)|\$\$\{|%%\{/g;
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
 
@@ -31,14 +32,20 @@ export function formatAddress({ resource, key }: Address): string {
   return key === undefined ? resource : `${resource}[${typeof key === 'number' ? key : quote(key)}]`;
 }
 
-/** The engine also accepts spaces between the steps, `resource.` before a type, and any spelling of a key. */
-export function asEngineWritesIt(typed: string): string {
-  const respelt = (key: Key): Key => (typeof key === 'string' ? key.normalize() : key);
-  return typed
-    .trim()
-    .replace(SPACED_PUNCTUATION, (quoted, punctuation?: string) => punctuation ?? quoted)
-    .replace(RESOURCE_KEYWORD, '$1')
-    .replace(KEYS, (key) => formatAddress({ resource: '', key: respelt(parseKey(key)) }));
+/**
+ * With its keys as `formatAddress` writes them. The engine escapes other characters than that does, and users escape
+ * any, so addresses from two sources must pass through this before they are compared.
+ */
+export function respell(address: string): string {
+  if (!HAS_SEVERAL_SPELLINGS.test(address)) return address;
+  const normalised = (key: Key): Key => (typeof key === 'string' ? key.normalize() : key);
+  return address.replace(KEYS, (key) => formatAddress({ resource: '', key: normalised(parseKey(key)) }));
+}
+
+/** As `respell`, for a flag. There the engine also accepts spaces between the steps, and `resource.` before a type. */
+export function respellTyped(typed: string): string {
+  const compact = typed.trim().replace(SPACED_PUNCTUATION, (quoted, punctuation?: string) => punctuation ?? quoted);
+  return respell(compact.replace(RESOURCE_KEYWORD, '$1'));
 }
 
 /** Takes the last key off any text, which need not be an address. */

@@ -1,4 +1,4 @@
-import { formatAddress, type Key } from '../address/address';
+import { formatAddress, respell, type Key } from '../address/address';
 
 /** The engine's state, as a file or `state pull` has it. */
 export interface StateFile {
@@ -61,7 +61,7 @@ export function readStateFile(text: string, parse: (text: string) => unknown = J
 
 function instancesOf({ module, mode, type, name, instances }: ResourceJson): StoredInstance[] {
   const isManaged = mode === 'managed';
-  const block = [module ?? [], isManaged ? [] : mode, type, name].flat().join('.');
+  const block = [module === undefined ? [] : respell(module), isManaged ? [] : mode, type, name].flat().join('.');
   return (instances ?? []).map(({ index_key: key, deposed, attributes, sensitive_attributes: paths }) => ({
     address: formatAddress({ resource: block, key }),
     ...{ block, type, isManaged, isDeposed: deposed !== undefined, attributes: attributes ?? {} },

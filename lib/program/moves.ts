@@ -3,6 +3,7 @@ import {
   formatAddress,
   isWithin,
   moduleOf,
+  respell,
   splitCall,
   splitKey,
   withoutKeys,
@@ -22,12 +23,12 @@ export interface Arrival {
 /** A move with a last key on either side is of one instance, and any other of all. */
 const isOfAll = ({ from, to }: MovedRecord): boolean => [from, to].every((side) => splitKey(side).key === undefined);
 
-const takes = (move: MovedRecord, address: string): boolean =>
-  isWithin(address, move.from) && (isOfAll(move) || address.charAt(move.from.length) !== '[');
-
 /** The address after one move, or undefined if the move is not of this instance. */
-export const afterMove = (move: MovedRecord, address: string): string | undefined =>
-  takes(move, address) ? move.to + address.slice(move.from.length) : undefined;
+export function afterMove(move: MovedRecord, address: string): string | undefined {
+  const [from, instance] = [respell(move.from), respell(address)];
+  const isTaken = isWithin(instance, from) && (isOfAll(move) || instance.charAt(from.length) !== '[');
+  return isTaken ? respell(move.to) + instance.slice(from.length) : undefined;
+}
 
 /** Follows the moves within one stack: those of its constructs, the `moved` blocks of its HCL, and the engine's own. */
 export function moverIn(stack: StackProgram): (address: string) => Arrival {
@@ -54,7 +55,7 @@ export function moverIn(stack: StackProgram): (address: string) => Arrival {
     const moved = inner && step(inner.rest, `${prefix}${inner.call}.`);
     if (inner && moved) return { ...moved, address: `${inner.call}.${moved.address}` };
     const move = maxBy(
-      movesIn.get(moduleOf(prefix))?.filter((one) => takes(one, rest)),
+      movesIn.get(moduleOf(prefix))?.filter((one) => afterMove(one, rest) !== undefined),
       ({ from }) => from.length,
     );
     return move && { address: afterMove(move, rest) ?? rest, isWhole: isOfAll(move) };

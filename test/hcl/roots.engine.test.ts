@@ -92,19 +92,53 @@ onEachEngine('--dir', (engine) => {
     expect(operations.filter((operation: string) => operation === '+p')).toHaveLength(1);
   });
 
-  test('takes any spelling of an address for --replace, and warns of one that matches nothing', () => {
-    const root = new Root(engine, { 'main.tf': STAGED });
+  test('replaces once however an address is spelt, and warns of one that matches nothing', () => {
+    const root = new Root(engine, {
+      'main.tf': `resource "terraform_data" "p" {
+          for_each = toset(["मुंबई", "東京\\u3000本社"])
+          input    = 1
+        }
+        resource "terraform_data" "c" { count = sum(values(terraform_data.p)[*].output) }`,
+    });
     root.succeed('deploy');
-    const flags = ['--replace', ' resource.terraform_data . p', '--replace', 'terraform_data.c[ 1 ]'];
-    const typo = ['--replace', 'terraform_data.othre'];
-    const unused = [{ message: expect.stringMatching(/^--replace terraform_data.othre replaces nothing/) }];
-    expect(root.succeed('plan', ...flags, ...typo).warnings).toMatchObject(unused);
+    const flags = ['--replace', ' terraform_data . p["मुंबई"]', '--replace', 'terraform_data.p[ "東京\u3000本社" ]'];
+    const typo = ['--replace', 'terraform_data.q'];
+    const unused = [{ message: expect.stringMatching(/^--replace terraform_data.q replaces nothing/) }];
+    expect(root.succeed('plan', ...typo).warnings).toMatchObject(unused);
+    expect(root.succeed('plan', ...flags, '--replace', 'terraform_data.c[1]').warnings).toBeUndefined();
     const { operations, warnings } = root.succeed('deploy', ...flags, ...typo);
-    expect(operations.filter((one: string) => one[0] === '+').sort()).toEqual(['+c[0]', '+c[1]', '+p']);
+    expect(operations.filter((one: string) => one.startsWith('+')).sort()).toEqual([
+      '+p["मुंबई"]',
+      '+p["東京\\u3000本社"]',
+    ]);
     expect(warnings).toMatchObject(unused);
 
     const refused = root.run('deploy', '--replace', 'ifnra:terraform_data.p');
     expect([refused.status, refused.stderr]).toEqual([1, expect.stringMatching(/no stack "ifnra"[^]*infra/)]);
+  });
+
+  test('lists the blocks that the engine skips because they depend on a late count', () => {
+    const root = new Root(engine, {
+      'main.tf': `variable "v" { default = "a,b" }
+        resource "terraform_data" "p" { input = var.v }
+        module "late" {
+          source   = "./m"
+          for_each = toset(split(",", terraform_data.p.output))
+        }
+        resource "terraform_data" "reader" { input = module.late["a"].id }
+        resource "terraform_data" "off" {
+          count = 0
+          input = module.late["a"].id
+        }
+        resource "terraform_data" "bystander" {}`,
+      'm/main.tf': `resource "terraform_data" "x" { count = 2 }
+        output "id" { value = terraform_data.x[0].id }`,
+    });
+    root.succeed('deploy');
+    expect(root.succeed('plan', '--var', 'v=a,b,c').stacks[0].waiting).toMatchObject([
+      { address: 'module.late', min: 1, existing: 2 },
+      { address: 'terraform_data.reader', waitsFor: ['module.late'], min: 1, max: 1, existing: 1 },
+    ]);
   });
 
   test('takes the stacks of a CDKTF output folder in their order', () => {

@@ -114,12 +114,20 @@ onEachEngine('a move between local states', (engine) => {
   const test = takingTurns(engine);
   test('survives a kill at each step', () => survivesKills(engine));
 
-  test('is not reported as "No changes"', async () => {
-    const stacks = "const a = new Stack(app, 'a'), b = new Stack(app, 'b');";
-    const site = new Workspace(engine, `${stacks} new TerraformData(a, 'x');`);
+  test('finds a module by a key that the engine spells otherwise, and is not reported as "No changes"', async () => {
+    const stacks = `${MORE}\nconst a = new Stack(app, 'a'), b = new Stack(app, 'b');`;
+    const keys = "['मुंबई', '東京\\u3000本社']";
+    const site = new Workspace(
+      engine,
+      `${stacks} forEach(a, 'city', ${keys}, (scope) => new Module(scope, 'dns', { source: './dns' }));`,
+    );
+    site.write(DNS);
     await site.deploy();
-    site.app(`${stacks} new TerraformData(b, 'x', {}, { movedFrom: 'a:terraform_data.x' });`);
+    const ids = sortedIds(site, 'a');
+    site.app(`${stacks} const movedFrom = ${keys}.map((key) => ({ from: 'a:module.city_dns["' + key + '"]', key }));
+      forEach(b, 'city', ${keys}, (scope) => new Module(scope, 'dns', { source: './dns' }, { movedFrom }));`);
     const { stderr } = await site.succeed('deploy', '--auto-approve');
+    expect([sortedIds(site, 'a'), sortedIds(site, 'b')]).toEqual([[], ids]);
     expect(stderr.match(/No (further )?changes/g)).toEqual(['No further changes', 'No further changes']);
   });
 });
@@ -140,14 +148,20 @@ const bin = findPostgres();
 onEachEngineWithProviders('an object that one stack drops and another imports', (engine) => {
   test('is not destroyed', async () => {
     const stacks = `${MORE}\nconst a = new Stack(app, 'a'), b = new Stack(app, 'b');`;
-    const site = new Workspace(engine, `${stacks}\nnew RawResource(a, 'n', 'random_integer', { min: 7, max: 7 });`);
+    // The plan and the state spell this key in different ways.
+    const site = new Workspace(
+      engine,
+      `${stacks}\nforEach(a, 'n', ['मुंबई'], (scope) => new RawResource(scope, 'x', 'random_integer', { min: 7, max: 7 }));`,
+    );
     await site.deploy();
     // The id that imports it is not the id that it has.
     site.app(`${stacks}\nnew RawResource(b, 'n', 'random_integer', { min: 7, max: 7 }, { importId: '7,7,7' });`);
     for (const args of [['plan'], ['deploy', 'a', '--auto-approve']])
-      expect((await site.fail(...args)).stderr).toContain(
-        `${site.lineOf('importId')}: error: The plan of "a" would destroy random_integer.n, which "b" imports`,
+      expect((await site.fail(...args)).stderr).toMatch(
+        new RegExp(
+          `${site.lineOf('importId')}: error: The plan of "a" would destroy random_integer.n_x\\[.*, which "b" imports`,
+        ),
       );
-    expect(site.ids('a')).toEqual({ n: '7' });
+    expect(Object.values(site.ids('a'))).toEqual(['7']);
   });
 });

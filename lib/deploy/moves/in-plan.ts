@@ -1,5 +1,5 @@
 import groupBy from 'lodash/groupBy';
-import { formatAddress, isWithin, rootBlockOf, splitKey } from '../../address/address';
+import { formatAddress, isWithin, respell, rootBlockOf, splitKey } from '../../address/address';
 import { error, warning, type Diagnostic } from '../../diagnostics/diagnostic';
 import type { Change } from '../../engine/report';
 import type { MoveManifest } from '../../manifest/manifest';
@@ -134,7 +134,7 @@ export function unmatchedLines(stack: MovingStack, changes: readonly Change[], s
     (address) => !blockAt(declarations, address) && !isRemoved(declarations, address),
   );
   if (orphans.length === 0) return [];
-  const isInState = (outer: string): boolean => state.some((address) => isWithin(address, outer));
+  const isInState = (outer: string): boolean => state.some((address) => isWithin(respell(address), respell(outer)));
   const own = movesOf(stack).filter(({ isForeign }) => !isForeign);
   // One `moved()` stands for a move of each block below its construct, and some of those may be new.
   const lines = Object.values(groupBy(own, ({ source, to, onlyWarns }) => (onlyWarns ? rootBlockOf(to) : source)));

@@ -1,3 +1,4 @@
+import { respell, respellTyped } from '../../address/address';
 import type { ApplyReport, Change } from '../../engine/report';
 import type { StackManifest } from '../../manifest/manifest';
 import type { DependentsOption, ShownEffect, Round, Waiting } from './round';
@@ -34,10 +35,10 @@ export const startOf = (replace: readonly string[]): History => ({ rounds: [], r
 
 export function afterRound(history: History, round: Round, { completed }: Pick<ApplyReport, 'completed'>): History {
   const { kind, waiting, plan, firstShown = [] } = round;
-  const replaced = new Set(completed.flatMap(({ address, action }) => (action === 'update' ? [] : address)));
+  const replaced = new Set(completed.flatMap(({ address, action }) => (action === 'update' ? [] : respell(address))));
   return {
     rounds: [...history.rounds, { kind, waiting, changes: plan.changes }],
-    replace: history.replace.filter((address) => !replaced.has(address)),
+    replace: history.replace.filter((address) => !replaced.has(respellTyped(address))),
     firstShown: new Map([...firstShown, ...history.firstShown]),
   };
 }

@@ -1,5 +1,5 @@
 import memoize from 'lodash/memoize';
-import { isWithin, rootBlockOf } from '../../address/address';
+import { isWithin, respell, rootBlockOf } from '../../address/address';
 import { error, StagecraftError, warning, type Diagnostic } from '../../diagnostics/diagnostic';
 import type { PlannedChange } from '../../engine/plan-json';
 import type { MoveManifest } from '../../manifest/manifest';
@@ -94,7 +94,7 @@ async function missesOn(
     const orphan = open.find((address) => !blockAt(declarations, settleThere(address)));
     if (orphan !== undefined || open.length === 0) return orphan;
     const deleted = (await plan(source)).filter(({ action, isDeposed }) => action === 'delete' && !isDeposed);
-    return open.find((address) => deleted.some((change) => change.address === settleThere(address)));
+    return open.find((address) => deleted.some((change) => respell(change.address) === settleThere(address)));
   }
 
   const problems = new Map<string, Diagnostic>();

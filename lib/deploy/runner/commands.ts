@@ -67,8 +67,8 @@ export async function deploy(session: Session, units: readonly Unit[]): Promise<
   }
   const failures = [...first.failures, ...second.failures];
   if (failures.length === 0)
-    warnOfUnusedReplacements(session, units, (stack, address) =>
-      rounds.some((round) => round.stack === stack && round.changes.some((change) => change.address === address)),
+    warnOfUnusedReplacements(session, units, (stack) =>
+      rounds.flatMap((round) => (round.stack === stack ? round.changes : [])),
     );
   return { failures, skipped: first.skipped, rounds, outputs };
 }

@@ -1,4 +1,4 @@
-import { withoutKeys } from '../../address/address';
+import { respell, withoutKeys } from '../../address/address';
 import { expand } from '../../analysis/expansion';
 import { ProgramValues } from '../../analysis/values';
 import { error, StagecraftError, warning } from '../../diagnostics/diagnostic';
@@ -27,7 +27,7 @@ export async function refuseDestroyingImported(
   session: Session,
   leaving: readonly Unit[] = [],
 ): Promise<void> {
-  const deleted = new Set(changes.filter(deletes).map(({ address }) => address));
+  const deleted = new Set(changes.filter(deletes).map(({ address }) => respell(address)));
   const types = new Set([...deleted].map(typeOf));
   for (const other of deleted.size > 0 ? session.setup.units : []) {
     if (other === unit || leaving.includes(other) || !(other instanceof StackUnit)) continue;

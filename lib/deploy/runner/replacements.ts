@@ -1,5 +1,6 @@
-import { asEngineWritesIt } from '../../address/address';
+import { respell, respellTyped } from '../../address/address';
 import { warning } from '../../diagnostics/diagnostic';
+import type { Change } from '../../engine/report';
 import { select } from '../workspace/order';
 import type { Unit } from '../workspace/unit';
 import type { Session, SessionSetup } from './session';
@@ -18,7 +19,7 @@ export function replacementsIn({ replace, units }: Pick<SessionSetup, 'replace' 
     const usage = ' --replace takes the stack before the colon, and the address after it.';
     return {
       typed,
-      address: asEngineWritesIt(address),
+      address,
       stacks: select(units, stack === undefined ? [] : [stack.trim()], usage),
     };
   });
@@ -28,24 +29,29 @@ export function refuseUnknownStacks(setup: SessionSetup): void {
   replacementsIn(setup);
 }
 
-/** The engine passes over a `-replace` that matches nothing, so a typing mistake would look like success. */
+/**
+ * The engine passes over a `-replace` that matches nothing, so a typing mistake would look like success. `changesOf`
+ * gives all the changes of a stack, or undefined if some cannot be planned yet.
+ */
 export function warnOfUnusedReplacements(
   session: Session,
   chosen: readonly Unit[],
-  isUsed: (stack: string, address: string) => boolean,
+  changesOf: (stack: string) => readonly Change[] | undefined,
 ): void {
   for (const { typed, address, stacks } of replacementsIn(session.setup)) {
     const searched = stacks.filter((unit) => chosen.includes(unit)).map(({ name }) => name);
-    if (searched.some((stack) => isUsed(stack, address))) continue;
+    const wanted = respellTyped(address);
+    const isWanted = (change: Change): boolean => respell(change.address) === wanted;
+    if (searched.some((stack) => changesOf(stack)?.some(isWanted) ?? true)) continue;
     const [first] = searched;
     const lead = `--replace ${typed} replaces nothing, because`;
     if (first === undefined) {
-      const fix = 'Name that stack to the command too.';
+      const fix = `Add ${stacks.map(({ name }) => name).join(', ')} to the stacks that you name.`;
       session.warnOnce(warning(undefined, `${lead} its stack is not part of this run.`, fix));
       continue;
     }
     const listing = session.setup.commandLine(['engine', first], ['state', 'list']);
-    const fix = `Give the address of one instance, with its key, as \`${listing}\` shows it.`;
+    const fix = `Check the address and its key. An instance that moves goes by its new address. \`${listing}\` lists the instances of "${first}".`;
     session.warnOnce(warning(undefined, `${lead} the plan has no such instance.`, fix));
   }
 }

@@ -1,5 +1,6 @@
 import groupBy from 'lodash/groupBy';
 import once from 'lodash/once';
+import { respell } from '../../address/address';
 import type { MoveManifest } from '../../manifest/manifest';
 import { moverIn } from '../../program/moves';
 import type { State } from '../state/state';
@@ -23,7 +24,8 @@ export interface OpenRoute extends Route {
 /** Those that start or end at any of these units. */
 export function routesOf(units: readonly Unit[], all: readonly Unit[]): Route[] {
   return all.flatMap((destination) =>
-    Object.entries(groupBy(destination.manifest?.moves, 'stack')).flatMap(([name, moves]): Route | [] => {
+    Object.entries(groupBy(destination.manifest?.moves, 'stack')).flatMap(([name, declared]): Route | [] => {
+      const moves = declared.map((move) => ({ ...move, from: respell(move.from), to: respell(move.to) }));
       const source = all.find((unit) => unit.name === name);
       return source && (units.includes(source) || units.includes(destination)) ? { source, destination, moves } : [];
     }),

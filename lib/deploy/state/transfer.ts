@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import groupBy from 'lodash/groupBy';
-import { formatAddress, splitCall, splitKey, withoutKeys, type Key } from '../../address/address';
+import { formatAddress, respell, splitCall, splitKey, withoutKeys, type Key } from '../../address/address';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { parseExact, stringifyExact } from '../../manifest/exact-json';
 import type { MoveManifest } from '../../manifest/manifest';
@@ -43,7 +43,7 @@ interface Stored {
 }
 
 const blockOf = ({ module, mode, type, name }: ResourceJson): string =>
-  [module ?? [], mode === 'managed' ? [] : mode, type, name].flat().join('.');
+  [module === undefined ? [] : respell(module), mode === 'managed' ? [] : mode, type, name].flat().join('.');
 
 function storedIn({ resources }: StateJson): Stored[] {
   return (resources ?? []).flatMap((resource) =>
