@@ -272,6 +272,14 @@ describe('the refactoring guard on HCL', () => {
     (keeps ? expect(simulated(after)) : expect(simulated(after)).not).toKeepAddresses(saved);
   });
 
+  test('takes an address as the engine spells it', () => {
+    const withKeys = (keys: string) => simulated({ 'main.tf': `resource "a_b" "x" { for_each = toset([${keys}]) }` });
+    const address = 'a_b.x["मुंबई"]';
+    expect(withKeys('"मुंबई"')).toKeepAddresses([`root:${address}`]);
+    expect(withKeys('')).not.toKeepAddresses(withKeys('"मुंबई"'));
+    expect(withKeys('')).toKeepAddresses(withKeys('"मुंबई"'), { allowRemoved: [address] });
+  });
+
   test('says what would be destroyed, and takes allowRemoved', () => {
     const [before, after] = [simulated(block('x')), simulated(block('y'))];
     expect(refusalOf(() => assertKeepsAddresses(after, before))).toMatch(

@@ -1,7 +1,15 @@
 import type { IConstruct } from 'constructs';
 import groupBy from 'lodash/groupBy';
 import partition from 'lodash/partition';
-import { formatAddress, isWithin, parseReference, splitCall, splitKey, withoutKeys } from '../../../address/address';
+import {
+  formatAddress,
+  isWithin,
+  parseReference,
+  respell,
+  splitCall,
+  splitKey,
+  withoutKeys,
+} from '../../../address/address';
 import { refuse, type Diagnostic } from '../../../diagnostics/diagnostic';
 import type { Simulation } from '../../../simulate/types';
 import { PlainRoot, Simulated } from '../../simulation';
@@ -30,12 +38,13 @@ const isRoot = (subject: unknown): boolean => isSimulation(subject) && subject.s
 const addressIn = (saved: string): string => saved.slice(saved.indexOf(':') + 1);
 
 /** One error for each resource of `previous` that would lose instances. */
-export function findDestroyed(subject: unknown, previous: Version, allowed: readonly string[]): Diagnostic[] {
+export function findDestroyed(subject: unknown, previous: Version, removals: readonly string[]): Diagnostic[] {
+  const allowed = removals.map(respell);
   const isSaved = Array.isArray(previous);
   const isAllowed = (saved: string): boolean =>
-    [saved, addressIn(saved)].some((name) =>
-      allowed.some((outer) => isWithin(name, outer) || isWithin(withoutKeys(name), outer)),
-    );
+    [saved, addressIn(saved)]
+      .map(respell)
+      .some((name) => allowed.some((outer) => isWithin(name, outer) || isWithin(withoutKeys(name), outer)));
   const results = Simulated.withHcl(subject)?.results ?? [];
   const [first] = results;
   if (first && isRoot(subject)) {
@@ -94,7 +103,7 @@ export function findDestroyed(subject: unknown, previous: Version, allowed: read
 function checkedAddressIn(saved: string): string {
   if (typeof saved !== 'string' || !saved.includes(':') || parseReference(addressIn(saved))?.steps.length !== 0)
     refuse(`${JSON.stringify(saved)} is not a saved address.`, 'Save the list that addressesOf(simulation) returns.');
-  return addressIn(saved);
+  return respell(addressIn(saved));
 }
 
 function amongConstructs(
