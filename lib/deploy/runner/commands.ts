@@ -11,9 +11,9 @@ import { ownOutputs, type UnitOutputs } from './outputs';
 import { rememberDeployed } from './preflight';
 import { readersOf } from './readers';
 import { rekeyingRound } from './rekey';
-import { warnOfUnusedReplacements } from './replacements';
 import type { Session } from './session';
 import { makeTransfers, pendingTransfers, transfersToDeploy } from './transfers';
+import { warnOfUnusedReplacements } from './unused-replacements';
 
 export interface Result extends Outcome {
   readonly rounds: readonly AppliedRound[];

@@ -4,13 +4,13 @@ import { DEFAULT_WORKSPACE, describeLocation } from '../state/backend';
 import { refuseTruncated } from '../state/local-state';
 import { isEmpty } from '../state/state';
 import { refuseMissingFeatures } from '../workspace/features';
+import { refuseUnknownStacks } from '../workspace/replacements';
 import type { Unit } from '../workspace/unit';
 import { checkVariables, secretsOf } from '../workspace/variables';
 import type { AppliedRound } from './deployment';
 import { refuseFailedWrites } from './failed-writes';
 import { refuseRemoteExecution } from './hosted';
 import { readIfPossible, refuseChangedBackend, reportDeparted } from './left-behind';
-import { refuseUnknownStacks } from './replacements';
 import type { Session } from './session';
 
 /** `creates` is a deploy, `changes` any other command that writes the state, and `plans` one that only shows. */

@@ -16,6 +16,7 @@ import { NO_STATE } from '../state/state';
 import { StateStore } from '../state/store';
 import { configurationOf } from '../workspace/configuration';
 import type { FolderLock } from '../workspace/folder-lock';
+import { replacementsIn } from '../workspace/replacements';
 import type { Secrets } from '../workspace/secrets';
 import type { Unit } from '../workspace/unit';
 import { ephemeralEnvironment, planArguments, secretsInModules, secretsOf } from '../workspace/variables';
@@ -25,7 +26,6 @@ import { Loop } from './loop';
 import { readersOf } from './readers';
 import { REHEARSAL_FILE, rehearsalOf, writeRehearsalBackend } from './rehearsal';
 import { finishRekeying } from './rekey';
-import { replacementsIn } from './replacements';
 import { UPSTREAM_FILE, writeUpstreamSettings } from './upstream-settings';
 import { guardingWrite } from './write-guard';
 

@@ -8,7 +8,7 @@ import {
   SELECTED_WORKSPACE,
   selectedWorkspaceIn,
 } from '../../frontend/hcl/read/engine-records';
-import { backendKey, DEFAULT_WORKSPACE, resolvedIn, type Backend, type Settings } from './backend';
+import { backendKey, DEFAULT_WORKSPACE, resolvedIn, type Backend } from './backend';
 
 const INIT_MARK = 'stagecraft-init';
 const BACKENDS = path.join(OWN_DATA, 'backends');
@@ -63,7 +63,7 @@ export class EngineData {
   /** The backend of the last `init`, with the settings of its `-backend-config` too. */
   backend(): Backend | undefined {
     const recorded = recordedBackendIn(this.directory);
-    return recorded && resolvedIn(this.root, { type: recorded.type, settings: recorded.settings as Settings });
+    return recorded && resolvedIn(this.root, recorded);
   }
 
   /** As the engine chooses it. A workspace that was selected in the root's own folder holds for every backend. */

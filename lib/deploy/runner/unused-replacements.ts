@@ -1,33 +1,9 @@
 import { respell, respellTyped } from '../../address/address';
 import { warning } from '../../diagnostics/diagnostic';
 import type { Change } from '../../engine/report';
-import { select } from '../workspace/order';
+import { replacementsIn } from '../workspace/replacements';
 import type { Unit } from '../workspace/unit';
-import type { Session, SessionSetup } from './session';
-
-/** One use of `--replace`. */
-interface Replacement {
-  readonly typed: string;
-  readonly address: string;
-  /** Those that `stack:address` names, or else all. */
-  readonly stacks: readonly Unit[];
-}
-
-export function replacementsIn({ replace, units }: Pick<SessionSetup, 'replace' | 'units'>): Replacement[] {
-  return replace.map((typed) => {
-    const [, stack, address = typed] = /^([^:[]+):(.*)$/s.exec(typed) ?? [];
-    const usage = ' --replace takes the stack before the colon, and the address after it.';
-    return {
-      typed,
-      address,
-      stacks: select(units, stack === undefined ? [] : [stack.trim()], usage),
-    };
-  });
-}
-
-export function refuseUnknownStacks(setup: SessionSetup): void {
-  replacementsIn(setup);
-}
+import type { Session } from './session';
 
 /**
  * The engine passes over a `-replace` that matches nothing, so a typing mistake would look like success. `changesOf`
