@@ -6,7 +6,10 @@ import { base64At } from './bytes';
 import { stringParameter, textAt } from './scalar-arguments';
 import type { FunctionSpec } from './spec';
 
-/** The IANA names for which iconv-lite has the same table as the engine. Any other name is left to the engine. */
+/**
+ * The IANA names for which iconv-lite has the same table as the engine. Any other name is left to the engine.
+ * iconv-lite stays below version 1, which has the tables of browsers and so reads latin1 as windows-1252.
+ */
 export const EXACT_CHARSETS: readonly string[] = [
   ...['utf-8', 'utf-16', 'utf-16le', 'utf-16be', 'us-ascii', 'latin1', 'iso-8859-1', 'iso-8859-9', 'koi8-r'],
   ...['ibm437', 'cp437', 'ibm850', 'cp850', 'ibm852', 'cp852', 'ibm866', 'cp866'],
