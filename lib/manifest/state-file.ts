@@ -30,7 +30,7 @@ interface StateJson {
 }
 
 interface ResourceJson {
-  readonly module?: string;
+  readonly module?: string | undefined;
   readonly mode: string;
   readonly type: string;
   readonly name: string;
@@ -59,9 +59,14 @@ export function readStateFile(text: string, parse: (text: string) => unknown = J
   }
 }
 
-function instancesOf({ module, mode, type, name, instances }: ResourceJson): StoredInstance[] {
+/** The address of a stored resource, with the keys of its modules. */
+export const blockOf = ({ module, mode, type, name }: Omit<ResourceJson, 'instances'>): string =>
+  [module === undefined ? [] : respell(module), mode === 'managed' ? [] : mode, type, name].flat().join('.');
+
+function instancesOf(resource: ResourceJson): StoredInstance[] {
+  const { mode, type, instances } = resource;
   const isManaged = mode === 'managed';
-  const block = [module === undefined ? [] : respell(module), isManaged ? [] : mode, type, name].flat().join('.');
+  const block = blockOf(resource);
   return (instances ?? []).map(({ index_key: key, deposed, attributes, sensitive_attributes: paths }) => ({
     address: formatAddress({ resource: block, key }),
     ...{ block, type, isManaged, isDeposed: deposed !== undefined, attributes: attributes ?? {} },

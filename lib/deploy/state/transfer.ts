@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import groupBy from 'lodash/groupBy';
-import { formatAddress, respell, splitCall, splitKey, withoutKeys, type Key } from '../../address/address';
+import { formatAddress, splitCall, splitKey, withoutKeys, type Key } from '../../address/address';
 import { error, StagecraftError } from '../../diagnostics/diagnostic';
 import { parseExact, stringifyExact } from '../../manifest/exact-json';
 import type { MoveManifest } from '../../manifest/manifest';
+import { blockOf } from '../../manifest/state-file';
 import { afterMove } from '../../program/moves';
 import { isSameObject, type Recorded } from './likeness';
 import type { State } from './state';
@@ -41,9 +42,6 @@ interface Stored {
   readonly instance: InstanceJson;
   readonly address: string;
 }
-
-const blockOf = ({ module, mode, type, name }: ResourceJson): string =>
-  [module === undefined ? [] : respell(module), mode === 'managed' ? [] : mode, type, name].flat().join('.');
 
 function storedIn({ resources }: StateJson): Stored[] {
   return (resources ?? []).flatMap((resource) =>
