@@ -134,7 +134,11 @@ export function unmatchedLines(stack: MovingStack, changes: readonly Change[], s
     (address) => !blockAt(declarations, address) && !isRemoved(declarations, address),
   );
   if (orphans.length === 0) return [];
-  const isInState = (outer: string): boolean => state.some((address) => isWithin(respell(address), respell(outer)));
+  const stored = state.map(respell);
+  const isInState = (written: string): boolean => {
+    const outer = respell(written);
+    return stored.some((address) => isWithin(address, outer));
+  };
   const own = movesOf(stack).filter(({ isForeign }) => !isForeign);
   // One `moved()` stands for a move of each block below its construct, and some of those may be new.
   const lines = Object.values(groupBy(own, ({ source, to, onlyWarns }) => (onlyWarns ? rootBlockOf(to) : source)));

@@ -4,6 +4,7 @@ import { deletes, errorsOf, type Change, type EngineProblem } from '../../engine
 import { EngineFailure } from '../../engine/root';
 import type { BlockPreview, Previews } from '../../manifest/assembly';
 import { chooseRound } from '../policy/choose';
+import type { Configuration } from '../policy/configuration';
 import { stuck } from '../policy/messages';
 import type { FullPlan } from '../policy/next';
 import { isLast, type Round, type Waiting } from '../policy/round';
@@ -204,7 +205,7 @@ async function previewUnit(
   if (!('waiting' in choice)) throw new EngineFailure(errorsOf(rest));
 
   const evidence = {
-    ...(await coverageOf(plan, choice.waiting, loop)),
+    ...(await coverageOf(unit, plan, choice.waiting, loop)),
     manifest: unit.manifest,
     previews,
     missingUpstream,
@@ -246,6 +247,7 @@ function unreadableUpstream({ summary, text, context }: EngineProblem, unit: Uni
 }
 
 async function coverageOf(
+  unit: Unit,
   plan: Plan,
   waiting: readonly Waiting[],
   loop: Loop,
@@ -254,15 +256,19 @@ async function coverageOf(
   if (!plan.isSaved) throw new EngineFailure(errorsOf(plan));
   const { detail } = await loop.inDetail(plan);
   const { planned, state } = detail;
-  const configuration = loop.configuration();
-  const hasHcl =
-    configuration &&
-    (!configuration.isSynthesized || configuration.program.stacks.some(({ modules }) => modules.length > 1));
+  const configuration = configurationWithHcl(unit, loop);
   return {
     planned: new Set(planned.map(({ address }) => withoutKeys(address))),
     existing: state.map(({ address }) => address),
-    inHcl: hasHcl ? waitingInHcl(configuration, waiting, detail) : undefined,
+    inHcl: configuration && waitingInHcl(configuration, waiting, detail),
   };
+}
+
+/** Undefined for a stack that has only constructs. One that calls no module is not even read. */
+function configurationWithHcl(unit: Unit, loop: Loop): Configuration | undefined {
+  if (!(unit instanceof StackUnit)) return loop.configuration();
+  const configuration = unit.configuration.module && loop.configuration();
+  return configuration?.program.stacks.some(({ modules }) => modules.length > 1) ? configuration : undefined;
 }
 
 const UNEVENTFUL = { notes: [], warnings: [], stuck: [] } as const;

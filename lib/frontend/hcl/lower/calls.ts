@@ -34,10 +34,10 @@ export function lowerCalls(
       );
   }
   // Only warnings, since the engine may install another version of the module.
-  const wrongInputs = calls
-    .filter((block) => hasCertainInputs(block, stackOverrides))
-    .flatMap(wrongInputsOf)
-    .map((one): Diagnostic => ({ ...one, severity: 'warning' }));
+  const wrongInputs = calls.flatMap((block) => {
+    const found = wrongInputsOf(block).map((one): Diagnostic => ({ ...one, severity: 'warning' }));
+    return found.length > 0 && hasCertainInputs(block, stackOverrides) ? found : [];
+  });
   diagnostics.push(...tree.unread, ...wrongInputs);
 }
 
