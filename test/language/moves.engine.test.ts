@@ -146,22 +146,25 @@ const bin = findPostgres();
 });
 
 onEachEngineWithProviders('an object that one stack drops and another imports', (engine) => {
-  test('is not destroyed', async () => {
+  const NUMBER = "'random_integer', { min: 7, max: 7 }";
+  test.each([
+    ['no key', `new RawResource(a, 'n', ${NUMBER});`, 'random_integer.n', { n: '7' }],
+    [
+      'a key that the plan and the state spell in different ways',
+      `forEach(a, 'n', ['मुंबई'], (scope) => new RawResource(scope, 'x', ${NUMBER}));`,
+      String.raw`random_integer.n_x["म\u0941\u0902बई"]`,
+      { 'n_x[मुंबई]': '7' },
+    ],
+  ])('is not destroyed, with %s', async (_, declared, address, ids) => {
     const stacks = `${MORE}\nconst a = new Stack(app, 'a'), b = new Stack(app, 'b');`;
-    // The plan and the state spell this key in different ways.
-    const site = new Workspace(
-      engine,
-      `${stacks}\nforEach(a, 'n', ['मुंबई'], (scope) => new RawResource(scope, 'x', 'random_integer', { min: 7, max: 7 }));`,
-    );
+    const site = new Workspace(engine, `${stacks}\n${declared}`);
     await site.deploy();
     // The id that imports it is not the id that it has.
-    site.app(`${stacks}\nnew RawResource(b, 'n', 'random_integer', { min: 7, max: 7 }, { importId: '7,7,7' });`);
+    site.app(`${stacks}\nnew RawResource(b, 'n', ${NUMBER}, { importId: '7,7,7' });`);
     for (const args of [['plan'], ['deploy', 'a', '--auto-approve']])
-      expect((await site.fail(...args)).stderr).toMatch(
-        new RegExp(
-          `${site.lineOf('importId')}: error: The plan of "a" would destroy random_integer.n_x\\[.*, which "b" imports`,
-        ),
+      expect((await site.fail(...args)).stderr).toContain(
+        `${site.lineOf('importId')}: error: The plan of "a" would destroy ${address}, which "b" imports`,
       );
-    expect(Object.values(site.ids('a'))).toEqual(['7']);
+    expect(site.ids('a')).toEqual(ids);
   });
 });
