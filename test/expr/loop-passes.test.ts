@@ -16,6 +16,7 @@ testRows('a look ahead lets through', [
 test.each([
   `[for a in range(1000) : ${inner('range(a)')}]`,
   `[for a in range(1000) : ${inner('range(1000 - a)')} if a % 2 == 0]`,
+  `[for a in range(1000) : ${inner('range(300)')} if length([for x in [a] : x if x % 2 == 0]) > 0]`,
   `{for a in range(1000) : a => ${inner('{for k in range(a) : k => k}')}}`,
   `[for a in range(1000) : try(${inner('range(a)')}, 0)]`,
 ])('%s is refused', (hcl) => {

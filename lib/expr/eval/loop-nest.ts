@@ -9,7 +9,7 @@ export interface LoopNest {
   readonly always: readonly LoopNest[];
   /** The inner loops that run for each item that `filter` lets through. */
   readonly filtered: readonly LoopNest[];
-  /** The loop's condition, if that takes no loop to work out. */
+  /** The loop's condition, if any inner loop depends on it. */
   readonly filter: Expr | undefined;
   /** Its collection takes a loop to work out, so its length costs as much to learn as that loop does to run. */
   readonly hasCostlyLength: boolean;
@@ -30,7 +30,8 @@ function findNest(expr: For): LoopNest {
   const readsItem = (node: Expr): boolean => node.free.includes(loop);
   const body = key ? [key, value] : [value];
   const always = loopsIn(condition ? [condition] : body, readsItem);
-  const filtered = condition && always.length === 0 ? loopsIn(body, readsItem) : [];
+  // A loop that the condition and the body share runs once.
+  const filtered = condition ? loopsIn(body, readsItem).filter((nest) => !always.includes(nest)) : [];
   const filter = filtered.length > 0 ? condition : undefined;
   const inner = [...always, ...filtered].flatMap((nest) => [...nest.expr.loop.collection.free, ...nest.decidedBy]);
   const hasCostlyLength = loopsIn([loop.collection], (node) => node.free.length > 0).length > 0;

@@ -83,15 +83,17 @@ export class LoopPasses {
     let total = before;
     for (const { key, value } of items) {
       const frame = new Scope(loop, key, value, scope);
-      for (const inner of this.loopsRunFor(nest, frame)) total = this.withPassesOf(total, inner, frame);
+      // These come first, since they include the filter's own loops, which may be too long to run.
+      for (const inner of nest.always) total = this.withPassesOf(total, inner, frame);
+      for (const inner of this.loopsBehindFilter(nest, frame)) total = this.withPassesOf(total, inner, frame);
       if (!nest.decidedBy.has(loop)) return checkLimit(before + (total - before) * items.length);
     }
     return total;
   }
 
-  private loopsRunFor({ always, filtered, filter }: LoopNest, frame: Scope): readonly LoopNest[] {
+  private loopsBehindFilter({ filtered, filter }: LoopNest, frame: Scope): readonly LoopNest[] {
     const verdict = filter && this.peek(filter, frame);
-    return verdict?.kind === 'bool' && verdict.value ? filtered : always;
+    return verdict?.kind === 'bool' && verdict.value ? filtered : [];
   }
 
   private withPassesOf(before: number, nest: LoopNest, scope: Scope): number {
