@@ -7,6 +7,7 @@ import type { GraphOptions } from './commands/graph';
 import { synth, type SynthOptions } from './commands/synth';
 import { engineOption, toCount, withApproval, withEngineOptions, withPlanOptions } from './deploy/options';
 import { withRoundOptions, withStateOptions, type EngineOptions } from './deploy/options';
+import { checkEngineArguments, REFRESH_ONLY } from './engine-arguments';
 import { refuseHabits } from './habits';
 import { collect, withAppOption, withAppOptions, withVariableOptions, type AppOptions } from './options';
 import { ReportedFailure } from './reported-failure';
@@ -15,7 +16,6 @@ import { printDiagnostics, printJson } from './terminal';
 const EXIT = { success: 0, failure: 1, wrongUsage: 2 } as const;
 const FIXED_BY_A_SAVED_PLAN = ['replace', 'dependents', 'upgrade', 'refreshOnly', 'exclusively'];
 const MAY_HOLD_A_SECRET = /^--(var|given|backend-config|from-config)(=|$)/;
-const REFRESH_ONLY = /^--?refresh-only$/;
 
 const HELP_FOOTER = `
 Examples:
@@ -43,6 +43,7 @@ function defineProgram(planArgs: readonly string[] | undefined): Command {
     .helpOption('-h, --help', 'print this help')
     .addHelpText('after', HELP_FOOTER)
     .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
+    .hook('preAction', (_, command) => checkEngineArguments(command, planArgs ?? []))
     .enablePositionalOptions();
 
   withAppOptions(program)

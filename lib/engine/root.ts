@@ -179,9 +179,12 @@ export class EngineRoot {
   async apply({ file }: Pick<PlanReport, 'file'>, onProgress?: (progress: Progress) => void): Promise<ApplyReport> {
     const log = new EventLog(onProgress);
     const variables = takesVariablesWithSavedPlan(this.setup.engine) ? this.variables() : [];
-    const finished = await this.run(['apply', '-input=false', '-json', ...this.locking(), ...variables, file], {
-      onLine: (line) => log.read(line),
-    });
+    // A saved plan does not record it.
+    const parallelism = splitFlag(this.setup.planArgs ?? [], 'parallelism').own;
+    const finished = await this.run(
+      ['apply', '-input=false', '-json', ...this.locking(), ...parallelism, ...variables, file],
+      { onLine: (line) => log.read(line) },
+    );
     const succeeded = finished.exitCode === 0;
     const { completed, failed, deletedIds, dumpedState, outputs } = log;
     const problems = withErrors(log.problems, succeeded, finished);

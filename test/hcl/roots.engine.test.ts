@@ -92,6 +92,17 @@ onEachEngine('--dir', (engine) => {
     expect(operations.filter((operation: string) => operation === '+p')).toHaveLength(1);
   });
 
+  test('applies with the -parallelism that follows two dashes', () => {
+    // Two provisioners that run at once cannot both make the folder.
+    const root = new Root(engine, {
+      'main.tf': `resource "terraform_data" "p" {
+          count = 3
+          provisioner "local-exec" { command = "mkdir busy && sleep 0.2 && rmdir busy" }
+        }`,
+    });
+    expect(root.succeed('deploy', '--', '-parallelism', '1').operations.sort()).toEqual(['+p[0]', '+p[1]', '+p[2]']);
+  });
+
   test('replaces once however an address is spelt, and warns of one that matches nothing', () => {
     const root = new Root(engine, {
       'main.tf': `resource "terraform_data" "p" {
