@@ -1,7 +1,7 @@
 import { Evaluator } from '../expr/eval/evaluate';
 import type { Expr } from '../expr/syntax/node';
 import { isKnown, stringValue, unknown } from '../expr/values';
-import { asEvaluationError, type EvaluationError } from '../expr/values/evaluation-error';
+import { resultOrFailure, type EvaluationError } from '../expr/values/evaluation-error';
 import type { Value } from '../expr/values/value';
 
 /** The value of an expression that reads nothing, other than the project's folder if its path is given. */
@@ -13,9 +13,5 @@ export function constantOf(expr: Expr, projectPath?: string): Value | undefined 
 export function attemptConstant(expr: Expr, projectPath?: string): Value | EvaluationError {
   const reference = ({ target }: { target: { kind: string } }): Value =>
     target.kind === 'project' && projectPath !== undefined ? stringValue(projectPath) : unknown();
-  try {
-    return new Evaluator({ reference }).evaluate(expr);
-  } catch (failure) {
-    return asEvaluationError(failure);
-  }
+  return resultOrFailure(() => new Evaluator({ reference }).evaluate(expr));
 }

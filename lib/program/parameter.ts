@@ -3,7 +3,7 @@ import * as build from '../expr/syntax/build';
 import { has, hasPlainKeys, Trait, type Expr } from '../expr/syntax/node';
 import { isMapping, isSequence, membersOf, nullValue } from '../expr/values';
 import { convert } from '../expr/values/convert';
-import { EvaluationError, recover } from '../expr/values/evaluation-error';
+import { EvaluationError, resultOrFailure } from '../expr/values/evaluation-error';
 import { innerTypes, isPrimitiveType, sameType, withoutOptional } from '../expr/values/type';
 import type { CollectionType, Type } from '../expr/values/type';
 import type { Value } from '../expr/values/value';
@@ -18,7 +18,7 @@ const NULL = build.literal(null);
 export function asParameter(given: Expr | undefined, declared: ParameterDeclaration): Expr {
   const { type, nullable, sensitive } = declared;
   const written = declared.default;
-  const typed = written && recover(() => convert(written, type));
+  const typed = written && resultOrFailure(() => convert(written, type));
   const fallback = typed && writtenOut(typed instanceof EvaluationError ? written : typed);
   const chosen = given && fallback && nullable === false ? unlessNull(given, fallback) : (given ?? fallback ?? NULL);
   const value =
@@ -59,7 +59,7 @@ function converted(value: Expr, type: Type): Expr {
   if (isPrimitiveType(type)) return build.call(`to${type.kind}`, [value]);
   if (value.kind === 'reference' && sameType(value.type, type) && withoutOptional(type) === type) return value;
   const constant = has(value, Trait.refers | Trait.invalid) || value.free.length > 0 ? undefined : constantOf(value);
-  const result = constant && recover(() => convert(constant, type));
+  const result = constant && resultOrFailure(() => convert(constant, type));
   const written = result && !(result instanceof EvaluationError) && valueToExpr(result);
   if (written) return written;
   const shaped = 'element' in type ? convertedCollection(value, type) : convertedMembers(value, type);

@@ -5,7 +5,7 @@ import { Evaluator } from '../expr/eval/evaluate';
 import { has, Trait, type Expr, type Reference } from '../expr/syntax/node';
 import { postOrder } from '../expr/syntax/walk';
 import { isKnown, unknown } from '../expr/values';
-import { EvaluationError, recover } from '../expr/values/evaluation-error';
+import { EvaluationError, resultOrFailure } from '../expr/values/evaluation-error';
 import type { ArgumentPreview, BlockPreview, Previews } from '../manifest/assembly';
 import type { BlockRecord, StackRecord } from '../program/program';
 import { declarationOf, inputsOf, isConstruct, repeatReadBy, selfReadersOf } from '../program/records';
@@ -100,7 +100,7 @@ function argumentReader(home: StackRecord): (name: string, expr: Expr) => Argume
     });
     const reads = [...new Set(labels)];
     if (has(expr, Trait.sensitive)) return { name, reads, hidden: 'sensitive' };
-    const value = recover(() => evaluator.evaluate(expr));
+    const value = resultOrFailure(() => evaluator.evaluate(expr));
     if (value instanceof EvaluationError) return { name, reads, hidden: 'unknown' };
     return { name, reads: isKnown(value) ? [] : reads, value: placeholders.render(value) };
   };

@@ -8,6 +8,7 @@ import { isFileSite, type Site } from '../diagnostics/site';
 import type { Scope } from '../expr/eval/evaluate';
 import { reference } from '../expr/syntax/build';
 import type { Expr } from '../expr/syntax/node';
+import { resultOrFailure } from '../expr/values/evaluation-error';
 import type { Value } from '../expr/values/value';
 import type { BlockRecord, Module, NamedValue, OutputRecord, ProvisionerRecord } from '../program/program';
 import type { RepeatRecord, StackRecord, VariableRecord } from '../program/program';
@@ -212,7 +213,7 @@ export class Run {
   private warnOfUnknownBlocks(block: BlockRecord, scope: Scope): void {
     for (const name of block.naming.blocks.keys()) {
       const expr = block.args.get(name);
-      const blocks = expr && this.world.evaluator.attempt(expr, scope).result;
+      const blocks = expr && resultOrFailure(() => this.world.evaluator.evaluate(expr, scope));
       if (!blocks || !('kind' in blocks) || blocks.kind !== 'unknown' || !this.problems.isNew(block.site, name))
         continue;
       const missing = findMissing(blocks, this.world.placeholders, []);
@@ -289,7 +290,7 @@ export class Run {
     );
     const sources =
       (this.subject.hcl ?? this.subject.hidesSensitive)
-        ? parents.map((parent) => evaluator.attempt(repeat.source, parent).result)
+        ? parents.map((parent) => resultOrFailure(() => evaluator.evaluate(repeat.source, parent)))
         : [];
     const highest = Math.max(...new Set(sources.map((source) => ('kind' in source ? marks.of(source) : Mark.none))));
     const showsValues = !sources.some((source) => 'kind' in source && marks.within(source) !== Mark.none);

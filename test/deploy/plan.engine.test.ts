@@ -78,6 +78,15 @@ onEachEngine('synth plan', (engine) => {
     expect(state()).toBe(before);
   });
 
+  test('lists a waiting argument that is too large to compute as not known', () => {
+    const directory = project(
+      app(`const p = new TerraformData(main, 'p', { input: 1 });
+const input = Fn.setproduct(Fn.range(1000), Fn.range(1000), Fn.range(2)).length;
+count(main, 'c', p.output, (s) => new TerraformData(s, 'x', { input }));`),
+    );
+    expect(stacksOf(directory)[0].waiting).toMatchObject([{ arguments: [{ name: 'input', hidden: 'unknown' }] }]);
+  });
+
   test('previews a stack whose upstream is not deployed, or lacks a new output', () => {
     const directory = project(twoStacks());
     const [, web] = stacksOf(directory, 'web');

@@ -202,6 +202,28 @@ describe('the limits on size hold inside modules', () => {
   });
 });
 
+describe('a value past a limit is refused with its line', () => {
+  const HUGE = 'length(setproduct(range(1000), range(1000), range(1000)))';
+  test.each([
+    `resource "a_b" "x" { count = ${HUGE} }`,
+    `resource "a_b" "x" { for_each = { a = ${HUGE} } }`,
+    `resource "a_b" "x" { count = try(${HUGE}, 0) }`,
+    `resource "a_b" "x" { size = ${HUGE} }`,
+    `resource "a_b" "x" {\n dynamic "d" {\n for_each = [${HUGE}]\n content {}\n }\n}`,
+    `module "m" {\n source = "./m"\n count = ${HUGE}\n}`,
+  ])('%j', (text) => {
+    const refusal = refusalOf(() => simulated({ 'main.tf': text, 'm/main.tf': 'resource "a_b" "y" {}' }));
+    expect(refusal).toMatch(/^main.tf:\d: error: .*more than 1,000,000 items/);
+  });
+
+  test.each([
+    [{ 'main.tf': 'variable "n" { type = number }', 'terraform.tfvars': 'n = "1e999999999"' }, 'terraform.tfvars'],
+    [{ 'main.tf': 'variable "n" { type = object({ a = optional(number, "1e999999999") }) }' }, 'main.tf'],
+  ])('%j', (files, place) => {
+    expect(refusalOf(() => simulated(files))).toMatch(new RegExp(`^${place}:1: error: .*10000 digits`));
+  });
+});
+
 describe('the modules of a stack', () => {
   beforeAll(() => void (process.env[PROJECT_VARIABLE] = folderOf(NETWORK)));
   afterAll(() => Reflect.deleteProperty(process.env, PROJECT_VARIABLE));

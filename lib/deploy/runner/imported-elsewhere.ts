@@ -3,6 +3,7 @@ import { expand } from '../../analysis/expansion';
 import { ProgramValues } from '../../analysis/values';
 import { error, StagecraftError, warning } from '../../diagnostics/diagnostic';
 import { deletes, type Change } from '../../engine/report';
+import { resultOrFailure } from '../../expr/values/evaluation-error';
 import { isSameObject } from '../state/likeness';
 import type { StateObject } from '../state/state';
 import { configurationOf } from '../workspace/configuration';
@@ -80,9 +81,11 @@ function writtenIn(unit: StackUnit, blocks: readonly string[], session: Session)
     .filter(({ name }) => blocks.includes(blockOf(name)));
   return imports.flatMap(({ name, id, repeat, site }) => {
     const expansion = repeat && expand(repeat, [evaluator.root], evaluator);
-    const ids = (expansion?.instances() ?? [evaluator.root]).map((scope) => evaluator.attempt(id, scope).result);
+    const ids = (expansion?.instances() ?? [evaluator.root]).map((scope) =>
+      resultOrFailure(() => evaluator.evaluate(id, scope)),
+    );
     const texts = ids.flatMap((value) => ('kind' in value && value.kind === 'string' ? value.value : []));
-    if (texts.length < ids.length || expansion?.unknownIn.length) {
+    if (texts.length < ids.length || (expansion && expansion.unknownIn.length + expansion.failures.length > 0)) {
       const message = `The id that "${unit.name}" imports as ${blockOf(name)} is not known yet, and another stack destroys an object of that type.`;
       session.warnOnce(
         warning(

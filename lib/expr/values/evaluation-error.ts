@@ -66,15 +66,20 @@ export class Undecidable extends Error {
   override readonly name = 'Undecidable';
 }
 
-/** The result of `attempt`, or the failure that the engine's `try` would recover from. */
-export function recover<T>(attempt: () => T): T | EvaluationError {
+/** The result of `attempt`, or its failure, even a passed limit. It is for callers with no evaluation around them. */
+export function resultOrFailure<T>(attempt: () => T): T | EvaluationError {
   try {
     return attempt();
   } catch (failure) {
-    const error = asEvaluationError(failure);
-    if (error.fatal) throw error;
-    return error;
+    return asEvaluationError(failure);
   }
+}
+
+/** The result of `attempt`, or the failure that the engine's `try` would recover from. It throws any other. */
+export function recover<T>(attempt: () => T): T | EvaluationError {
+  const result = resultOrFailure(attempt);
+  if (result instanceof EvaluationError && result.fatal) throw result;
+  return result;
 }
 
 /** Rethrows anything that is not a failure of the expression. */

@@ -6,7 +6,7 @@ import { has, Trait, type Expr } from '../../expr/syntax/node';
 import { postOrder } from '../../expr/syntax/walk';
 import { isKnown } from '../../expr/values';
 import { convert } from '../../expr/values/convert';
-import { EvaluationError, recover } from '../../expr/values/evaluation-error';
+import { EvaluationError, resultOrFailure } from '../../expr/values/evaluation-error';
 import { parseType } from '../../expr/values/parse-type';
 import { DYNAMIC, type Type } from '../../expr/values/type';
 import type { Value } from '../../expr/values/value';
@@ -122,7 +122,7 @@ export class Variable<
 }
 
 export function readType(text: string, report: Report): Type {
-  const type = recover(() => parseType(text));
+  const type = resultOrFailure(() => parseType(text));
   if (!(type instanceof EvaluationError)) return type;
   report(type.message, type.fix);
   return DYNAMIC;
@@ -148,7 +148,7 @@ export function readDefault(expr: Expr, type: Type, sensitive: boolean | undefin
     );
     return undefined;
   }
-  const converted = recover(() => convert(value, type));
+  const converted = resultOrFailure(() => convert(value, type));
   if (converted instanceof EvaluationError) {
     const cause = sensitive ? converted.redacted : converted.message;
     report(`The default does not fit the variable's type. ${cause}`, 'Change the default or the type.');

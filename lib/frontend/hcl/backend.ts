@@ -6,7 +6,7 @@ import { HclSyntaxError, parseTemplate } from '../../expr/parse';
 import { has, Trait, type Expr } from '../../expr/syntax/node';
 import { postOrder } from '../../expr/syntax/walk';
 import { isKnown, objectValue, stringValue, unknown } from '../../expr/values';
-import { EvaluationError, recover } from '../../expr/values/evaluation-error';
+import { EvaluationError, resultOrFailure } from '../../expr/values/evaluation-error';
 import type { Value } from '../../expr/values/value';
 import { filesIn } from './disk-files';
 import { entriesOf, stepsOf } from './lower/settings';
@@ -114,7 +114,7 @@ export function staticEvaluator(directory: string, readsTofu: boolean, scope: St
       if (attribute === 'terraform' || attribute === 'tofu') return texts({ workspace: scope.workspace });
       return attribute === 'path' ? texts({ module: '.', root: '.', cwd: directory }) : unknown();
     };
-    const value = recover(() => new Evaluator({ reference, files: filesIn(directory) }).evaluate(expr));
+    const value = resultOrFailure(() => new Evaluator({ reference, files: filesIn(directory) }).evaluate(expr));
     return value instanceof EvaluationError || !isKnown(value) ? undefined : value;
   }
 

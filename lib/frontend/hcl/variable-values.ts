@@ -7,7 +7,7 @@ import { HclSyntaxError, parseExpression } from '../../expr/parse';
 import { has, Trait, type Expr } from '../../expr/syntax/node';
 import { stringValue } from '../../expr/values';
 import { convert } from '../../expr/values/convert';
-import { EvaluationError, inHclWords, recover } from '../../expr/values/evaluation-error';
+import { EvaluationError, inHclWords, resultOrFailure } from '../../expr/values/evaluation-error';
 import { isPrimitiveType } from '../../expr/values/type';
 import type { Value } from '../../expr/values/value';
 import { attemptConstant } from '../../program/constants';
@@ -124,7 +124,7 @@ export function readAssignments(
 export function finalValues(assignments: readonly Assignment[]): Map<string, Value> {
   const last = new Map(assignments.map((one) => [one.variable.name, one]));
   const problems = [...last.values()].flatMap(({ variable, value, site }) => {
-    const converted = recover(() => convert(value, variable.type));
+    const converted = resultOrFailure(() => convert(value, variable.type));
     if (!(converted instanceof EvaluationError)) return [];
     const message = `This value does not fit the variable "${variable.name}". ${converted.redacted}`;
     return error(site, message, `Give a value of the type that ${variable.site.source ?? 'the variable'} declares.`);

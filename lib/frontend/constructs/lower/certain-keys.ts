@@ -1,7 +1,7 @@
 import type { Key } from '../../../address/address';
 import { Evaluator } from '../../../expr/eval/evaluate';
 import { unknown } from '../../../expr/values';
-import { EvaluationError, recover } from '../../../expr/values/evaluation-error';
+import { EvaluationError, resultOrFailure } from '../../../expr/values/evaluation-error';
 import { addressingOf, keyOf } from '../../../program/addressing';
 import type { BlockRecord } from '../../../program/program';
 
@@ -10,7 +10,7 @@ export function certainKeysOf({ repeat, overrides }: BlockRecord): (Key | undefi
   if (overrides.some(({ path }) => path[0] === 'count' || path[0] === 'for_each')) return [];
   if (!repeat) return [undefined];
   const evaluator = new Evaluator({ reference: () => unknown() });
-  const keys = recover(() =>
+  const keys = resultOrFailure(() =>
     repeat.chain
       .reduce((scopes, level) => scopes.flatMap((scope) => evaluator.instancesOf(level, scope) ?? []), [evaluator.root])
       .map((scope) => (addressingOf(repeat).kind === 'none' ? undefined : keyOf(repeat, scope, evaluator))),

@@ -1,7 +1,7 @@
 import { formatAddress, type Key } from '../../../address/address';
 import type { Expr } from '../../../expr/syntax/node';
 import { convert } from '../../../expr/values/convert';
-import { EvaluationError, recover } from '../../../expr/values/evaluation-error';
+import { EvaluationError, resultOrFailure } from '../../../expr/values/evaluation-error';
 import { BOOL, STRING, type Type } from '../../../expr/values/type';
 import type { Value } from '../../../expr/values/value';
 import { constantOf } from '../../../program/constants';
@@ -11,7 +11,7 @@ import type { SyntaxBody } from '../read/syntax';
 function settingOf(body: SyntaxBody | undefined, name: string, type: Type): Value | undefined {
   const expr = body?.attributes.get(name)?.expr;
   const value = expr && constantOf(expr);
-  const converted = value && recover(() => convert(value, type));
+  const converted = value && resultOrFailure(() => convert(value, type));
   return converted instanceof EvaluationError ? undefined : converted;
 }
 

@@ -1,7 +1,7 @@
 import type { Expr } from '../../../expr/syntax/node';
 import { nullValue } from '../../../expr/values';
 import { convert } from '../../../expr/values/convert';
-import { EvaluationError, inHclWords, recover } from '../../../expr/values/evaluation-error';
+import { EvaluationError, inHclWords, resultOrFailure } from '../../../expr/values/evaluation-error';
 import { BOOL, DYNAMIC, NUMBER, STRING, tupleOf, type Type } from '../../../expr/values/type';
 import type { Value } from '../../../expr/values/value';
 import { attemptConstant } from '../../../program/constants';
@@ -79,7 +79,7 @@ function readType(attribute: Attribute): Type {
   }
 
   function defaultOf(name: string, expr: Expr | undefined, type: Type): Value {
-    const value = recover(() => convert(expr ? constantIn(expr, attribute) : nullValue(), type));
+    const value = resultOrFailure(() => convert(expr ? constantIn(expr, attribute) : nullValue(), type));
     if (!(value instanceof EvaluationError)) return value;
     return reject(
       attribute.site,
