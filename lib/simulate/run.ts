@@ -288,12 +288,9 @@ export class Run {
     const { instances, unknownIn, failures, excess } = expand(repeat, parents, evaluator, (list) =>
       blocks.untyped.has(list),
     );
-    const sources =
-      (this.subject.hcl ?? this.subject.hidesSensitive)
-        ? parents.map((parent) => resultOrFailure(() => evaluator.evaluate(repeat.source, parent)))
-        : [];
-    const highest = Math.max(...new Set(sources.map((source) => ('kind' in source ? marks.of(source) : Mark.none))));
-    const showsValues = !sources.some((source) => 'kind' in source && marks.within(source) !== Mark.none);
+    const sources = (this.subject.hcl ?? this.subject.hidesSensitive) ? this.sourcesOf(repeat, parents) : [];
+    const highest = Math.max(...new Set(sources.map((source) => marks.of(source))));
+    const showsValues = !sources.some((source) => marks.within(source) !== Mark.none);
     for (const failure of failures)
       this.problems.fail(subject, repeat.site, repeat.source, showsValues ? failure : failure.withoutValues());
     if (repeat.kind === 'forEach' && !isConstruct(repeat) && highest === Mark.sensitive) {
@@ -315,6 +312,17 @@ export class Run {
       this.unresolved.push({ repeat, subject, missing });
     }
     return instances();
+  }
+
+  /** Those that can be computed. Like the expansion, it stops at a limit, which each further parent may pass anew. */
+  private sourcesOf({ source }: RepeatRecord, parents: readonly Scope[]): Value[] {
+    const sources: Value[] = [];
+    for (const parent of parents) {
+      const result = resultOrFailure(() => this.world.evaluator.evaluate(source, parent));
+      if ('kind' in result) sources.push(result);
+      else if (result.limit) break;
+    }
+    return sources;
   }
 
   private instanceOf(block: BlockRecord, scope: Scope): Instance {
