@@ -4,7 +4,7 @@ import { childrenOf, type Call, type Expr, type Reference } from '../expr/syntax
 import { postOrder } from '../expr/syntax/walk';
 import { join, mayBeNull, objectValue, stringValue, unknown } from '../expr/values';
 import { convert } from '../expr/values/convert';
-import { EvaluationError } from '../expr/values/evaluation-error';
+import { EvaluationError, resultOrFailure } from '../expr/values/evaluation-error';
 import { DYNAMIC, STRING } from '../expr/values/type';
 import type { Value } from '../expr/values/value';
 import type { BlockRecord, Environment, NamedValue, VariableRecord } from '../program/program';
@@ -132,10 +132,6 @@ function environmentValue({ module }: Environment, { attribute, type }: Referenc
 
 /** What holds for the expression in every instance of every loop around it, or nothing if it fails in them all. */
 export function generalValue(expr: Expr, evaluator: Evaluator): Value | undefined {
-  try {
-    return evaluator.evaluate(expr);
-  } catch (failure) {
-    if (failure instanceof EvaluationError) return undefined;
-    throw failure;
-  }
+  const result = resultOrFailure(() => evaluator.evaluate(expr));
+  return result instanceof EvaluationError ? undefined : result;
 }

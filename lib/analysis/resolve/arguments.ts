@@ -1,7 +1,7 @@
 import { error, type Diagnostic } from '../../diagnostics/diagnostic';
 import type { Evaluator, Scope } from '../../expr/eval/evaluate';
 import { childrenOf, has, Trait, type Expr } from '../../expr/syntax/node';
-import { EvaluationError } from '../../expr/values/evaluation-error';
+import { EvaluationError, resultOrFailure } from '../../expr/values/evaluation-error';
 import { keyOf } from '../../program/addressing';
 import type { BlockRecord, RepeatRecord, StackProgram } from '../../program/program';
 import { inputsOf, selfReadersOf } from '../../program/records';
@@ -22,14 +22,9 @@ export function checkArguments(
   diagnostics: Diagnostic[],
 ): Set<BlockRecord> {
   function failureOf(expr: Expr, scope: Scope): EvaluationError | undefined {
-    try {
-      const { result } = evaluator.attempt(expr, scope);
-      return result instanceof EvaluationError ? result : undefined;
-    } catch (failure) {
-      // The limits are those of synthesis. The engine may well compute a larger value.
-      if (failure instanceof EvaluationError) return undefined;
-      throw failure;
-    }
+    const result = resultOrFailure(() => evaluator.evaluate(expr, scope));
+    // The limits are those of synthesis. The engine may well compute a larger value.
+    return result instanceof EvaluationError && !result.limit ? result : undefined;
   }
 
   function report(

@@ -3,7 +3,7 @@ import type { Evaluator, Scope } from '../../expr/eval/evaluate';
 import { has, Trait } from '../../expr/syntax/node';
 import { postOrder } from '../../expr/syntax/walk';
 import { exactly, multiplyBounds } from '../../expr/values/bounds';
-import { EvaluationError } from '../../expr/values/evaluation-error';
+import { EvaluationError, resultOrFailure } from '../../expr/values/evaluation-error';
 import type { Bounds } from '../../expr/values/value';
 import type { RepeatRecord } from '../../program/program';
 import { repeatReadBy } from '../../program/records';
@@ -60,13 +60,9 @@ export class Proofs {
   }
 
   private isOwnFailure({ source, owner }: RepeatRecord): boolean {
-    try {
-      const { result } = this.evaluator.attempt(source);
-      return owner !== undefined || (result instanceof EvaluationError && !result.fatal);
-    } catch (failure) {
-      if (failure instanceof EvaluationError) return false;
-      throw failure;
-    }
+    const result = resultOrFailure(() => this.evaluator.evaluate(source));
+    if (!(result instanceof EvaluationError)) return owner !== undefined;
+    return owner ? !result.limit : !result.fatal;
   }
 }
 

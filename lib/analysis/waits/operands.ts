@@ -14,7 +14,7 @@ import {
   type Operation,
 } from '../../expr/syntax/node';
 import { familyOf, isKnown, lengthBounds, mayBeNull, typeOf, unknown } from '../../expr/values';
-import { EvaluationError } from '../../expr/values/evaluation-error';
+import { EvaluationError, resultOrFailure } from '../../expr/values/evaluation-error';
 import { innerTypes, type Type } from '../../expr/values/type';
 import type { Value } from '../../expr/values/value';
 
@@ -30,12 +30,9 @@ export class Operands {
 
   /** What holds for it in every instance, or undefined if it fails in them all, in a way that `try` recovers from. */
   valueOf(expr: Expr): Value | undefined {
-    try {
-      return this.evaluator.evaluate(expr);
-    } catch (failure) {
-      if (!(failure instanceof EvaluationError)) throw failure;
-      return failure.fatal ? unknown() : undefined;
-    }
+    const result = resultOrFailure(() => this.evaluator.evaluate(expr));
+    if (!(result instanceof EvaluationError)) return result;
+    return result.fatal ? unknown() : undefined;
   }
 
   isEmpty(expr: Expr): boolean {

@@ -6,7 +6,7 @@ import type { Evaluator, Scope, World } from '../../../expr/eval/evaluate';
 import { fromPlain } from '../../../expr/eval/plain';
 import type { Expr, Reference } from '../../../expr/syntax/node';
 import { entriesOf, integerValue, isMapping, isSequence, objectValue, tupleValue, unknown } from '../../../expr/values';
-import { EvaluationError } from '../../../expr/values/evaluation-error';
+import { EvaluationError, resultOrFailure } from '../../../expr/values/evaluation-error';
 import type { Value } from '../../../expr/values/value';
 import type { BlockRecord, RepeatRecord } from '../../../program/program';
 import { recordOf } from '../../../program/records';
@@ -60,12 +60,8 @@ export class PastValues {
 
   /** Unknown if it fails. */
   valueOf(expr: Expr, scope?: Scope): Value {
-    try {
-      return this.evaluator.evaluate(expr, scope);
-    } catch (failure) {
-      if (failure instanceof EvaluationError) return unknown();
-      throw failure;
-    }
+    const result = resultOrFailure(() => this.evaluator.evaluate(expr, scope));
+    return result instanceof EvaluationError ? unknown() : result;
   }
 
   /** The instances that can be worked out of a repeat, or of the root if there is none, by their joined keys. */
