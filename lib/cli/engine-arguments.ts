@@ -10,32 +10,32 @@ export const REFRESH_ONLY = /^--?refresh-only$/;
 export function checkEngineArguments(command: Command, args: readonly string[]): void {
   const name = command.name();
   if (name === 'engine' || args.length === 0) return;
-  const warnUnlessAll = (used: readonly string[], message: string, fix: string): void => {
-    const unused = used.length > 0 ? splitFlag(args, used.join('|')).others : args;
-    if (unused.length > 0) printDiagnostics([warning(undefined, message, fix)]);
-  };
 
   if (name === 'deploy' && command.opts().plan !== undefined) {
-    warnUnlessAll(
-      ['var', 'var-file', 'parallelism'],
+    warnIfAny(
+      splitFlag(args, 'var|var-file|parallelism').others,
       'synth deploy --plan applies the saved plan as it is, so it ignores the arguments after -- other than -var, -var-file and -parallelism.',
       'Give the other arguments to synth plan --out, which makes the plan.',
     );
   } else if (['plan', 'deploy', 'destroy'].includes(name)) {
     refuseReplacingInAnotherMode(command, args);
   } else if (name === 'output') {
-    warnUnlessAll(
-      ['var', 'var-file'],
+    warnIfAny(
+      splitFlag(args, 'var|var-file').others,
       'synth output makes no plan, so it ignores the arguments after -- other than -var and -var-file.',
       'Remove the other arguments, or run synth engine -- output with them.',
     );
   } else {
-    warnUnlessAll(
-      [],
+    warnIfAny(
+      args,
       'This command ignores the arguments after --.',
       "Write the command's own flags, such as --json, with no -- before them. Its --help lists them.",
     );
   }
+}
+
+function warnIfAny(ignored: readonly string[], message: string, fix: string): void {
+  if (ignored.length > 0) printDiagnostics([warning(undefined, message, fix)]);
 }
 
 /** The engine refuses these too, but it never sees the user's `-replace`: only a round that replaces passes it on. */
